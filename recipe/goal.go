@@ -1,0 +1,34 @@
+package recipe
+
+import "github.com/cssleuth/cssleuth/page"
+
+// A Goal is what a rule has to find.
+type Goal struct {
+	// Samples are the training pages. The rule must hold on each.
+	Samples []Sample
+	// Not lists texts that must not be among the values, on any page.
+	Not []string
+	// All asks for the whole list, even from one example.
+	All bool
+	// Count, if not 0, is the number of values on each page.
+	Count int
+	// StandardCSS forbids selectors that a browser would reject.
+	StandardCSS bool
+}
+
+// A Sample is a page and some of the texts wanted from it.
+type Sample struct {
+	// Name is how messages refer to the page.
+	Name     string
+	Page     *page.Page
+	Examples []string
+}
+
+// Many reports whether the goal is a list rather than one value a page.
+func (g Goal) Many() bool {
+	many := g.All || g.Count > 1
+	for _, sample := range g.Samples {
+		many = many || len(sample.Examples) > 1
+	}
+	return many
+}

@@ -1,0 +1,162 @@
+package recipe
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// A Rule is a selector, how to read each match, and which part of that to keep.
+// A match that leaves no text gives no value.
+type Rule struct {
+	// Selector is the CSS selector.
+	Selector string `json:"selector" yaml:"selector"`
+	// Read says which of a match's text is read. The default is all of it.
+	Read Reading `json:"read,omitempty" yaml:"read,omitempty"`
+	// Attribute names an attribute to read instead of text.
+	Attribute string `json:"attribute,omitempty" yaml:"attribute,omitempty"`
+	// Absolute resolves the value as a link, against the page's address.
+	Absolute bool `json:"absolute,omitempty" yaml:"absolute,omitempty"`
+	// After keeps what follows this text. Without it there is no value.
+	After string `json:"after,omitempty" yaml:"after,omitempty"`
+	// Before keeps what precedes this text, if it occurs.
+	Before string `json:"before,omitempty" yaml:"before,omitempty"`
+	// Pattern is a regular expression whose first match, or the first group of
+	// that, is kept. Without a match there is no value.
+	Pattern string `json:"pattern,omitempty" yaml:"pattern,omitempty"`
+}
+
+// A Reading says which text of a matched element is read.
+type Reading string
+
+// The readings. The zero Reading is Text.
+const (
+	Text          Reading = "text"           // all the text inside the element
+	OwnText       Reading = "own-text"       // the text outside its child elements
+	FollowingText Reading = "following-text" // the text between it and the next element
+	Lines         Reading = "lines"          // its text, one value for each line
+)
+
+// A Match is a value and the element it was read from.
+type Match struct {
+	Node  *html.Node
+	Value string
+}
+
+// Check reports what is wrong with the rule, if anything.
+func (r Rule) Check() error {
+	if strings.TrimSpace(r.Selector) == "" {
+		return errors.New("the rule has no selector")
+	}
+	if _, err := selector.Parse(r.Selector); err != nil {
+		return err
+	}
+	_, err := r.Reader()
+	return err
+}
+
+// Apply returns the rule's values on a page, in document order, repeats kept.
+func (r Rule) Apply(p *page.Page) ([]Match, error) {
+	read, err := r.Reader()
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := p.Select(r.Selector)
+	if err != nil {
+		return nil, err
+	}
+	matches := make([]Match, 0, len(nodes))
+	for _, n := range nodes {
+		for _, value := range read(p, n) {
+			matches = append(matches, Match{n, value})
+		}
+	}
+	return matches, nil
+}
+
+// Values returns the matches' values, never nil.
+func Values(matches []Match) []string {
+	values := make([]string, len(matches))
+	for i, match := range matches {
+		values[i] = match.Value
+	}
+	return values
+}
+
+// Reader returns the function that gives one element's values, whatever the
+// selector is.
+func (r Rule) Reader() (func(*page.Page, *html.Node) []string, error) {
+	texts, err := r.texts()
+	if err != nil {
+		return nil, err
+	}
+	var pattern *regexp.Regexp
+	if r.Pattern != "" {
+		if pattern, err = regexp.Compile(r.Pattern); err != nil {
+			return nil, fmt.Errorf("pattern: %w", err)
+		}
+	}
+	return func(p *page.Page, n *html.Node) []string {
+		all := texts(n)
+		values := all[:0]
+		for _, text := range all {
+			value := r.cut(text, pattern)
+			if value == "" {
+				continue
+			}
+			if r.Absolute {
+				value = p.Resolve(value)
+			}
+			values = append(values, value)
+		}
+		return values
+	}, nil
+}
+
+func (r Rule) texts() (func(*html.Node) []string, error) {
+	one := func(read func(*html.Node) string) func(*html.Node) []string {
+		return func(n *html.Node) []string { return []string{read(n)} }
+	}
+	if r.Attribute != "" {
+		if r.Read != "" {
+			return nil, errors.New("a rule reads text or an attribute, not both: remove read or attribute")
+		}
+		name := strings.ToLower(r.Attribute)
+		return one(func(n *html.Node) string { return page.Collapse(page.Attr(n, name)) }), nil
+	}
+	switch r.Read {
+	case "", Text:
+		return one(page.Text), nil
+	case OwnText:
+		return one(page.OwnText), nil
+	case FollowingText:
+		return one(page.FollowingText), nil
+	case Lines:
+		return page.Lines, nil
+	}
+	return nil, fmt.Errorf("read is %q: use %s, %s, %s or %s", r.Read, Text, OwnText, FollowingText, Lines)
+}
+
+func (r Rule) cut(text string, pattern *regexp.Regexp) string {
+	if r.After != "" {
+		_, text, _ = strings.Cut(text, r.After)
+	}
+	if r.Before != "" {
+		text, _, _ = strings.Cut(text, r.Before)
+	}
+	text = strings.TrimSpace(text)
+	if pattern == nil {
+		return text
+	}
+	groups := pattern.FindStringSubmatch(text)
+	if groups == nil {
+		return ""
+	}
+	return strings.TrimSpace(groups[min(1, len(groups)-1)])
+}
