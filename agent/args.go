@@ -19,7 +19,7 @@ func decodeArgs(t reflect.Type, args any) (any, error) {
 	if value := reflect.Indirect(reflect.ValueOf(args)); value.IsValid() && value.Type() == t {
 		return value.Interface(), nil
 	}
-	return nil, fmt.Errorf("got a %T, want a %s or a json.RawMessage", args, t)
+	return nil, fmt.Errorf("got %T, want %s or json.RawMessage", args, t)
 }
 
 func decodeJSON(t reflect.Type, raw []byte) (any, error) {
