@@ -12,15 +12,15 @@ const (
 	budget = 800_000_000
 
 	testCost        = 15  // one simple test on one element
-	memoCost        = 300 // remembering an answer for one element
+	memoCost        = 700 // remembering an answer for one element
 	attributeCost   = 2   // scanning a byte of an attribute
 	textCost        = 10  // lower-casing and searching a byte of text
 	patternStepCost = 15  // one step of a regular expression on one byte
 
-	// Selectors up to these costs, about a dozen compounds, run on a page of any
-	// size: they take about as long as parsing it did.
-	ordinaryPerElement = 4000
-	ordinaryPerByte    = 4 * textCost
+	// Selectors up to these costs, about ten compounds, run on a page of any
+	// size, for their time is proportional to that of parsing it.
+	ordinaryPerElement = 8000
+	ordinaryPerByte    = 8 * textCost
 )
 
 // cost bounds the work of matching a selector, per unit of page.
@@ -67,7 +67,7 @@ func costOf(list List) cost {
 
 // check refuses a selector that may exceed the budget on m's page.
 func (c *cost) check(m *matcher) error {
-	if c.patterns == nil && c.perElement <= ordinaryPerElement && c.perAttributeByte+c.perTextByte <= 2*ordinaryPerByte {
+	if c.patterns == nil && c.perElement <= ordinaryPerElement && c.perAttributeByte+c.perTextByte <= ordinaryPerByte {
 		return nil
 	}
 	left := int64(budget)

@@ -17,13 +17,21 @@ func (m *matcher) testControl(part *Simple, n *html.Node) bool {
 	var disabled bool
 	switch {
 	case n.Data == "option", n.Data == "optgroup":
-		disabled = isDisabledChoice(n)
+		disabled = isDisabledChoice(n) || m.inDisabledMenu(part, n)
 	case n.Data == "fieldset", isControl(n):
 		disabled = hasAttribute(n, "disabled") || m.inherited(part, n, disabledByParent)
 	default:
 		return false
 	}
 	return disabled == (part.Name == "disabled")
+}
+
+func (m *matcher) inDisabledMenu(part *Simple, choice *html.Node) bool {
+	menu := parentElement(choice)
+	if menu != nil && menu.Data == "optgroup" {
+		menu = parentElement(menu)
+	}
+	return menu != nil && menu.Data == "select" && (hasAttribute(menu, "disabled") || m.inherited(part, menu, disabledByParent))
 }
 
 func isControl(n *html.Node) bool {

@@ -98,6 +98,7 @@ func (p *parser) nth(part *Simple) (err error) {
 		return p.expected("a position", "write one such as 2, odd or 3n+1")
 	}
 	if p.skipSpace() && !part.OfType && !isNameByte(p.peek(len("of"))) && p.accept("of") {
+		p.extended = p.extended || !strings.HasSuffix(p.source[:p.pos], "of") // Chromium wants lower case
 		part.Args, err = p.list(false)
 	}
 	return err
