@@ -1,0 +1,96 @@
+// Package atomicfile replaces a file's content in one step, so that a crash or
+// a full disk leaves the old content or the new, never a part of either.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Write is os.WriteFile made atomic. It follows symbolic links, keeps an
+// existing file's mode and refuses a read-only file. A device or a pipe, such
+// as /dev/stdout, cannot be replaced and is written to directly.
+func Write(path string, data []byte) error {
+	err := write(path, data)
+	if err == nil {
+		return nil
+	}
+	// The temporary file's name means nothing to the caller.
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return &fs.PathError{Op: "write", Path: path, Err: err}
+}
+
+func write(path string, data []byte) error {
+	old, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		old = nil
+	case err != nil:
+		return err
+	case !old.Mode().IsRegular():
+		return os.WriteFile(path, data, 0o666)
+	case old.Mode()&0o222 == 0:
+		return fs.ErrPermission
+	}
+	target, err := follow(path)
+	if err != nil {
+		return err
+	}
+	folder, _ := filepath.Split(target)
+	temporary := folder + "." + rand.Text() + ".tmp"
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	err = fill(file, data, old)
+	if closing := file.Close(); err == nil {
+		err = closing
+	}
+	if err == nil {
+		err = os.Rename(temporary, target)
+	}
+	if err != nil {
+		_ = os.Remove(temporary) // the first failure is the one to report
+	}
+	return err
+}
+
+func fill(file *os.File, data []byte, old fs.FileInfo) error {
+	if old != nil {
+		if err := file.Chmod(old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// follow returns the file that path leads to. Unlike filepath.EvalSymlinks, it
+// accepts a link to a file that does not exist yet.
+func follow(path string) (string, error) {
+	const maxLinks = 255
+	for range maxLinks {
+		if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+			return path, nil
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return "", err
+		}
+		if !filepath.IsAbs(target) {
+			// Join would clean away a ".." that follows a linked folder.
+			folder, _ := filepath.Split(path)
+			target = folder + target
+		}
+		path = target
+	}
+	return "", syscall.ELOOP
+}

@@ -1,0 +1,73 @@
+// Package recipe is the saved form of a discovery: named rules in a small YAML
+// file that people can review and edit, and that applies to a page with no model.
+//
+//	r, err := recipe.Load("kettles.yaml")
+//	matches, err := r.Fields[0].Apply(p)
+//
+// A recipe file looks like this:
+//
+//	version: 1
+//	url: https://shop.example/kettles
+//	render: true
+//	fields:
+//	  name:
+//	    selector: '.product h2'
+//	  link:
+//	    selector: '.product a'
+//	    attribute: href
+//	    absolute: true
+package recipe
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// version is the newest format that this package reads, and the one it writes.
+const version = 1
+
+// A Recipe is a set of named rules for one kind of page. Its JSON form has the
+// same shape as its YAML form.
+type Recipe struct {
+	// URL is the page that the recipe was learned from, if it has an address.
+	URL string `yaml:"url,omitempty"`
+	// Render is true if the values appear only once the page's scripts have run.
+	Render bool `yaml:"render,omitempty"`
+	// Fields are in output order. They are saved as a mapping from name to rule.
+	Fields []Field `yaml:"fields"`
+}
+
+// A Field is a rule and the name that its values go by.
+type Field struct {
+	Name string `json:"name" yaml:"-"`
+	Rule `yaml:",inline"`
+}
+
+// Check reports what is wrong with the recipe, if anything.
+func (r Recipe) Check() error {
+	if len(r.Fields) == 0 {
+		return errors.New("the recipe has no fields: add one under fields, with a selector")
+	}
+	seen := make(map[string]bool, len(r.Fields))
+	for _, field := range r.Fields {
+		if seen[field.Name] {
+			return fmt.Errorf("two fields are named %q: rename one", field.Name)
+		}
+		seen[field.Name] = true
+		if err := field.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f Field) check() error {
+	if strings.TrimSpace(f.Name) == "" {
+		return errors.New("a field has no name")
+	}
+	if err := f.Check(); err != nil {
+		return fmt.Errorf("field %q: %w", f.Name, err)
+	}
+	return nil
+}
