@@ -1,0 +1,98 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// Fetch gets a page over plain HTTP, following redirects and running no scripts.
+// It reads at most page.MaxSize bytes. A timeout of 0 means DefaultTimeout.
+func Fetch(ctx context.Context, address string, timeout time.Duration) (*page.Page, error) {
+	if err := checkAddress(address); err != nil {
+		return nil, err
+	}
+	timeout = cmp.Or(timeout, DefaultTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timeoutError(redact(address), timeout))
+	defer cancel()
+	broken := func(err error) error {
+		if wrapped, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapped.Err // The wrapper only repeats the address.
+		}
+		return cmp.Or(context.Cause(ctx), unreachableError(address, err))
+	}
+
+	response, err := get(ctx, address)
+	if err != nil {
+		return nil, broken(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	final := redact(response.Request.URL.String())
+	if err := statusError(final, response.StatusCode); err != nil {
+		return nil, err
+	}
+	if isDownload(response.Header) {
+		return nil, downloadError(final)
+	}
+	body := &watchedReader{Reader: response.Body}
+	p, err := page.Read(body, page.Origin{URL: final, ContentType: response.Header.Get("Content-Type")})
+	switch {
+	case body.err != nil:
+		return nil, broken(body.err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", final, err)
+	}
+	return p, nil
+}
+
+func get(ctx context.Context, address string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; cssleuth)")
+	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
+	// Some sites redirect in a circle until a cookie of theirs comes back.
+	jar, err := cookiejar.New(nil)
+	if err != nil {
+		return nil, err
+	}
+	return (&http.Client{Jar: jar}).Do(request)
+}
+
+func isDownload(header http.Header) bool {
+	disposition, _, _ := mime.ParseMediaType(header.Get("Content-Disposition"))
+	kind, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	return disposition == "attachment" || isMedia(kind) || kind == "application/zip"
+}
+
+// isMedia reports whether a browser shows this type in a viewer, not as a document.
+func isMedia(kind string) bool {
+	family, _, _ := strings.Cut(kind, "/")
+	return kind == "application/pdf" || family == "audio" || family == "video" ||
+		family == "image" && kind != "image/svg+xml"
+}
+
+// A watchedReader tells a broken connection from a body that is not a page.
+type watchedReader struct {
+	io.Reader
+	err error
+}
+
+func (r *watchedReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.err = err
+	}
+	return n, err
+}
