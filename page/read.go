@@ -2,11 +2,10 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-
-	"golang.org/x/net/html"
 )
 
 // MaxSize is the largest page, in bytes, before and after decompression.
@@ -27,20 +26,21 @@ type Origin struct {
 	ContentType string
 }
 
-// Parse decodes and parses an HTML document.
+// Parse makes a page of anything that Decode accepts. Where elements nest
+// deeper than 512, some become siblings, much as in a browser.
 func Parse(data []byte, origin Origin) (*Page, error) {
-	data, err := Decode(data, origin)
+	text, origin, err := decode(data, origin)
 	if err != nil {
 		return nil, err
 	}
-	root, err := html.Parse(bytes.NewReader(data))
+	root, err := parseTree(text)
 	if err != nil {
 		return nil, err
 	}
 	return fromParsed(root, origin.URL), nil
 }
 
-// Read is Parse for a stream. It stops reading soon after MaxSize bytes.
+// Read is Parse for a stream. It reads at most one byte more than MaxSize.
 func Read(r io.Reader, origin Origin) (*Page, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
 	if err != nil {
@@ -49,13 +49,49 @@ func Read(r io.Reader, origin Origin) (*Page, error) {
 	return Parse(data, origin)
 }
 
-// Decode returns a page as UTF-8.
-func Decode(data []byte, _ Origin) ([]byte, error) {
+// Decode returns a page's HTML as UTF-8 without a byte order mark. The input
+// may be gzipped, an MHTML archive, and in any encoding that a browser reads.
+// Input that is UTF-8 already is not copied: the result is a part of data.
+//
+// Text that reads as UTF-8 is UTF-8, whatever it declares, because saving a page
+// often converts it and keeps its <meta>. Other text follows its byte order mark,
+// then origin.ContentType, then its <meta>, and failing those is guessed.
+func Decode(data []byte, origin Origin) ([]byte, error) {
+	text, _, err := decode(data, origin)
+	return text, err
+}
+
+// decode also returns the origin, completed by what an archive records.
+func decode(data []byte, origin Origin) ([]byte, Origin, error) {
 	if len(data) > MaxSize {
-		return nil, ErrTooLarge
+		return nil, origin, ErrTooLarge
 	}
-	if len(data) == 0 {
-		return nil, ErrEmpty
+	data, err := gunzip(data)
+	if err != nil {
+		return nil, origin, err
 	}
-	return data, nil
+	if isMHTML(data) {
+		var recorded Origin
+		if data, recorded, err = unpackMHTML(data); err != nil {
+			return nil, origin, err
+		}
+		origin = Origin{cmp.Or(origin.URL, recorded.URL), recorded.ContentType}
+	}
+	if wide := wideEncoding(data); wide != nil {
+		if data, err = wide.NewDecoder().Bytes(data); err != nil {
+			return nil, origin, err
+		}
+	}
+	if err := checkText(data); err != nil {
+		return nil, origin, err
+	}
+	if data, err = toUTF8(data, origin.ContentType); err != nil {
+		return nil, origin, err
+	}
+	// Either of these before the doctype would push the head into the body.
+	data = bytes.TrimLeft(data, "\ufeff\x00")
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, origin, ErrEmpty
+	}
+	return data, origin, nil
 }
