@@ -42,12 +42,16 @@ func Focus(p *page.Page, text string, budget int) FocusView {
 	x := indexText(p)
 	hits := x.find(text)
 	view := FocusView{Found: len(hits)}
-	o := newOutline(p, p.Root(), families{}, budget)
+	o := newOutline(newSurvey(p), p.Root(), budget)
 	var heading []string
 	var targets []*html.Node
+	lead := leadTargets
 	switch {
 	case len(hits) > 0:
 		heading, targets = []string{foundLine(hits)}, o.markHits(hits, text)
+		if whole := slices.IndexFunc(hits, func(h hit) bool { return h.closeness == partOfText }); whole > 0 {
+			lead = min(lead, whole) // a mention in passing can wait
+		}
 	case fold.String(text) == "":
 		heading = []string{"The page's skeleton:\n"}
 	default:
@@ -55,7 +59,7 @@ func Focus(p *page.Page, text string, budget int) FocusView {
 		view.Nearest, view.Elsewhere = miss.Nearest, miss.Elsewhere
 		heading, targets = missLines(miss), o.markPlaces(miss)
 	}
-	o.planFocus(targets)
+	o.planFocus(targets, min(lead, len(targets)))
 	render := func(n int) string {
 		lines := min(n, len(heading))
 		return strings.TrimSuffix(strings.Join(heading[:lines], "")+o.draw(n-lines), "\n")
@@ -150,7 +154,7 @@ func (o *outline) markPlaces(miss Miss) []*html.Node {
 }
 
 // planFocus orders what to show by its worth to someone writing a selector.
-func (o *outline) planFocus(targets []*html.Node) {
+func (o *outline) planFocus(targets []*html.Node, leading int) {
 	paths := make([][]*html.Node, len(targets))
 	for i, target := range targets {
 		paths[i] = pathUp(target)
@@ -158,14 +162,14 @@ func (o *outline) planFocus(targets []*html.Node) {
 			o.numbered[n] = true
 		}
 	}
-	lead, rest := paths[:min(len(paths), leadTargets)], paths[min(len(paths), leadTargets):]
+	lead, rest := paths[:leading], paths[leading:]
 	for i, path := range lead {
 		if i == 0 {
 			o.show(bare, path[0])
 		}
 		o.show(brief, path[:min(len(path), 3)]...)
-		o.show(full, path[0])
 		o.showLabels(path)
+		o.show(full, path[0])
 	}
 	for _, path := range lead {
 		o.show(brief, path...)
@@ -176,13 +180,16 @@ func (o *outline) planFocus(targets []*html.Node) {
 		o.showCounterpart(path)
 	}
 	for _, path := range rest {
-		o.show(brief, path...)
+		o.show(brief, path[:min(len(path), 2)]...)
 	}
 	for _, path := range lead {
 		o.show(full, path[:min(len(path), 4)]...)
 		for _, n := range path[1:] {
 			o.show(brief, o.families.of(n).sample(1, 8)...)
 		}
+	}
+	for _, path := range rest {
+		o.show(brief, path...)
 	}
 	o.unfold(mostAncestors, o.root)
 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -111,10 +109,7 @@ func newPlace(n *html.Node, attribute, text string) Place {
 		place.In = inAttribute
 	}
 	if n.Type == html.ElementNode {
-		place.node, place.Element = n, kindOf(n)
-		if id := cssName(page.Attr(n, "id")); id != "" && id != ellipsis {
-			place.Element = cssName(n.Data) + "#" + id
-		}
+		place.node, place.Element = n, cmp.Or(idSelector(n), kindOf(n))
 	}
 	return place
 }
@@ -154,14 +149,17 @@ func (s *sweep) scope(p *page.Page) {
 		}
 	}
 	for host, inner := range p.Inner() {
-		in := inShadowRoot
-		if host.DataAtom == atom.Iframe || host.DataAtom == atom.Frame {
-			in = inFrame
-		}
 		if text, found := s.within(inner); found {
-			s.note(host, in, "", rankInnerScope, func() string { return text })
+			s.note(host, scopeKind(host), "", rankInnerScope, func() string { return text })
 		}
 	}
+}
+
+func scopeKind(host *html.Node) string {
+	if host.DataAtom == atom.Iframe || host.DataAtom == atom.Frame {
+		return inFrame
+	}
+	return inShadowRoot
 }
 
 // within looks in the whole of a frame or shadow root.
@@ -225,48 +223,4 @@ func (s *sweep) note(n *html.Node, in, attribute string, rank int, text func() s
 	}
 	s.found[i] = sighting{newPlace(n, attribute, text()), rank}
 	s.found[i].In = in
-}
-
-// unescapeJSON undoes string escapes wherever they stand in a script.
-func unescapeJSON(s string) string {
-	var b strings.Builder
-	for {
-		before, after, found := strings.Cut(s, `\`)
-		b.WriteString(before)
-		if !found || after == "" {
-			return b.String()
-		}
-		s = strings.TrimLeft(after, `\`) // JSON inside a string has its escapes doubled
-		r, rest, escaped := cutCodeUnit(s)
-		switch {
-		case escaped && utf16.IsSurrogate(r):
-			low, afterPair, _ := cutCodeUnit(strings.TrimLeft(rest, `\`))
-			b.WriteRune(utf16.DecodeRune(r, low))
-			s = afterPair
-		case escaped:
-			b.WriteRune(r)
-			s = rest
-		case s != "" && strings.Contains("nrt", s[:1]):
-			b.WriteByte(' ')
-			s = s[1:]
-		}
-	}
-}
-
-// cutCodeUnit reads "u00e9" or "xe9" from the start of s.
-func cutCodeUnit(s string) (unit rune, rest string, found bool) {
-	end := len("u0000")
-	if strings.HasPrefix(s, "x") {
-		end = len("x00")
-	} else if !strings.HasPrefix(s, "u") {
-		return 0, s, false
-	}
-	if len(s) < end {
-		return 0, s, false
-	}
-	value, err := strconv.ParseUint(s[1:end], 16, 16)
-	if err != nil {
-		return 0, s, false
-	}
-	return rune(value), s[end:], true
 }

@@ -19,22 +19,25 @@ type detail int
 const (
 	absent  detail = iota
 	crossed        // on the way to a shown node, and counted as a level
-	bare           // its name and a few words
+	bare           // its name, an id or class, and a few words
 	brief          // with the attributes that selectors are best made of
 	full           // with all attributes but code
 )
 
 // limits are in bytes, which bound tokens in any script.
-type limits struct{ text, value, classes, attributes int }
+type limits struct {
+	tag, text, value, names int
+	attributes, usefulness  int // how many at most, and how useful at least
+}
 
 func (d detail) limits() limits {
 	switch d {
 	case full:
-		return limits{text: 160, value: 100, classes: 200, attributes: 12}
+		return limits{tag: longestName, text: 160, value: 100, names: 200, attributes: 12, usefulness: 1}
 	case brief:
-		return limits{text: 50, value: 36, classes: 70, attributes: 4}
+		return limits{tag: longestTag, text: 50, value: 36, names: 70, attributes: 4, usefulness: 2}
 	}
-	return limits{text: 30}
+	return limits{tag: 16, text: 24, names: 18, attributes: 1, usefulness: 5}
 }
 
 const (
@@ -83,10 +86,10 @@ func quote(s string, limit int) string { return `"` + escape(s, limit) + `"` }
 // startTag draws an element's start tag.
 func startTag(n *html.Node, d detail) string {
 	var b strings.Builder
-	b.WriteString("<" + escape(n.Data, longestTag))
 	limit := d.limits()
+	b.WriteString("<" + escape(n.Data, limit.tag))
 	attributes := slices.DeleteFunc(slices.Clone(n.Attr), func(a html.Attribute) bool {
-		return usefulness(a) == 0 || d < full && usefulness(a) == 1
+		return usefulness(a) < limit.usefulness || (a.Key == "class" || a.Key == "id") && strings.TrimSpace(a.Val) == ""
 	})
 	slices.SortStableFunc(attributes, func(a, b html.Attribute) int { return cmp.Compare(usefulness(b), usefulness(a)) })
 	for _, a := range attributes[:min(len(attributes), limit.attributes)] {
@@ -112,7 +115,7 @@ func usefulness(a html.Attribute) int {
 		return 4
 	case "role", "rel", "for", "slot", "itemtype", "type":
 		return 3
-	case "href", "alt", "content", "datetime", "value", "aria-label":
+	case "href", "src", "alt", "content", "datetime", "value", "aria-label":
 		return 2
 	case "style", "d", "points", "srcdoc":
 		return 0
@@ -126,9 +129,9 @@ func usefulness(a html.Attribute) int {
 func attributeValue(a html.Attribute, limit limits) string {
 	switch a.Key {
 	case "id":
-		return wholeName(a.Val, longestName)
+		return wholeName(a.Val, min(limit.names, longestName))
 	case "class":
-		return classList(a.Val, limit.classes)
+		return classList(a.Val, limit.names)
 	}
 	return escape(withoutDataURI(a.Val[:min(len(a.Val), 2*limit.value)]), limit.value)
 }
@@ -199,16 +202,24 @@ func cssName(name string) string {
 	return terminal.Line(selector.Ident(name))
 }
 
+// idSelector returns "tag#id", or "" if the element has no id that can be shown.
+func idSelector(n *html.Node) string {
+	if id := cssName(page.Attr(n, "id")); id != "" && id != ellipsis {
+		return cssName(n.Data) + "#" + id
+	}
+	return ""
+}
+
 // trail names an element's nearest ancestors, starting at one with an id if it can.
 func trail(n *html.Node, levels int) string {
 	var steps []string
 	for above := n.Parent; above != nil && above.Type == html.ElementNode; above = above.Parent {
-		if id := cssName(page.Attr(above, "id")); id != "" && id != ellipsis {
+		if anchor := idSelector(above); anchor != "" {
 			joint := " > "
 			if levels == 0 {
 				joint = " "
 			}
-			return strings.TrimSuffix(cssName(above.Data)+"#"+id+joint+strings.Join(steps, " > "), " > ")
+			return strings.TrimSuffix(anchor+joint+strings.Join(steps, " > "), " > ")
 		}
 		if len(steps) < levels {
 			steps = slices.Insert(steps, 0, kindOf(above))

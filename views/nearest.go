@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -36,7 +37,10 @@ func (x *textIndex) nearest(want []byte) []Place {
 		}
 	}
 	var places []Place
-	for _, c := range r.best {
+	for i, c := range r.best {
+		if slices.ContainsFunc(r.best[:i], c.wraps) {
+			continue
+		}
 		places = append(places, newPlace(c.node, c.attribute, foldedExcerpt(c.source(), c.end-r.size, c.end)))
 	}
 	return places
@@ -65,6 +69,12 @@ type candidate struct {
 	node      *html.Node
 	attribute string
 	source    func() string
+}
+
+// wraps reports whether c is only the other text again, with its surroundings.
+func (c candidate) wraps(other candidate) bool {
+	return c.attribute == "" && other.attribute == "" && strings.Contains(c.folded, other.folded) &&
+		slices.Contains(pathUp(other.node), c.node)
 }
 
 func newRanking(want []byte) *ranking {

@@ -14,9 +14,8 @@ import (
 // An outline is a list of things worth showing of a tree, best first. Any
 // start of the list can be drawn, so a view takes the longest one that fits.
 type outline struct {
-	page     *page.Page
+	survey
 	root     *html.Node
-	families families
 	steps    []step
 	maxSteps int
 	planned  map[*html.Node]detail
@@ -33,9 +32,24 @@ type step struct {
 	detail detail
 }
 
-func newOutline(p *page.Page, root *html.Node, known families, budget int) *outline {
+// A survey is what the outlines of one page share.
+type survey struct {
+	page     *page.Page
+	families families
+	hosts    map[*html.Node]bool // of frames and shadow roots
+}
+
+func newSurvey(p *page.Page) survey {
+	s := survey{p, families{}, map[*html.Node]bool{}}
+	for host := range p.Inner() {
+		s.hosts[host] = true
+	}
+	return s
+}
+
+func newOutline(s survey, root *html.Node, budget int) *outline {
 	return &outline{
-		page: p, root: root, families: known,
+		survey: s, root: root,
 		maxSteps: budget/2 + 1, // a step costs more than two tokens
 		planned:  map[*html.Node]detail{},
 		marks:    map[*html.Node]string{},
@@ -192,6 +206,9 @@ func (o *outline) tag(n *html.Node, level detail) string {
 	}
 	if level > bare && o.page.Hides(n) && n.DataAtom != atom.Head {
 		tag += " (hidden)"
+	}
+	if level > bare && o.hosts[n] {
+		tag += " (holds a " + scopeKind(n) + ")"
 	}
 	o.tags[step{n, level}] = tag
 	return tag

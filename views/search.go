@@ -101,7 +101,7 @@ func (x *textIndex) find(text string) []hit {
 		case taken[holder] || h.node.Type != html.ElementNode:
 			continue
 		case h.end-h.start > len(want):
-			if _, _, found := fold.Find(joinRuns(x.runs[first:last+1]), text); !found {
+			if !holdsWords(x.runs[first:last+1], text) {
 				continue
 			}
 		case fold.Exact(page.Text(h.node), text):
@@ -122,12 +122,15 @@ func (x *textIndex) find(text string) []hit {
 	return hits
 }
 
-func joinRuns(runs []span) string {
+// holdsWords reports whether text stands as whole words from the first run to the last.
+func holdsWords(runs []span, text string) bool {
 	texts := make([]string, len(runs))
 	for i, run := range runs {
 		texts[i] = run.node.Data
 	}
-	return strings.Join(texts, " ")
+	joined := strings.Join(texts, " ")
+	start, end, found := fold.Find(joined, text)
+	return found && start < len(texts[0]) && end > len(joined)-len(texts[len(texts)-1])
 }
 
 // excerpt returns s if it is short, and otherwise its part around s[start:end].

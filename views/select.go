@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -31,6 +32,13 @@ const (
 	mostShare   = 100
 )
 
+// A match is shown in stages: bare, brief, full, then one more level inside each time.
+const (
+	usualStage = 2
+	fullStage  = 3
+	lastStage  = 9
+)
+
 // Select lists the elements that match a selector, in document order. Pages
 // count from 1, and for one budget every match is on exactly one of them. A
 // bad selector, a page that does not exist and a budget below MinBudget are errors.
@@ -42,7 +50,7 @@ func Select(p *page.Page, css string, pageNumber, budget int) (SelectView, error
 	if err != nil {
 		return SelectView{}, err
 	}
-	l := listing{page: p, matches: matches, families: families{}}
+	l := listing{newSurvey(p), matches}
 	perPage := max(1, (budget-headingRoom)/l.share())
 	view := SelectView{Count: len(matches), Page: pageNumber, Pages: max(1, (len(matches)+perPage-1)/perPage)}
 	if pageNumber < 1 || pageNumber > view.Pages {
@@ -52,7 +60,9 @@ func Select(p *page.Page, css string, pageNumber, budget int) (SelectView, error
 	from := (pageNumber - 1) * perPage
 	to := min(from+perPage, len(matches))
 	heading := amount(view.Count, "match", "matches") + ".\n"
-	if view.Pages > 1 {
+	if view.Count == 0 {
+		heading += innerMatches(p, css)
+	} else if view.Pages > 1 {
 		heading = fmt.Sprintf("%d matches. Page %d of %d shows %d to %d.\n", view.Count, view.Page, view.Pages, from+1, to)
 	}
 	// One token is kept back, as the last line may count differently without its newline.
@@ -62,10 +72,21 @@ func Select(p *page.Page, css string, pageNumber, budget int) (SelectView, error
 	return view, nil
 }
 
+// innerMatches points to the first frame or shadow root in which css does match.
+func innerMatches(p *page.Page, css string) string {
+	for host, inner := range p.Inner() {
+		if found, _ := inner.Select(css); len(found) > 0 {
+			return fmt.Sprintf("It has %s in a %s (%s).\n",
+				amount(len(found), "match", "matches"), scopeKind(host), cmp.Or(idSelector(host), kindOf(host)))
+		}
+	}
+	return ""
+}
+
+// A listing renders a selector's matches.
 type listing struct {
-	page     *page.Page
-	matches  []*html.Node
-	families families
+	survey
+	matches []*html.Node
 }
 
 // share returns the tokens to allow for one match. It judges by a sample, so
@@ -76,8 +97,7 @@ func (l listing) share() int {
 	total := 0
 	for i := range count {
 		at := i * len(l.matches) / count
-		o := l.outline(at, mostShare)
-		total += min(mostShare, tokens.Count(l.place(at, at > 0)+l.entry(at, o, min(2, len(o.steps)))))
+		total += min(mostShare, tokens.Count(l.place(at, at > 0)+l.entry(at, mostShare)(usualStage)))
 	}
 	return max(leastShare, total/max(count, 1)*5/4)
 }
@@ -120,25 +140,29 @@ func (l listing) place(at int, mayRepeat bool) string {
 }
 
 func (l listing) fitted(at, share int) string {
-	o := l.outline(at, share)
-	render := func(steps int) string { return l.entry(at, o, steps) }
-	if steps := tokens.Most(len(o.steps), share, render); steps > 0 {
-		return render(steps)
+	render := l.entry(at, share)
+	if stage := tokens.Most(lastStage, share, render); stage > 0 {
+		return render(stage)
 	}
 	const cut = " " + ellipsis + "\n"
 	return strings.TrimSpace(tokens.Truncate(render(1), share-tokens.Count(cut)-1)) + cut
 }
 
-func (l listing) outline(at, share int) *outline {
+// entry returns a function that renders a match at a stage. Levels open whole,
+// because one half open shows less of the text than one that is closed.
+func (l listing) entry(at, share int) func(stage int) string {
 	match := l.matches[at]
-	o := newOutline(l.page, match, l.families, share)
-	o.show(bare, match)
-	o.show(brief, match)
-	o.show(full, match)
-	o.unfold(6, match)
-	return o
-}
-
-func (l listing) entry(at int, o *outline, steps int) string {
-	return fmt.Sprintf("%d. %s", at+1, o.draw(steps))
+	o := newOutline(l.survey, match, 2*share)
+	stops := []int{0}
+	for _, d := range []detail{bare, brief, full} {
+		o.show(d, match)
+		stops = append(stops, len(o.steps))
+	}
+	return func(stage int) string {
+		for len(stops) <= stage {
+			o.unfold(len(stops)-fullStage, match)
+			stops = append(stops, len(o.steps))
+		}
+		return fmt.Sprintf("%d. %s", at+1, o.draw(stops[stage]))
+	}
 }
