@@ -1,0 +1,51 @@
+package discover
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/internal/synth"
+	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/views"
+)
+
+const maxAlternatives = 3
+
+// report says what is known about a validated rule.
+func report(goal recipe.Goal, rule recipe.Rule, values []string, candidates []synth.Candidate) *Result {
+	r := &Result{Rule: rule, Standard: isStandard(rule), Values: values}
+	r.Confidence, r.Reasons = synth.Confidence(goal, rule, candidates)
+	r.Alternatives = alternatives(goal, rule, candidates)
+	if !goal.Many() {
+		if others := synth.Siblings(goal.Samples[0], rule); others > 1 {
+			r.Hints = append(r.Hints, fmt.Sprintf("this value looks like one of a list of %d; for all of them, add a second example or --all", others+1))
+		}
+	}
+	return r
+}
+
+// alternatives returns the next best rules that pass, among them the best
+// standard one if the rule itself is not.
+func alternatives(goal recipe.Goal, rule recipe.Rule, candidates []synth.Candidate) []Alternative {
+	found := []Alternative{}
+	for _, c := range candidates {
+		needStandard := !isStandard(rule) && !slices.ContainsFunc(found, func(a Alternative) bool { return a.Standard })
+		full := len(found) >= maxAlternatives
+		if full && !needStandard {
+			break
+		}
+		if c.Rule == rule || full && !isStandard(c.Rule) {
+			continue
+		}
+		if verdict, err := views.Validate(goal, c.Rule); err == nil && verdict.Passed {
+			found = append(found, Alternative{c.Rule, isStandard(c.Rule), len(verdict.Values)})
+		}
+	}
+	return found
+}
+
+func isStandard(rule recipe.Rule) bool {
+	parsed, err := selector.Parse(rule.Selector)
+	return err == nil && parsed.Standard()
+}

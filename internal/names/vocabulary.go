@@ -1,0 +1,136 @@
+package names
+
+import (
+	"slices"
+	"strings"
+)
+
+// isUtility recognises the single-purpose classes of Tailwind, Bootstrap and their like.
+func isUtility(name string) bool {
+	if strings.ContainsAny(name, "[/!@%") {
+		return true
+	}
+	if variant, rest, found := strings.Cut(name, ":"); found {
+		return len(variant) <= 3 && !strings.ContainsAny(rest, ".:") && strings.Contains(rest, "-") || isUtility(rest)
+	}
+	name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(name, "tw-"), "u-"), "-")
+	property, value, hasValue := strings.Cut(name, "-")
+	if !hasValue {
+		property = strings.TrimRight(property, "0123456789")
+		value = name[len(property):]
+	}
+	switch property {
+	case "flex", "block", "inline", "relative", "absolute", "fixed", "sticky", "static", "grid", "bold", "italic",
+		"underline", "uppercase", "lowercase", "capitalize", "truncate", "clearfix", "clear", "left", "right",
+		"center", "small", "large", "medium", "group", "text", "col", "span", "top", "bottom", "order", "line",
+		"list", "content", "items", "self", "object", "size", "space", "break", "no", "has", "display", "color":
+		return value == "" && !isLayoutWord(property) || value != "" && isStyleValue(value)
+	case "m", "mt", "mb", "ml", "mr", "mx", "my", "ms", "me", "p", "pt", "pb", "pl", "pr", "px", "py", "ps", "pe",
+		"w", "h", "z", "d", "g", "fs", "fw", "lh", "min", "max", "xs", "sm", "md", "lg", "xl":
+		return value != "" && isStyleValue(value)
+	case "bg", "font", "border", "rounded", "shadow", "gap", "justify", "align", "leading", "tracking", "overflow",
+		"opacity", "transition", "duration", "cursor", "whitespace", "float", "pull", "margin", "padding",
+		"shrink", "grow", "basis", "inset", "aspect", "offset", "antialiased", "ring", "outline", "divide":
+		return true
+	}
+	return false
+}
+
+// isStyleValue reports whether what follows a property is a size, side, colour or the like.
+func isStyleValue(value string) bool {
+	if last := value[len(value)-1]; len(value) <= 3 || '0' <= last && last <= '9' {
+		return true
+	}
+	word, _, _ := strings.Cut(value, "-")
+	switch word {
+	case "auto", "full", "none", "fit", "screen", "center", "left", "right", "start", "end", "between", "top",
+		"bottom", "middle", "block", "flex", "inline", "grid", "wrap", "nowrap", "col", "cols", "column", "row",
+		"base", "small", "medium", "large", "bold", "white", "black", "gray", "grey", "dark", "light", "muted",
+		"primary", "secondary", "uppercase", "capitalize", "underline", "decoration", "cover", "words", "disc",
+		"decimal", "unstyled", "ellipsis", "balance", "stretch", "baseline", "justify", "align", "text",
+		"background", "w", "h", "x", "y", "xs", "sm", "md", "lg", "xl", "grow", "shrink":
+		return true
+	}
+	return false
+}
+
+func isLayoutWord(word string) bool {
+	switch word {
+	case "wrap", "wrapper", "container", "inner", "outer", "row", "col", "column", "columns", "box", "block",
+		"section", "content", "item", "list", "text", "left", "right", "top", "bottom", "center", "middle",
+		"layout", "grid", "flex", "cell", "holder", "area", "page", "site", "root", "app", "widget", "module",
+		"element", "component", "fluid", "full", "wide", "width", "small", "large", "default", "normal", "link",
+		"style", "group", "panel", "wp", "js", "is", "div", "span", "table", "bold", "font", "color", "size":
+		return true
+	}
+	return false
+}
+
+func isState(words []string) bool {
+	if len(words) > 1 && slices.Contains([]string{"is", "has", "no", "not", "with", "ng"}, words[0]) {
+		return true
+	}
+	last := words[len(words)-1]
+	switch last {
+	case "active", "selected", "open", "opened", "closed", "checked", "disabled", "enabled", "focus", "hover",
+		"odd", "even", "alt", "loaded", "loading", "lazy", "lazyload", "lazyloaded", "visible", "hidden", "hide",
+		"show", "collapsed", "expanded", "initialized", "animated":
+		return true
+	case "first", "last", "current", "new", "on", "off":
+		return len(words) == 1
+	}
+	return false
+}
+
+// isTaxonomy recognises the classes that content systems derive from a post's terms.
+func isTaxonomy(name string, words []string) bool {
+	if len(words) < 2 || strings.Contains(name, "__") || !strings.HasPrefix(name, words[0]+"-") {
+		return false
+	}
+	switch words[0] {
+	case "category", "tag", "topic", "format":
+		return !isLayoutWord(words[1]) && !slices.Contains([]string{"name", "title", "label", "links"}, words[1])
+	}
+	return false
+}
+
+// Aside reports whether a word in a name marks a part of the page that stands
+// around the content: navigation, promotion, or teasers of other pages.
+func Aside(word string) bool {
+	switch word {
+	case "nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "crumbs", "footer", "sidebar",
+		"aside", "rail", "related", "recommended", "recommendations", "similar", "popular", "trending", "recent",
+		"share", "sharing", "social", "newsletter", "modal", "popup", "dropdown", "tooltip", "sticky", "toc",
+		"comments", "carousel", "slider":
+		return true
+	}
+	return Advert(word)
+}
+
+// Advert reports whether a word in a name marks paid content.
+func Advert(word string) bool {
+	switch word {
+	case "ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "promo", "promoted":
+		return true
+	}
+	return false
+}
+
+// Vocabulary reports whether an attribute takes its values from a fixed list or
+// from the site's templates, and never from a record.
+func Vocabulary(attribute string) bool {
+	switch attribute {
+	case "rel", "role", "type", "itemprop", "itemtype", "property", "name", "slot":
+		return true
+	}
+	return TestID(attribute)
+}
+
+// TestID reports whether an attribute is a hook that a site keeps for its own tests.
+func TestID(attribute string) bool {
+	switch attribute {
+	case "data-testid", "data-test-id", "data-test", "data-qa", "data-cy", "data-automation", "data-automation-id", "data-e2e":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,182 @@
+package synth
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	maxMoves  = 9
+	beamWidth = 7
+	// margin is how much worse than the best a candidate may be and still be kept.
+	margin = 2.0
+	// pull steers the search towards drafts with few unwanted matches.
+	pull = 0.6
+)
+
+// explore searches for the cheapest selectors for an aim, along one of its
+// elements' paths. Each round adds one move to each of the best few drafts, so
+// the work is bounded however many classes and ancestors there are.
+func (s *search) explore(a *aim, target element) {
+	r := &route{search: s, path: s.path(target), matches: s.newSet(), next: s.newSet()}
+	for _, e := range r.path {
+		r.tags = append(r.tags, s.tagHook(e))
+	}
+	b := beam{route: r, aim: a, tried: map[uint64]bool{}, contrasted: map[element]bool{}}
+	b.offer(s.moves(r.path))
+	drafts := []*draft{{unwanted: none, vagueness: 1}}
+	for range maxMoves {
+		var next []*draft
+		for _, d := range drafts {
+			b.contrast(d)
+			for i, m := range b.offered {
+				if grown := b.try(d, m, i); grown != nil {
+					next = append(next, grown)
+				}
+			}
+		}
+		drafts = best(next)
+	}
+	if !b.found {
+		b.spellOut()
+	}
+}
+
+type beam struct {
+	*route
+	aim        *aim
+	offered    []*move
+	tried      map[uint64]bool
+	contrasted map[element]bool
+	found      bool
+}
+
+// offer adds the moves that keep every example within reach.
+func (b *beam) offer(moves []move) {
+	for i := range moves {
+		m := &moves[i]
+		known := slices.ContainsFunc(b.offered, func(have *move) bool {
+			return have.level == m.level && have.relation == m.relation && have.css == m.css
+		})
+		if !known && b.reaches(m) {
+			b.offered = append(b.offered, m)
+		}
+	}
+}
+
+// reaches reports whether each example has an element at or under one that passes the move.
+func (b *beam) reaches(m *move) bool {
+	return m.relation >= nextSibling || b.aim.covered(func(e element) bool {
+		for e != none && !m.passing.has(e) && m.level > 0 {
+			e = b.parent(e)
+		}
+		return m.passing.has(e)
+	})
+}
+
+// contrast offers moves against a draft's unwanted match, a few times in a search.
+func (b *beam) contrast(d *draft) {
+	if d.unwanted != none && !b.contrasted[d.unwanted] && len(b.contrasted) < 6 && d.count <= 4*b.aim.size+4 {
+		b.contrasted[d.unwanted] = true
+		b.offer(b.exclusions(b.path, d.unwanted))
+	}
+}
+
+// try returns the draft with one more move, or nil if that leads nowhere.
+func (b *beam) try(d *draft, m *move, number int) *draft {
+	if b.aim.cost+d.fragility+m.cost() > b.ceiling() || !d.accepts(m) {
+		return nil
+	}
+	grown := draft{identity: d.identity + scramble(uint64(number))}
+	if b.tried[grown.identity] {
+		return nil
+	}
+	b.tried[grown.identity] = true
+
+	var buffer [maxMoves + 1]*move
+	moves := d.extend(buffer[:0], m)
+	grown.vagueness = b.weigh(moves, func(f factor, amount float64) { grown.fragility += weights[f] * amount })
+	ownCost := grown.fragility + weights[vague]*grown.vagueness
+	// A selector that is already right grows only to become more telling.
+	if b.aim.cost+grown.fragility > b.ceiling() || d.valid && ownCost >= d.fragility+weights[vague]*d.vagueness {
+		return nil
+	}
+	fit, ok := b.aim.judge(b.match(moves))
+	if !ok || fit.count == d.count && ownCost >= d.fragility+weights[vague]*d.vagueness && m.level > 3 {
+		return nil
+	}
+	grown.moves, grown.count, grown.unwanted = slices.Clone(moves), fit.count, fit.unwanted
+	grown.valid = fit.wrong == 0 && fit.unwanted == none
+	grown.rank = ownCost + fit.cost() + pull*math.Log2(1+float64(fit.wrong))
+	if fit.wrong == 0 {
+		b.record(grown.moves, fit, b.aim.cost+ownCost+fit.cost())
+	}
+	return &grown
+}
+
+func (b *beam) record(moves []*move, fit fit, cost float64) {
+	if b.found = true; cost > b.ceiling() {
+		return
+	}
+	t := b.aim.tally
+	t[vague] += b.weigh(moves, func(f factor, amount float64) { t[f] += amount })
+	fit.charge(func(f factor, amount float64) { t[f] += amount })
+	b.keep(b.css(moves), t, b.matches)
+}
+
+// spellOut is the last resort: the target's position at every level, up to where that is enough.
+func (b *beam) spellOut() {
+	// The steps are too many for a draft, so they are matched one at a time.
+	css, t := "", b.aim.tally
+	t[vague] = 1
+	matches := b.newSet()
+	for level, e := range b.path {
+		h := b.tags[level]
+		if places := b.positionHooks(e); len(places) > 0 {
+			h = b.combine(h, places[0])
+		}
+		switch {
+		case level == 0:
+			css = h.css
+			copy(matches, h.passing)
+		case b.tag(e) == "tbody":
+			continue
+		case b.tag(b.path[level-1]) == "tbody":
+			css = h.css + " " + css
+		default:
+			css = h.css + " > " + css
+		}
+		t[h.factor]++
+		for match := range matches.all() {
+			if path := b.forest.path(match); level >= len(path) || !h.passing.has(path[level]) {
+				matches.remove(match)
+			}
+		}
+		fit, ok := b.aim.judge(matches)
+		if !ok {
+			return
+		}
+		if fit.wrong == 0 {
+			fit.charge(func(f factor, amount float64) { t[f] += amount })
+			b.keep(css, t, matches)
+			return
+		}
+	}
+}
+
+// best returns the drafts to grow next. Of those that match alike only three go
+// on, so that one idea in many spellings does not crowd out the others.
+func best(drafts []*draft) []*draft {
+	slices.SortStableFunc(drafts, func(a, b *draft) int { return cmp.Compare(a.rank, b.rank) })
+	var chosen []*draft
+	alike := map[int]int{}
+	for _, d := range drafts {
+		if alike[d.count]++; alike[d.count] <= 3 && len(chosen) < beamWidth {
+			chosen = append(chosen, d)
+		}
+	}
+	return chosen
+}
+
+func scramble(n uint64) uint64 { return set{n}.fingerprint() }

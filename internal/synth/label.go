@@ -1,0 +1,118 @@
+package synth
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// labelMoves returns the moves that anchor on the text just before the value.
+func (s *search) labelMoves(path []element) []move {
+	if s.goal.StandardCSS {
+		return nil
+	}
+	label, owner := s.labelBefore(path[0])
+	level := slices.IndexFunc(path, func(e element) bool { return owner != none && s.contains(e, owner) })
+	if level < 0 || level > 5 {
+		return nil
+	}
+	h := hook{css: ":contains(" + selector.Quote(label) + ")", factor: byWeakLabel, strength: 0.5, needsTag: true}
+	if s.looksLikeLabel(label, owner) {
+		h.factor, h.strength = byLabel, 0.9
+	}
+	h.passing = s.passing(h.css, func(passing set) {
+		folded := fold.String(label)
+		for at := range s.positions(folded, 0, int32(len(s.text))) {
+			for e := s.holder(at, at+int32(len(folded))); e != none && !passing.has(e); e = s.parent(e) {
+				passing.add(e)
+			}
+		}
+	})
+
+	var moves []move
+	if len(s.folded(path[level])) <= len(s.folded(path[0]))+4*maxLabel && !isRoot(s.tag(path[level])) {
+		moves = append(moves, move{hook: h, level: level})
+	}
+	if level > 0 && owner != path[level] {
+		labelPath := s.path(owner)
+		sibling := labelPath[slices.Index(labelPath, path[level])-1]
+		before := s.combine(s.tagHook(sibling), h)
+		// A value's second item is no longer next to the label.
+		moves = append(moves, move{hook: before, level: level - 1, relation: laterSibling})
+		if s.entries[sibling].next == path[level-1] {
+			moves = append(moves, move{hook: before, level: level - 1, relation: nextSibling})
+		}
+	}
+	return moves
+}
+
+// labelBefore returns the words that precede an element's value, and their element.
+func (s *search) labelBefore(e element) (label string, owner element) {
+	position := s.entries[e].textStart
+	switch rule := s.reading.rule; {
+	case rule.Read == recipe.FollowingText:
+		position = s.entries[e].textEnd
+	case rule.After != "" && strings.ContainsFunc(rule.After, unicode.IsLetter):
+		return "", none
+	case rule.Read == recipe.OwnText || rule.After != "":
+		for _, r := range s.runs[s.runAt(position):] {
+			if r.owner == e || !s.contains(e, r.owner) {
+				break
+			}
+			position = r.end
+		}
+	}
+	at := s.runAt(position)
+	for _, r := range slices.Backward(s.runs[max(at-3, 0):at]) {
+		if !strings.ContainsFunc(r.node.Data, unicode.IsLetter) {
+			continue
+		}
+		// :contains sees the source's white space, so only single spaces are safe.
+		label = strings.TrimSpace(r.node.Data)
+		if cut := strings.IndexFunc(label, func(c rune) bool { return c != ' ' && unicode.IsSpace(c) }); cut >= 0 {
+			label = strings.TrimSpace(label[:cut])
+		}
+		if len(label) > maxLabel || strings.Count(label, " ") > 4 || len(label) < 2 || s.spellsExample(label) || s.varies(label) {
+			return "", none
+		}
+		return label, r.owner
+	}
+	return "", none
+}
+
+// varies reports whether a text looks like another value rather than a label.
+func (s *search) varies(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasSuffix(text, ":") && len(s.trees) == 1
+}
+
+func (s *search) looksLikeLabel(label string, owner element) bool {
+	if strings.HasSuffix(label, ":") || strings.HasSuffix(label, "：") || len(s.trees) > 1 {
+		return true
+	}
+	for _, e := range s.wrappers(owner) {
+		switch s.tag(e) {
+		case "th", "dt", "label", "legend", "caption":
+			return true
+		}
+		if slices.Contains(names.Words(s.attr(e, "class")), "label") {
+			return true
+		}
+	}
+	return false
+}
+
+// combine returns the hook for a tag and another test together.
+func (f *forest) combine(tag, h hook) hook {
+	both := h
+	both.css, both.needsTag = tag.css+h.css, false
+	both.passing = f.passing(both.css, func(s set) {
+		copy(s, tag.passing)
+		s.keep(h.passing)
+	})
+	return both
+}

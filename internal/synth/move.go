@@ -1,0 +1,155 @@
+package synth
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/selector"
+)
+
+// maxLevels bounds how far above the target an anchor is sought.
+const maxLevels = 24
+
+// A move adds one test to a selector, at a level of the path from the target
+// (level 0) up to the root.
+type move struct {
+	hook
+	level    int
+	relation relation
+}
+
+// A relation says which element a move tests.
+type relation uint8
+
+const (
+	itself       relation = iota
+	asParent              // itself, which must also be the parent of the level below
+	nextSibling           // the element just before it
+	laterSibling          // some element before it
+)
+
+// moves returns the tests that the path's elements and their neighbours offer.
+func (s *search) moves(path []element) []move {
+	moves := s.labelMoves(path)
+	for level, e := range path[:min(len(path), maxLevels)] {
+		tag := s.tag(e)
+		// Only a browser's parser supplies a tbody that the source lacks.
+		if tag == "tbody" || tag == "html" {
+			continue
+		}
+		hooks := []hook{s.tagHook(e)}
+		// The names on body describe the page at hand, not the site.
+		if tag != "body" {
+			hooks = slices.Concat(hooks, s.hooks(e), s.positionHooks(e))
+		}
+		for _, h := range hooks {
+			moves = append(moves, move{hook: h, level: level})
+			if level > 0 && level <= 8 {
+				moves = append(moves, move{hook: h, level: level, relation: asParent})
+			}
+		}
+		if previous := s.entries[e].previous; previous != none && level <= 4 {
+			neighbours := s.hooks(previous)
+			for _, h := range slices.Concat(neighbours[:min(len(neighbours), 2)], []hook{s.tagHook(previous)}) {
+				if h.needsTag {
+					h = s.combine(s.tagHook(previous), h)
+				}
+				h.strength *= 0.7
+				moves = append(moves, move{hook: h, level: level, relation: nextSibling})
+			}
+		}
+	}
+	return moves
+}
+
+// exclusions returns moves that tell the path's elements from those of an
+// unwanted match, by what only one of the two has.
+func (s *search) exclusions(path []element, unwanted element) []move {
+	var moves []move
+	add := func(level int, css string, why factor, fill func(set)) {
+		if passing := s.passing(css, fill); passing.has(path[level]) {
+			moves = append(moves, move{hook: hook{css: css, passing: passing, factor: why, needsTag: why == byContent}, level: level})
+		}
+	}
+	without := func(other set) func(set) {
+		return func(passing set) {
+			passing.addRange(0, element(len(s.entries)))
+			passing.drop(other)
+		}
+	}
+	for level, other := range s.path(unwanted) {
+		if s.contains(other, path[0]) {
+			break
+		}
+		hooks := s.hooks(other)
+		twin := level < len(path) && s.tag(other) == s.tag(path[level]) && s.tag(other) != "tbody"
+		for _, h := range hooks[:min(len(hooks), 3)] {
+			if h.strength < 0.6 && h.factor != byStateClass {
+				continue
+			}
+			if twin {
+				add(level, ":not("+h.css+")", byExclusion, without(h.passing))
+			} else if level > 0 {
+				add(0, ":not("+h.css+" *)", byContent, without(s.inside(h)))
+			}
+		}
+		if !twin || level > 4 {
+			continue
+		}
+		if s.attr(other, "class") != "" {
+			add(level, ":not([class])", byContent, without(s.attributeHook("class", "", "", byContent, 0).passing))
+		}
+		for _, h := range s.contentHooks(path[level]) {
+			if holders := s.holders(h); !holders.has(other) {
+				add(level, ":has("+h.css+")", byContent, func(passing set) { copy(passing, holders) })
+			}
+		}
+		for _, h := range s.contentHooks(other) {
+			add(level, ":not(:has("+h.css+"))", byContent, without(s.holders(h)))
+		}
+	}
+	return moves
+}
+
+// contentHooks returns tests for a few of the things that an element holds.
+func (s *search) contentHooks(e element) []hook {
+	var hooks []hook
+	for inner := e + 1; inner < min(s.entries[e].end, e+12) && len(hooks) < 4; inner++ {
+		class, _, _ := strings.Cut(strings.TrimSpace(s.attr(inner, "class")), " ")
+		switch tag := s.tag(inner); {
+		case class != "" && names.Classify(class).Kind == names.Semantic && !s.spellsExample(class):
+			css := "." + selector.Ident(class)
+			hooks = append(hooks, hook{css: css, passing: s.passing(css, among(s.byClass[class], nil))})
+		case tag != "div" && tag != "span" && tag != "tbody":
+			hooks = append(hooks, s.tagHook(inner))
+		}
+	}
+	return hooks
+}
+
+// inside returns the descendants of the elements that pass a hook.
+func (f *forest) inside(h hook) set {
+	return f.passing(h.css+" *", func(s set) { f.addDescendants(s, h.passing) })
+}
+
+// holders returns the ancestors of the elements that pass a hook.
+func (f *forest) holders(h hook) set {
+	return f.passing(":has("+h.css+")", func(s set) {
+		for e := range h.passing.all() {
+			for e = f.parent(e); e != none && !s.has(e); e = f.parent(e) {
+				s.add(e)
+			}
+		}
+	})
+}
+
+func (f *forest) addDescendants(to, of set) {
+	covered := none
+	for e := range of.all() {
+		if e >= covered {
+			covered = f.entries[e].end
+			to.addRange(e+1, covered)
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package synth
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// maxReadings bounds the ways of reading that are tried against every example.
+const maxReadings = 40
+
+// A reading is a rule without its selector, and where it gives each example.
+type reading struct {
+	*forest
+	rule  recipe.Rule
+	read  func(*page.Page, *html.Node) []string
+	tally tally
+	// sources lists, for each example, the elements that give it.
+	sources [][]element
+
+	cache map[element][]string
+	// yielding is which of the probed elements give any value.
+	probed, yielding set
+}
+
+// readings returns the ways of reading that give every example, cheapest first.
+func (f *forest) readings(examples []*example) []*reading {
+	var proposed []*reading
+	seen := map[recipe.Rule]bool{}
+	propose := func(rule recipe.Rule, cuts tally) {
+		if read, err := rule.Reader(); err == nil && !seen[rule] {
+			seen[rule] = true
+			proposed = append(proposed, &reading{forest: f, rule: rule, read: read, tally: tallyReading(rule, cuts)})
+		}
+	}
+	for _, x := range examples[:min(len(examples), 4)] {
+		f.proposeReadings(x, propose)
+	}
+	slices.SortStableFunc(proposed, func(a, b *reading) int { return cmp.Compare(a.tally.cost(), b.tally.cost()) })
+	return slices.DeleteFunc(proposed[:min(len(proposed), maxReadings)], func(r *reading) bool { return !r.findSources(examples) })
+}
+
+func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, tally)) {
+	try := func(rule recipe.Rule, text string) {
+		if len(text) > 3*len(x.folded)+maxContext {
+			return
+		}
+		if fold.String(text) == x.folded {
+			propose(rule, tally{})
+		} else {
+			proposeCuts(rule, text, x.typed, propose)
+		}
+	}
+	for _, e := range slices.Concat(x.whole, x.partial) {
+		n := f.node(e)
+		try(recipe.Rule{Read: recipe.FollowingText}, page.FollowingText(n))
+		if own, text := page.OwnText(n), f.shortText(e); own != text {
+			try(recipe.Rule{Read: recipe.OwnText}, own)
+			try(recipe.Rule{}, text)
+		} else {
+			try(recipe.Rule{}, text)
+		}
+	}
+	for _, e := range x.whole {
+		if lines := page.Lines(f.node(e)); len(lines) > 1 && slices.ContainsFunc(lines, x.is) {
+			propose(recipe.Rule{Read: recipe.Lines}, tally{})
+		}
+	}
+	for _, a := range x.attributes {
+		rule, value := recipe.Rule{Attribute: a.name}, page.Collapse(f.attr(a.element, a.name))
+		// A link that is absolute on this page may be relative on the next.
+		if rule.Absolute = isLinkAttribute(a.name) && strings.Contains(x.typed, "://"); rule.Absolute {
+			value = f.trees[x.tree].page.Resolve(value)
+		}
+		if !rule.Absolute || x.is(value) {
+			try(rule, value)
+		}
+	}
+}
+
+// shortText returns an element's text, unless it is too long to be a value's.
+func (f *forest) shortText(e element) string {
+	if len(f.folded(e)) > 1<<16 {
+		return ""
+	}
+	return page.Text(f.node(e))
+}
+
+func (x *example) is(value string) bool { return fold.String(value) == x.folded }
+
+func tallyReading(rule recipe.Rule, t tally) tally {
+	switch {
+	case rule.Attribute != "":
+		t[readAttribute] = 1
+	case rule.Read == recipe.OwnText:
+		t[readOwnText] = 1
+	case rule.Read == recipe.FollowingText:
+		t[readFollowingText] = 1
+	case rule.Read == recipe.Lines:
+		t[readLines] = 1
+	}
+	return t
+}
+
+// findSources reports whether the reading gives every example somewhere.
+func (r *reading) findSources(examples []*example) bool {
+	r.cache = map[element][]string{}
+	for _, x := range examples {
+		var places []element
+		for _, a := range x.attributes {
+			if a.name == r.rule.Attribute {
+				places = append(places, a.element)
+			}
+		}
+		if r.rule.Attribute == "" {
+			places = sortedOnce(slices.Concat(x.whole, x.partial))
+		}
+		places = slices.DeleteFunc(places, func(e element) bool { return !slices.ContainsFunc(r.values(e), x.is) })
+		if len(places) == 0 {
+			return false
+		}
+		r.sources = append(r.sources, places)
+	}
+	r.probed, r.yielding = r.newSet(), r.newSet()
+	return true
+}
+
+func (r *reading) values(e element) []string {
+	values, known := r.cache[e]
+	if !known {
+		values = r.read(r.trees[r.treeOf(e)].page, r.node(e))
+		r.cache[e] = values
+	}
+	return values
+}
+
+// dropEmpty removes the elements that give no value.
+func (r *reading) dropEmpty(matches set) {
+	if matches.common(r.probed) < matches.count() {
+		plain := r.rule == recipe.Rule{}
+		for e := range matches.all() {
+			if r.probed.has(e) {
+				continue
+			}
+			r.probed.add(e)
+			if plain && r.folded(e) != "" || (!plain || page.Unread(r.node(e))) && len(r.values(e)) > 0 {
+				r.yielding.add(e)
+			}
+		}
+	}
+	matches.keep(r.yielding)
+}
+
+// prior tallies what speaks against an element being the one that the user saw.
+func (r *reading) prior(e element, x *example) tally {
+	t := r.tally
+	tree := r.trees[x.tree]
+	t[notHeading] = 1
+	for level, up := range r.path(e) {
+		n := r.node(up)
+		switch {
+		case n.Data == "head" && r.tag(e) != "meta":
+			t[inHead] = 1
+		case n.Data == "meta":
+			t[readMetadata] = 1
+		case r.traits.Aside(n):
+			t[inAside] = 1
+		case tree.page.Hides(n) && !isRoot(n.Data):
+			t[inHidden] = 1
+		case isHeading(n.Data) && level <= 2:
+			t[notHeading] = math.Min(float64(n.Data[1]-'1')/3, 1)
+		}
+	}
+	t[innerWrapper] = math.Min(float64(len(r.wrappers(e))-1), 3)
+	t[lateOnPage] = float64(e-tree.start) / float64(tree.end-tree.start)
+	if !slices.ContainsFunc(r.values(e), func(value string) bool { return fold.Exact(value, x.typed) }) {
+		t[readInexact] = 1
+	}
+	return t
+}
+
+func isHeading(tag string) bool { return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6' }

@@ -1,0 +1,132 @@
+// Package synth turns examples into ranked candidate rules. It is pure: the
+// same pages and examples always give the same candidates.
+//
+// It finds the ways in which the examples can be read from the page (reading),
+// chooses the elements that are meant (aim), and searches for the cheapest
+// selectors for those (beam). Cost is the risk of failing on another page.
+package synth
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/kin"
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// maxAims bounds the choices of elements that are searched.
+const maxAims = 12
+
+// A Candidate is a rule that gives every example. It has not been validated.
+type Candidate struct {
+	Rule recipe.Rule
+	// Cost ranks candidates: the lower, the likelier to hold on other pages.
+	Cost float64
+
+	tally tally
+	// matches identifies the elements that give its values.
+	matches uint64
+}
+
+type search struct {
+	*forest
+	goal     recipe.Goal
+	examples []*example
+	not      map[string]bool
+	hooksOf  map[element][]hook
+
+	reading    *reading
+	candidates []Candidate
+	lowest     float64
+}
+
+func newSearch(goal recipe.Goal) *search {
+	var pages []*page.Page
+	for _, sample := range goal.Samples {
+		pages = append(pages, sample.Page)
+	}
+	s := &search{forest: newForest(pages), goal: goal, not: map[string]bool{}, hooksOf: map[element][]hook{}, lowest: math.Inf(1)}
+	for tree, sample := range goal.Samples {
+		for _, typed := range sample.Examples {
+			s.examples = append(s.examples, s.locate(typed, tree))
+		}
+	}
+	for _, text := range goal.Not {
+		s.not[fold.String(text)] = true
+	}
+	return s
+}
+
+// Rank returns the candidate rules for a goal, best first. The only error is the context's.
+func Rank(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
+	s := newSearch(goal)
+	var aims []*aim
+	for _, r := range s.readings(s.examples) {
+		aims = append(aims, s.aims(r)...)
+	}
+	for _, a := range cheapest(aims, 2*maxAims) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if a.cost > s.ceiling() {
+			break
+		}
+		s.reading = a.reading
+		s.populate(a)
+		s.explore(a, a.target)
+	}
+	return s.ranked(), nil
+}
+
+// Siblings counts the other values on the page that stand as the rule's first does.
+func Siblings(sample recipe.Sample, rule recipe.Rule) int {
+	matches, err := rule.Apply(sample.Page)
+	if err != nil || len(matches) == 0 {
+		return 0
+	}
+	first := matches[0].Node
+	family := kin.New([]*html.Node{first}, new(kin.Traits))
+	rule.Selector = selector.Ident(first.Data)
+	all, _ := rule.Apply(sample.Page)
+	return len(slices.DeleteFunc(all, func(m recipe.Match) bool {
+		return m.Value == matches[0].Value || family.Distance(m.Node) >= surelyKin
+	}))
+}
+
+// Unreadable returns the indexes of the examples that no rule can read from the page.
+func Unreadable(p *page.Page, examples []string) (missing []int) {
+	s := newSearch(recipe.Goal{Samples: []recipe.Sample{{Page: p, Examples: examples}}})
+	for i, x := range s.examples {
+		if len(s.readings([]*example{x})) == 0 {
+			missing = append(missing, i)
+		}
+	}
+	return missing
+}
+
+// ceiling is the cost above which a candidate is of no interest.
+func (s *search) ceiling() float64 { return s.lowest + margin }
+
+func (s *search) keep(css string, t tally, matches set) {
+	c := Candidate{Rule: s.reading.rule, Cost: t.cost(), tally: t, matches: matches.fingerprint()}
+	c.Rule.Selector = css
+	s.candidates = append(s.candidates, c)
+	s.lowest = min(s.lowest, c.Cost)
+}
+
+func (s *search) ranked() []Candidate {
+	slices.SortStableFunc(s.candidates, func(a, b Candidate) int { return cmp.Compare(a.Cost, b.Cost) })
+	seen := map[recipe.Rule]bool{}
+	return slices.DeleteFunc(s.candidates, func(c Candidate) bool {
+		drop := seen[c.Rule] || c.Cost > s.ceiling()
+		seen[c.Rule] = true
+		return drop
+	})
+}

@@ -1,0 +1,228 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/kin"
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A Verdict says whether a rule meets a goal.
+type Verdict struct {
+	Passed bool `json:"passed"`
+	// Problems names what is missing or extra.
+	Problems []string `json:"problems"`
+	// Values is what the rule finds on the first page.
+	Values []string `json:"values"`
+}
+
+// Validate judges a rule. It passes only if, on every page, each example is one
+// of the values, no unwanted text is, the count fits, and every other match is
+// the same kind of element in the same kind of place as an example's; and only
+// if the rule does not test for an example's own value.
+//
+// A rule that cannot be applied, such as a selector that does not parse, is an error.
+func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
+	parsed, err := selector.Parse(rule.Selector)
+	if err != nil {
+		return Verdict{}, err
+	}
+	if !slices.ContainsFunc(goal.Samples, func(s recipe.Sample) bool { return len(s.Examples) > 0 }) {
+		return Verdict{}, fmt.Errorf("there is nothing to validate %s against: give an example", rule.Selector)
+	}
+	verdict := Verdict{Problems: []string{}}
+	if goal.StandardCSS && !parsed.Standard() {
+		verdict.Problems = append(verdict.Problems, "the selector is not standard CSS")
+	}
+	trials := make([]trial, len(goal.Samples))
+	var examples []*html.Node
+	for i, sample := range goal.Samples {
+		matches, err := rule.Apply(sample.Page)
+		if err != nil {
+			return Verdict{}, err
+		}
+		trials[i] = newTrial(sample, matches)
+		examples = append(examples, trials[i].exampleNodes()...)
+	}
+	verdict.Values = recipe.Values(trials[0].matches)
+
+	family := kin.New(examples, new(kin.Traits))
+	for _, t := range trials {
+		problems := slices.Concat(t.missing(), t.unwanted(goal.Not), t.miscounted(goal), t.selfTests(parsed, rule))
+		if goal.Many() && len(t.exampleNodes()) > 0 {
+			problems = append(problems, t.strangers(family)...)
+		}
+		for _, problem := range problems {
+			if len(trials) > 1 {
+				problem = fmt.Sprintf("on %s: %s", cmp.Or(t.Name, "a page"), problem)
+			}
+			verdict.Problems = append(verdict.Problems, problem)
+		}
+	}
+	verdict.Passed = len(verdict.Problems) == 0
+	return verdict, nil
+}
+
+// Render returns the verdict as text of at most budget tokens.
+func (v Verdict) Render(budget int) string {
+	if v.Passed {
+		return tokens.Truncate(fmt.Sprintf("passed with %s: %s", counted(len(v.Values), "value"), quoteSome(v.Values)), budget)
+	}
+	return tokens.Truncate("failed:\n- "+strings.Join(v.Problems, "\n- "), budget)
+}
+
+// A trial is a rule's result on one page.
+type trial struct {
+	recipe.Sample
+	matches []recipe.Match
+	// byValue lists the matches that have each folded value.
+	byValue map[string][]int
+}
+
+func newTrial(sample recipe.Sample, matches []recipe.Match) trial {
+	t := trial{sample, matches, make(map[string][]int, len(matches))}
+	for i, match := range matches {
+		key := fold.String(match.Value)
+		t.byValue[key] = append(t.byValue[key], i)
+	}
+	return t
+}
+
+// exampleNodes returns one matched element for each example that was found. An
+// example may also stand in a menu, which must not make the menu kin, so those
+// that occur once lead and the others follow the nearest of them.
+func (t trial) exampleNodes() []*html.Node {
+	var found [][]int
+	for _, example := range t.Examples {
+		if at := t.byValue[fold.String(example)]; len(at) > 0 {
+			found = append(found, at)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b []int) int { return len(a) - len(b) })
+	var nodes []*html.Node
+	var leader *kin.Family
+	for _, at := range found {
+		nearest := at[0]
+		if leader == nil {
+			leader = kin.New([]*html.Node{t.matches[nearest].Node}, new(kin.Traits))
+		} else {
+			nearest = slices.MinFunc(at, func(a, b int) int {
+				return cmp.Compare(leader.Distance(t.matches[a].Node), leader.Distance(t.matches[b].Node))
+			})
+		}
+		nodes = append(nodes, t.matches[nearest].Node)
+	}
+	return nodes
+}
+
+func (t trial) missing() []string {
+	var problems []string
+	typed := map[string]int{}
+	for _, example := range t.Examples {
+		key := fold.String(example)
+		if typed[key]++; typed[key] == 1 && len(t.byValue[key]) == 0 {
+			problems = append(problems, fmt.Sprintf("missing: %s %s", quoteText(example), t.whyMissing(key)))
+		}
+	}
+	return problems
+}
+
+func (t trial) whyMissing(example string) string {
+	if len(t.matches) == 0 {
+		return "was not found: the rule gives no values"
+	}
+	for _, match := range t.matches {
+		if strings.Contains(fold.String(match.Value), example) {
+			return fmt.Sprintf("is only a part of %s, from %s; select a smaller element or cut the value",
+				quoteText(match.Value), placeOf(match.Node))
+		}
+	}
+	return "is not among the values " + quoteSome(recipe.Values(t.matches))
+}
+
+func (t trial) unwanted(not []string) []string {
+	var problems []string
+	for _, text := range not {
+		if at := t.byValue[fold.String(text)]; len(at) > 0 {
+			problems = append(problems, fmt.Sprintf("extra: %s, from %s, was ruled out", quoteText(text), placeOf(t.matches[at[0]].Node)))
+		}
+	}
+	return problems
+}
+
+func (t trial) miscounted(goal recipe.Goal) []string {
+	switch {
+	case goal.Count > 0 && len(t.matches) != goal.Count:
+		return []string{fmt.Sprintf("count: %s, not %d", counted(len(t.matches), "value"), goal.Count)}
+	case !goal.Many() && len(t.byValue) > 1 && len(t.Examples) > 0:
+		others := slices.DeleteFunc(recipe.Values(t.matches), func(value string) bool {
+			return fold.String(value) == fold.String(t.Examples[0])
+		})
+		return []string{"extra: one example means one value, but the rule also gives " + quoteSome(others)}
+	}
+	return nil
+}
+
+func (t trial) strangers(family *kin.Family) []string {
+	var values []string
+	var first *html.Node
+	for _, match := range t.matches {
+		if family.Distance(match.Node) >= kin.Stranger {
+			values, first = append(values, match.Value), cmp.Or(first, match.Node)
+		}
+	}
+	if first == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("extra: %s of another kind or place than the examples, first from %s: %s",
+		counted(len(values), "value"), placeOf(first), quoteSome(values))}
+}
+
+// placeOf names an element and its nearest ancestors, as in "nav > ul.menu > li".
+func placeOf(n *html.Node) string {
+	var steps []string
+	for ; n != nil && n.Type == html.ElementNode && len(steps) < 4; n = n.Parent {
+		step := selector.Ident(n.Data)
+		if classes := strings.Fields(page.Attr(n, "class")); len(classes) > 0 && len(classes[0]) <= 40 {
+			step += "." + selector.Ident(classes[0])
+		}
+		steps = append(steps, step)
+	}
+	slices.Reverse(steps)
+	return strings.Join(steps, " > ")
+}
+
+func quoteText(text string) string {
+	if short := fmt.Sprintf("%.60s", text); len(short) < len(text) {
+		text = short + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+func quoteSome(values []string) string {
+	const shown = 5
+	var quoted []string
+	for _, value := range values[:min(len(values), shown)] {
+		quoted = append(quoted, quoteText(value))
+	}
+	if len(values) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(values)-shown)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
