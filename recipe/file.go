@@ -132,7 +132,7 @@ func text(s string, quoted bool) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s}
 	switch {
 	case strings.ContainsFunc(s, func(r rune) bool { return !strconv.IsPrint(r) }):
-		node.Style = yaml.DoubleQuotedStyle // shows what is invisible as escapes
+		node.Style = yaml.DoubleQuotedStyle // the only style that can hold any character
 	case quoted || s == "<<" || isOldBoolean(s):
 		node.Style = yaml.SingleQuotedStyle // needs no escapes for \ and "
 	}

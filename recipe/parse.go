@@ -101,6 +101,12 @@ func (d *decoder) explain(err error) error {
 		if strings.Contains(line[:len(line)-len(content)], "\t") {
 			return fmt.Errorf("line %d: YAML is indented with spaces, not tabs", i+1)
 		}
+		if strings.HasPrefix(content, "```") {
+			return fmt.Errorf("line %d: a Markdown fence is not YAML: remove it", i+1)
+		}
+		if name, rest, _ := strings.Cut(content, ":"); strings.Contains(name, "\u00a0") || strings.HasPrefix(rest, "\u00a0") {
+			return fmt.Errorf("line %d: there is a no-break space, as in text copied from a web page: retype the spaces", i+1)
+		}
 		name, value, _ := strings.Cut(content, ": ")
 		isKey := slices.ContainsFunc(keysOf(reflect.TypeFor[Field]()), func(k key) bool { return k.name == name })
 		if !isKey || yaml.Unmarshal([]byte(content), new(any)) == nil {
