@@ -200,12 +200,15 @@ func BenchmarkParse(b *testing.B) {
 		return time.Since(start).Seconds()
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	var ratios []float64
+	var ratios, decoding []float64
 	for b.Loop() {
 		bare := timed(func() error { _, err := html.Parse(bytes.NewReader(data)); return err })
 		full := timed(func() error { _, err := page.Parse(data, page.Origin{}); return err })
-		ratios = append(ratios, full/bare)
+		decode := timed(func() error { _, err := page.Decode(data, page.Origin{}); return err })
+		ratios, decoding = append(ratios, full/bare), append(decoding, decode/bare)
 	}
 	slices.Sort(ratios)
+	slices.Sort(decoding)
 	b.ReportMetric(ratios[len(ratios)/2], "x-html.Parse")
+	b.ReportMetric(decoding[len(decoding)/2], "of-which-Decode")
 }
