@@ -82,10 +82,7 @@ func (b *Browser) Load(ctx context.Context, request Request) (*page.Page, error)
 	if err != nil {
 		return nil, err
 	}
-	tab, err := openTab(limited, running, request)
-	if err != nil {
-		return nil, err
-	}
+	tab := newTab(running, request)
 	defer tab.close()
 	if err := tab.load(limited); err != nil {
 		return nil, err

@@ -8,19 +8,13 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
 
-const (
-	// exitPatience is how long Chromium gets to exit by itself before it is killed.
-	exitPatience = 2 * time.Second
-	// maxScratchPath leaves room for Chromium's socket, whose path has 107 bytes at most.
-	maxScratchPath = 60
-)
+// maxScratchPath leaves room for Chromium's socket, whose path has 107 bytes at most.
+const maxScratchPath = 60
 
 // A launcher keeps one Chromium running, from the first need until it is closed.
 type launcher struct {
@@ -67,7 +61,7 @@ func (l *launcher) ensure() (*process, error) {
 		return nil, ErrClosed
 	}
 	if l.current != nil {
-		if l.current.ctx.Err() == nil {
+		if !l.current.dead() {
 			return l.current, nil
 		}
 		_ = l.current.stop() // A leftover folder is no reason to refuse this load.
@@ -107,7 +101,8 @@ func launch(path string, offline bool) (*process, error) {
 	go func() {
 		defer close(p.started)
 		if err := p.connect(); err != nil {
-			p.err = cmp.Or(context.Cause(life), fmt.Errorf("%w %s: %v", ErrLaunch, path, err))
+			// The cause is not wrapped: it may be context.Canceled, though no caller cancelled.
+			p.err = cmp.Or(context.Cause(life), fmt.Errorf("%w %s: %s", ErrLaunch, path, err.Error()))
 			end(p.err)
 		}
 	}()
@@ -122,10 +117,7 @@ func (p *process) connect() error {
 	if i := slices.IndexFunc(targets, func(t *target.Info) bool { return t.Type == "page" }); i >= 0 {
 		p.blank <- targets[i].TargetID
 	}
-	_, err = chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny,
-	})
-	return err
+	return nil
 }
 
 // stop kills Chromium, which has nothing to save, and waits until it is gone.
@@ -145,6 +137,11 @@ func flags(path, scratch string, offline bool) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("mute-audio", true),
+		// No page needs UDP, or the search for devices on the local network.
+		chromedp.Flag("disable-features", "Translate,MediaRouter,WebRtcHideLocalIpsWithMdns"),
+		// Chrome reads the first of the next two, its headless shell the second.
+		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
+		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),
 	)
 	// A killed Chromium leaves temporary files, so they go where stop removes them.
 	if runtime.GOOS != "windows" && len(scratch) <= maxScratchPath {
@@ -154,4 +151,22 @@ func flags(path, scratch string, offline bool) []chromedp.ExecAllocatorOption {
 		options = append(options, offlineFlags()...)
 	}
 	return options
+}
+
+// dead reports whether Chromium has gone, which its context learns a moment later.
+func (p *process) dead() bool {
+	select {
+	case <-p.started:
+	default:
+		return false
+	}
+	if p.err != nil {
+		return true
+	}
+	select {
+	case <-chromedp.FromContext(p.ctx).Browser.LostConnection:
+		return true
+	default:
+		return p.ctx.Err() != nil
+	}
 }

@@ -1,0 +1,115 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+)
+
+// A navigation follows the top frame from document to document, so that the
+// status judged is that of the document shown, also after a script's redirect.
+type navigation struct {
+	mu      sync.Mutex
+	frame   cdp.FrameID
+	request network.RequestID // the latest request for a top document
+	url     string
+	status  int
+	failure string
+	waiting bool // the request has neither replaced the document nor failed
+	claimed bool
+}
+
+func (t *Tab) navigate(ctx context.Context) error {
+	address := t.request.URL
+	if t.request.HTML != nil && checkAddress(address) != nil {
+		address = savedPageAddress
+	}
+	n := &t.navigation
+	n.mu.Lock()
+	n.frame, n.url = t.mainFrame(), address
+	n.mu.Unlock()
+
+	result, err := chromedp.Call(ctx, cdppage.Navigate, cdppage.NavigateParams{URL: address})
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	switch {
+	case err != nil:
+		return unreachableError(address, err)
+	case result.IsDownload:
+		return downloadError(n.url)
+	case result.ErrorText != "":
+		n.failure = result.ErrorText
+		return n.failed()
+	}
+	return nil
+}
+
+// observe returns an error when the top frame comes to show something other than a page.
+func (n *navigation) observe(event any) error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		if e.Type == network.ResourceTypeDocument && e.FrameID == n.frame {
+			n.request, n.url, n.status, n.failure, n.waiting = e.RequestID, e.Request.URL, 0, "", true
+		}
+	case *network.EventResponseReceived:
+		if e.RequestID == n.request {
+			n.status = int(e.Response.Status)
+		}
+	case *network.EventLoadingFailed:
+		if e.RequestID != n.request {
+			break
+		}
+		shown := !n.waiting
+		n.failure, n.waiting = e.ErrorText, false
+		if shown && !e.Canceled {
+			return n.failed() // The body broke off.
+		}
+	case *cdppage.EventFrameNavigated:
+		if e.Frame.ID != n.frame || string(e.Frame.LoaderID) != string(n.request) {
+			break
+		}
+		n.waiting = false
+		switch {
+		case e.Frame.UnreachableURL != "":
+			return n.failed()
+		case isMedia(e.Frame.MimeType):
+			return cmp.Or(statusError(n.url, n.status), downloadError(n.url))
+		}
+		return statusError(n.url, n.status)
+	}
+	return nil
+}
+
+func (n *navigation) failed() error {
+	// Chromium hides the answer that asks for a password.
+	if n.failure == "net::ERR_INVALID_AUTH_CREDENTIALS" {
+		n.status = cmp.Or(n.status, http.StatusUnauthorized)
+	}
+	return cmp.Or(statusError(n.url, n.status), unreachableError(n.url, errors.New(cmp.Or(n.failure, "no answer"))))
+}
+
+// inProgress reports whether the top frame waits for its next document.
+func (n *navigation) inProgress() bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.waiting
+}
+
+// claimFirst reports whether this is the tab's first request for a document.
+func (n *navigation) claimFirst(e *fetch.EventRequestPaused) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	first := !n.claimed && e.ResourceType == network.ResourceTypeDocument
+	n.claimed = n.claimed || first
+	return first
+}
