@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+func addLoadFlags(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.Static, "static", false, "never start a browser: fetch URLs over plain HTTP")
+	flags.BoolVar(&opts.Render, "render", false, "always run the page's scripts (for a file, with the network off)")
+	flags.StringVar(&opts.Browser, "browser", "", "`path` of Chromium or Chrome (default: the installed one)")
+	opts.Timeout = browser.DefaultTimeout
+	flags.Var((*timeoutFlag)(&opts.Timeout), "timeout", "time limit for loading each page")
+}
+
+// A timeoutFlag is a positive duration, in seconds if it has no unit.
+type timeoutFlag time.Duration
+
+func (t *timeoutFlag) Type() string   { return "duration" }
+func (t *timeoutFlag) String() string { return time.Duration(*t).String() }
+
+func (t *timeoutFlag) Set(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit <= 0 {
+		return errors.New("give a positive time, such as 10s or 2m")
+	}
+	*t = timeoutFlag(limit)
+	return nil
+}
+
+// addRuleFlags adds the flags that say how a selector's matches are read.
+func addRuleFlags(cmd *cobra.Command, rule *recipe.Rule) {
+	flags := cmd.Flags()
+	flags.StringVar(&rule.Attribute, "attribute", "", "read the attribute with this `name` instead of text")
+	flags.StringVar((*string)(&rule.Read), "read", "", "`which` text to read: text (default), own-text, following-text or lines")
+	flags.BoolVar(&rule.Absolute, "absolute", false, "make links absolute")
+	flags.StringVar(&rule.After, "after", "", "keep what follows this `text`")
+	flags.StringVar(&rule.Before, "before", "", "keep what precedes this `text`")
+	flags.StringVar(&rule.Pattern, "pattern", "", "keep the first match of this `regexp`, or its first group")
+	completeWith(cmd, "read", string(recipe.Text), string(recipe.OwnText), string(recipe.FollowingText), string(recipe.Lines))
+}
+
+// addGoalFlags adds the flags that say which values are wanted besides the examples.
+func addGoalFlags(cmd *cobra.Command, goal *recipe.Goal) {
+	flags := cmd.Flags()
+	flags.BoolVar(&goal.All, "all", false, "want the whole list, even from one example")
+	flags.IntVar(&goal.Count, "count", 0, "want exactly `N` values on each page")
+	flags.StringArrayVar(&goal.Not, "not", nil, "a `text` that must not be among the values (repeatable)")
+	flags.BoolVar(&goal.StandardCSS, "standard-css", false, "allow only selectors that a browser accepts")
+}
+
+func completeWith(cmd *cobra.Command, flag string, words ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// An eachFlag calls a function for each use of a flag, in command-line order.
+type eachFlag func(string)
+
+func (eachFlag) Type() string   { return "string" }
+func (eachFlag) String() string { return "" }
+
+func (f eachFlag) Set(text string) error {
+	f(text)
+	return nil
+}

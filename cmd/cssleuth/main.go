@@ -1,0 +1,82 @@
+// Command cssleuth finds the CSS selector for texts on a web page, and extracts
+// their like from other pages. Run "cssleuth help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/terminal"
+)
+
+const (
+	exitNo          = 1
+	exitUsage       = 2
+	exitUnreachable = 3
+	// exitSignal plus a signal's number is what a shell reports for that signal.
+	exitSignal = 128
+)
+
+// An exitStatus ends the program with a code. Its cause has been printed already.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	ctx := untilSignal()
+	err := newRootCommand().ExecuteContext(ctx)
+	if err == nil {
+		return
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	} else if errors.Is(err, syscall.EPIPE) {
+		err = exitStatus(exitSignal + syscall.SIGPIPE)
+	}
+	if _, printed := errors.AsType[exitStatus](err); !printed {
+		fmt.Fprintln(os.Stderr, "cssleuth:", terminal.Block(err.Error()))
+	}
+	os.Exit(exitCode(err))
+}
+
+func exitCode(err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	switch {
+	case errors.Is(err, cssleuth.ErrNoSelector), errors.Is(err, cssleuth.ErrLowConfidence):
+		return exitNo
+	case errors.Is(err, cssleuth.ErrUnreachable), errors.Is(err, cssleuth.ErrBrowser):
+		return exitUnreachable
+	}
+	return exitUsage
+}
+
+// untilSignal returns a context that ends at a request to stop, so that the
+// browser is closed on the way out. If that takes too long, the program ends anyway.
+func untilSignal() context.Context {
+	// With a handler, a closed pipe is a write error instead of sudden death.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	stops := make(chan os.Signal, 1)
+	signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(stops, syscall.SIGHUP)
+	}
+	ctx, cancel := context.WithCancelCause(context.Background())
+	go func() {
+		const cleanupTime = 10 * time.Second
+		number, _ := (<-stops).(syscall.Signal)
+		status := exitStatus(exitSignal + number)
+		cancel(status)
+		time.Sleep(cleanupTime)
+		os.Exit(int(status))
+	}()
+	return ctx
+}

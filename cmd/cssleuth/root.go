@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth/internal/terminal"
+)
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "cssleuth",
+		Short: "Find the CSS selector for texts on a web page",
+		Long: `Show cssleuth a page and a few texts you want from it. It returns a CSS selector
+that is proven to find them, and says how far to trust it.
+
+A SOURCE is a URL, an HTML file (gzipped or not), or - for standard input.
+
+Exit codes: 0 success; 1 the answer is no; 2 bad usage or input; 3 no page, or
+the browser, could be reached.`,
+		Example: `  cssleuth discover https://shop.example/kettles -e "Steel kettle" -e "Glass teapot" -o shop.yaml
+  cssleuth extract shop.yaml https://shop.example/mugs --format csv`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%w", err) })
+	root.AddCommand(newDiscoverCommand(), newExtractCommand(), newViewCommand())
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func usageError(cmd *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%w\nRun '%s --help' for usage and examples", fmt.Errorf(format, args...), cmd.CommandPath())
+}
+
+// tell prints one harmless line on standard error.
+func tell(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln(terminal.Line(fmt.Sprintf(format, args...)))
+}
+
+func tellEach(cmd *cobra.Command, label string, lines []string) {
+	for _, line := range lines {
+		tell(cmd, "%s: %s", label, line)
+	}
+}

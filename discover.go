@@ -1,0 +1,155 @@
+package cssleuth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A Discovery is a recipe whose rules passed validation, and the evidence for each.
+type Discovery struct {
+	// Fields has the finding for each field of the recipe.
+	Fields map[string]*Finding `json:"fields"`
+	Recipe *recipe.Recipe      `json:"recipe"`
+	// Notices says how pages were loaded, where that was not as usual.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// A Finding is the rule for one field, and how far to trust it.
+type Finding struct {
+	discover.Result
+	// BrowserChecked is true if the selector matched the same elements in the live
+	// pages' own querySelectorAll.
+	BrowserChecked bool `json:"browser_checked"`
+	// Warnings says why the selector alone, pasted into a browser, would not give
+	// the values.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Discover finds a rule for each field that the request has examples of. It
+// returns all of them or an error.
+func Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
+	if err := request.check(); err != nil {
+		return nil, kindError{ErrInput, err}
+	}
+	s := search{DiscoverRequest: request, pages: newLoader(request.LoadOptions)}
+	defer s.pages.close()
+	if err := s.parse(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.loadFrom(ctx, 0); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return s.found, nil
+}
+
+// A search is one call of Discover.
+type search struct {
+	DiscoverRequest
+	pages     *loader
+	documents []*document // one for each training page
+	found     *Discovery
+}
+
+func (s *search) parse(ctx context.Context) error {
+	failures := make([]error, len(s.Pages))
+	var parsing sync.WaitGroup
+	for i, training := range s.Pages {
+		d := &document{source: training.Source}
+		s.documents = append(s.documents, d)
+		parsing.Go(func() { failures[i] = d.parse(ctx) })
+	}
+	parsing.Wait()
+	return cmp.Or(failures...)
+}
+
+// loadFrom loads the pages from the given one on, then learns. Each load happens
+// inside the one before, so that live pages are still open to check selectors in.
+func (s *search) loadFrom(ctx context.Context, next int) error {
+	if next == len(s.Pages) {
+		return s.learn(ctx)
+	}
+	return s.pages.showing(ctx, s.documents[next], s.Pages[next].Examples.texts(), func() error {
+		return s.loadFrom(ctx, next+1)
+	})
+}
+
+func (s *search) learn(ctx context.Context) error {
+	s.found = &Discovery{Fields: map[string]*Finding{}, Recipe: new(recipe.Recipe)}
+	learned := s.found.Recipe
+	for _, d := range s.documents {
+		if d.source.remote() {
+			learned.URL = cmp.Or(learned.URL, withoutCredentials(d.source.URL))
+		}
+		learned.Render = learned.Render || d.page.Rendered()
+		for _, notice := range d.notices {
+			s.found.Notices = append(s.found.Notices, d.source.String()+": "+notice)
+		}
+	}
+	fields := s.fields()
+	for _, name := range fields {
+		finding, err := s.learnField(ctx, name)
+		if err != nil {
+			if len(fields) > 1 {
+				err = fmt.Errorf("field %q: %w", name, err)
+			}
+			return s.explained(err)
+		}
+		s.found.Fields[name] = finding
+		learned.Fields = append(learned.Fields, recipe.Field{Name: name, Rule: finding.Rule})
+	}
+	return nil
+}
+
+func (s *search) learnField(ctx context.Context, name string) (*Finding, error) {
+	goal := recipe.Goal{Not: s.Not, All: s.All, Count: s.Count, StandardCSS: s.StandardCSS}
+	var taught []*document
+	for i, d := range s.documents {
+		if examples := s.Pages[i].Examples[name]; len(examples) > 0 {
+			goal.Samples = append(goal.Samples, recipe.Sample{Name: d.source.String(), Page: d.page, Examples: examples})
+			taught = append(taught, d)
+		}
+	}
+	result, err := discover.Run(ctx, goal, discover.Options{OnEvent: s.OnEvent})
+	switch {
+	case errors.Is(err, ErrNoSelector):
+		return nil, err
+	case err != nil:
+		return nil, kindError{ErrNoSelector, err}
+	case result.Confidence < s.MinConfidence:
+		return nil, failf(ErrLowConfidence,
+			"the best selector, %s, has confidence %.2f, below the minimum of %v (%s); more examples or another page may raise it",
+			result.Selector, result.Confidence, s.MinConfidence, strings.Join(result.Reasons, "; "))
+	}
+	finding := &Finding{Result: *result}
+	finding.warnOfExtras(taught[0].page)
+	finding.checkInBrowser(ctx, taught)
+	return finding, ctx.Err()
+}
+
+// explained adds what is known about the pages to a failure to find a selector.
+func (s *search) explained(err error) error {
+	if !errors.Is(err, ErrNoSelector) {
+		return err
+	}
+	for _, notice := range s.found.Notices {
+		err = fmt.Errorf("%w\n%s", err, notice)
+	}
+	for i, d := range s.documents {
+		if discover.Present(d.page, s.Pages[i].Examples.texts()) {
+			continue
+		}
+		if obstacle := wall(d.page); obstacle != "" {
+			err = fmt.Errorf("%w\n%s is %s", err, d.source.String(), obstacle)
+		} else if s.Static && hasScripts(d.page) {
+			err = fmt.Errorf("%w\n%s has scripts that did not run; try without --static", err, d.source.String())
+		}
+	}
+	return err
+}

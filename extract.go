@@ -1,0 +1,184 @@
+package cssleuth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A Status says how far a page's values can be trusted.
+type Status string
+
+// The statuses. Treat any but StatusOK, including ones added later, as a failure.
+const (
+	StatusOK      Status = "ok"      // every field has values
+	StatusMissing Status = "missing" // a field found nothing, or placeholders
+	StatusBlocked Status = "blocked" // a login or bot wall stands in the page's place
+	StatusError   Status = "error"   // the page could not be loaded or read
+)
+
+// An ExtractRequest asks for a recipe's values on one page.
+type ExtractRequest struct {
+	Recipe *recipe.Recipe `json:"recipe"`
+	Source Source         `json:"source"`
+	LoadOptions
+}
+
+// An Extraction is what a recipe found on one page.
+type Extraction struct {
+	// Source is the source's name.
+	Source string `json:"source"`
+	Status Status `json:"status"`
+	// Fields has a list for every field of the recipe, whatever the status. Values
+	// are in document order, with repeats.
+	Fields map[string][]string `json:"fields"`
+	// Notices explains the status, and anything unusual in how the page was loaded.
+	Notices []string `json:"notices,omitempty"`
+	// Err is the cause of [StatusError], and Error is its message.
+	Err   error  `json:"-"`
+	Error string `json:"error,omitempty"`
+}
+
+// Extract applies a recipe to a page. A page that lacks the values is a result
+// with a status that says so; one that cannot be loaded is an error.
+//
+// Each call that needs a browser starts its own. [ExtractAll] shares one.
+func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
+	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
+		return nil, err
+	}
+	pages := newLoader(request.LoadOptions)
+	defer pages.close()
+	result := extract(ctx, pages, request.Recipe, request.Source)
+	if result.Err != nil {
+		return nil, result.Err
+	}
+	return result, nil
+}
+
+func checkExtraction(r *recipe.Recipe, opts LoadOptions) error {
+	if r == nil {
+		return failf(ErrInput, "the request has no recipe")
+	}
+	if err := errors.Join(r.Check(), opts.check()); err != nil {
+		return kindError{ErrInput, err}
+	}
+	return nil
+}
+
+func extract(ctx context.Context, pages *loader, r *recipe.Recipe, source Source) *Extraction {
+	d := &document{source: source}
+	var result *Extraction
+	err := d.parse(ctx)
+	if err == nil {
+		result, err = pages.filling(ctx, d, r)
+	}
+	if err != nil {
+		result = failedExtraction(r, err)
+	} else if result.Status == StatusMissing {
+		if obstacle := wall(d.page); obstacle != "" {
+			result.Status = StatusBlocked
+			result.Notices = append(result.Notices, "the page is "+obstacle)
+		}
+	}
+	result.Source, result.Notices = source.name(), append(d.notices, result.Notices...)
+	return result
+}
+
+func failedExtraction(r *recipe.Recipe, err error) *Extraction {
+	result := &Extraction{Fields: make(map[string][]string, len(r.Fields))}
+	for _, field := range r.Fields {
+		result.Fields[field.Name] = []string{}
+	}
+	answer, answered := errors.AsType[*browser.StatusError](err)
+	if answered && (answer.Code == http.StatusUnauthorized || answer.Code == http.StatusForbidden) {
+		result.Status, result.Notices = StatusBlocked, []string{err.Error()}
+	} else {
+		result.Status, result.Err, result.Error = StatusError, err, err.Error()
+	}
+	return result
+}
+
+// filling brings a parsed document to where the recipe finds its values, if it
+// ever does, and returns what it finds.
+func (l *loader) filling(ctx context.Context, d *document, r *recipe.Recipe) (*Extraction, error) {
+	remote := d.source.remote()
+	if remote {
+		if !send(ctx, l.tabs, struct{}{}) {
+			return nil, ctx.Err()
+		}
+		defer func() { <-l.tabs }()
+	}
+	if l.triesWithoutScripts(d, r) {
+		if remote {
+			if err := l.fetch(ctx, d); err != nil {
+				return nil, err
+			}
+		}
+		result, waiting, err := apply(r, d.page)
+		scriptsMayHelp := remote || r.Render || waiting
+		if err != nil || result.Status == StatusOK || l.Static || !scriptsMayHelp || !hasScripts(d.page) {
+			return result, err
+		}
+	}
+	ready := func(p *page.Page) bool {
+		result, _, err := apply(r, p)
+		return err != nil || result.Status == StatusOK // waiting does not cure an error
+	}
+	var err error
+	if remote {
+		err = l.live(ctx, d, ready, func() error { return nil })
+	} else {
+		err = l.offline(ctx, d, ready)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, _, err := apply(r, d.page)
+	return result, err
+}
+
+// triesWithoutScripts reports whether values in a source's own HTML can be taken
+// as they are. A recipe knows this only for the kind of source it was learned
+// on: a saved file may be a copy of the page after its scripts ran.
+func (l *loader) triesWithoutScripts(d *document, r *recipe.Recipe) bool {
+	learnedLive := r.URL != ""
+	switch {
+	case l.Static || l.Render:
+		return l.Static
+	case d.source.remote():
+		return learnedLive && !r.Render
+	default:
+		return learnedLive || !r.Render || !hasScripts(d.page)
+	}
+}
+
+// apply reads every field. waiting is true if it met a placeholder.
+func apply(r *recipe.Recipe, p *page.Page) (result *Extraction, waiting bool, err error) {
+	result = &Extraction{Status: StatusOK, Fields: make(map[string][]string, len(r.Fields))}
+	for _, field := range r.Fields {
+		matches, err := field.Apply(p)
+		if err != nil {
+			return nil, false, failf(ErrInput, "field %q: %w", field.Name, err)
+		}
+		values, placeholder := splitPlaceholders(recipe.Values(matches))
+		result.Fields[field.Name] = values
+		switch {
+		case placeholder != "":
+			waiting = true
+			result.miss("field %q still shows the placeholder %q, which is left out", field.Name, placeholder)
+		case len(values) == 0:
+			result.miss("field %q found nothing with %s", field.Name, field.Selector)
+		}
+	}
+	return result, waiting, nil
+}
+
+func (e *Extraction) miss(format string, args ...any) {
+	e.Status, e.Notices = StatusMissing, append(e.Notices, fmt.Sprintf(format, args...))
+}

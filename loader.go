@@ -1,0 +1,198 @@
+package cssleuth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// LoadOptions say how sources become pages. With the zero value, a URL is
+// rendered in Chromium, or fetched plainly with a notice if none is installed.
+// Any other source is parsed, and rendered with the network off only if its
+// scripts make the wanted text.
+type LoadOptions struct {
+	// Static never starts a browser.
+	Static bool `json:"static,omitempty"`
+	// Render runs every page's scripts, whether or not that seems needed.
+	Render bool `json:"render,omitempty"`
+	// Browser is the path of Chromium or Chrome. The default is the installed one.
+	Browser string `json:"-"`
+	// Timeout limits the loading of each page. The default is [browser.DefaultTimeout].
+	Timeout time.Duration `json:"-"`
+}
+
+func (o LoadOptions) check() error {
+	switch {
+	case o.Static && o.Render:
+		return errors.New("static and render contradict each other: choose one")
+	case o.Timeout < 0:
+		return fmt.Errorf("the timeout is %v: give a positive one", o.Timeout)
+	}
+	return nil
+}
+
+// A loader turns sources into pages. Its browser starts when first needed.
+type loader struct {
+	LoadOptions
+	chromium *browser.Browser
+	// tabs keeps a machine with many cores from flooding a site.
+	tabs chan struct{}
+}
+
+func newLoader(opts LoadOptions) *loader {
+	const parallelURLs = 4
+	return &loader{opts, browser.New(browser.Options{Path: opts.Browser}), make(chan struct{}, parallelURLs)}
+}
+
+// close has nothing to report: by now the caller has its answer.
+func (l *loader) close() { _ = l.chromium.Close() }
+
+// A document is a source on its way to being a page.
+type document struct {
+	source  Source
+	content []byte // nil for a URL
+	page    *page.Page
+	// tab is the live page, while a visit to it lasts.
+	tab     *browser.Tab
+	notices []string
+}
+
+// parse fills the document from a source that has content. A URL has none yet.
+func (d *document) parse(ctx context.Context) (err error) {
+	if d.source.remote() {
+		return nil
+	}
+	if d.content, err = d.source.content(ctx); err == nil {
+		d.page, err = page.Parse(d.content, page.Origin{URL: withoutCredentials(d.source.URL)})
+	}
+	if err != nil && ctx.Err() == nil {
+		return failf(ErrInput, "%s: %w", d.source.String(), withoutPath(err))
+	}
+	return ctx.Err()
+}
+
+// showing brings a parsed document to where it shows the examples, if it ever
+// does, and calls visit. For a rendered URL, the tab is open during the call.
+func (l *loader) showing(ctx context.Context, d *document, examples []string, visit func() error) error {
+	ready := func(p *page.Page) bool { return discover.Present(p, examples) }
+	if d.source.remote() {
+		return l.live(ctx, d, ready, visit)
+	}
+	if parsed := d.page; l.Render || !l.Static && hasScripts(parsed) && !ready(parsed) {
+		if err := l.offline(ctx, d, ready); err != nil {
+			return err
+		}
+		if !l.Render && countPresent(d.page, examples) <= countPresent(parsed, examples) {
+			d.page = parsed // the scripts did not help, so the recipe must not depend on them
+		}
+	}
+	return visit()
+}
+
+func countPresent(p *page.Page, examples []string) int {
+	count := 0
+	for _, example := range examples {
+		if discover.Present(p, []string{example}) {
+			count++
+		}
+	}
+	return count
+}
+
+// live loads a URL and calls visit.
+func (l *loader) live(ctx context.Context, d *document, ready func(*page.Page) bool, visit func() error) error {
+	if !l.Static {
+		var visited error
+		_, err := l.chromium.Load(ctx, browser.Request{
+			URL: d.source.URL, Timeout: l.Timeout, Ready: ready,
+			Inspect: func(_ context.Context, tab *browser.Tab) error {
+				d.capture(tab)
+				d.tab = tab
+				visited = visit()
+				d.tab = nil
+				return nil
+			},
+		})
+		if err == nil {
+			return visited
+		}
+		if !errors.Is(err, browser.ErrNoChromium) || l.Render {
+			return loadError(ctx, err)
+		}
+		d.notices = append(d.notices, "no Chromium or Chrome was found, so the page was fetched over plain HTTP "+
+			"and its scripts did not run; install one, or name it with --browser")
+	}
+	if err := l.fetch(ctx, d); err != nil {
+		return err
+	}
+	return visit()
+}
+
+func (l *loader) fetch(ctx context.Context, d *document) (err error) {
+	d.page, err = browser.Fetch(ctx, d.source.URL, l.Timeout)
+	return loadError(ctx, err)
+}
+
+// offline runs the scripts of a parsed document with the network off. If they
+// cannot be run, the parsed page stays, with a notice.
+func (l *loader) offline(ctx context.Context, d *document, ready func(*page.Page) bool) error {
+	_, err := l.chromium.Load(ctx, browser.Request{
+		URL: withoutCredentials(d.source.URL), HTML: d.content, Timeout: l.Timeout, Ready: ready,
+		Inspect: func(_ context.Context, tab *browser.Tab) error {
+			d.capture(tab)
+			return nil
+		},
+	})
+	if err == nil || l.Render || ctx.Err() != nil || errors.Is(err, browser.ErrLaunch) {
+		return loadError(ctx, err)
+	}
+	d.notices = append(d.notices, fmt.Sprintf("the page's scripts did not run: %v", err))
+	return nil
+}
+
+func (d *document) capture(tab *browser.Tab) {
+	d.page = tab.Page()
+	if !tab.Settled() {
+		d.notices = append(d.notices, "the page was still changing when the wait ended, so a list may be incomplete")
+	}
+}
+
+// loadError gives an error of the browser package its kind.
+func loadError(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, browser.ErrAddress):
+		return kindError{ErrInput, err}
+	case errors.Is(err, browser.ErrLaunch), errors.Is(err, browser.ErrNoChromium):
+		return kindError{ErrBrowser, err}
+	}
+	return kindError{ErrUnreachable, err}
+}
+
+// hasScripts reports whether a page has code, as opposed to data in a script element.
+func hasScripts(p *page.Page) bool {
+	for n := range p.Root().Descendants() {
+		if n.DataAtom == atom.Script && isCode(n) || n.DataAtom == atom.Body && page.Attr(n, "onload") != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func isCode(script *html.Node) bool {
+	kind := strings.ToLower(strings.TrimSpace(page.Attr(script, "type")))
+	return slices.Contains([]string{"", "module"}, kind) || strings.HasSuffix(kind, "script")
+}

@@ -1,0 +1,106 @@
+package cssleuth
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/internal/fold"
+)
+
+// DefaultField is the name of a field that the user did not name.
+const DefaultField = "value"
+
+// Examples holds, for each field, some of the texts wanted from a page. One text
+// means that value alone. Two or more mean the whole list they belong to.
+type Examples map[string][]string
+
+// A TrainingPage is a page to learn from.
+type TrainingPage struct {
+	Source   Source   `json:"source"`
+	Examples Examples `json:"examples"`
+}
+
+// A DiscoverRequest asks for a rule for each field that has examples.
+type DiscoverRequest struct {
+	// Pages are the training pages. A rule must hold on all that have examples of
+	// its field.
+	Pages []TrainingPage `json:"pages"`
+	// FieldOrder is the order of the recipe's fields. Those it leaves out follow by name.
+	FieldOrder []string `json:"field_order,omitempty"`
+	// All asks for the whole list, even from one example.
+	All bool `json:"all,omitempty"`
+	// Count, if not 0, is the number of values of each field on each page.
+	Count int `json:"count,omitempty"`
+	// Not lists texts that must not be among the values.
+	Not []string `json:"not,omitempty"`
+	// StandardCSS forbids selectors that a browser would reject.
+	StandardCSS bool `json:"standard_css,omitempty"`
+	// MinConfidence, from 0 to 1, makes a less certain rule an [ErrLowConfidence].
+	MinConfidence float64 `json:"min_confidence,omitempty"`
+	// OnEvent, if set, is told of each step of the search, one field after another.
+	OnEvent func(agent.Event) `json:"-"`
+	LoadOptions
+}
+
+func (r DiscoverRequest) check() error {
+	switch {
+	case len(r.Pages) == 0:
+		return errors.New("there is no page to learn from")
+	case r.Count < 0:
+		return fmt.Errorf("the count is %d: give a positive one", r.Count)
+	case !(r.MinConfidence >= 0 && r.MinConfidence <= 1):
+		return fmt.Errorf("the minimum confidence is %v: give a number from 0 to 1, such as 0.8", r.MinConfidence)
+	}
+	for _, training := range r.Pages {
+		if err := r.checkExamples(training.Examples); err != nil {
+			return fmt.Errorf("%s: %w", training.Source.String(), err)
+		}
+	}
+	return r.LoadOptions.check()
+}
+
+func (r DiscoverRequest) checkExamples(examples Examples) error {
+	if len(examples) == 0 {
+		return errors.New("the page has no examples: give a text that you want from it")
+	}
+	for _, field := range slices.Sorted(maps.Keys(examples)) {
+		switch {
+		case strings.TrimSpace(field) == "":
+			return errors.New("a field has no name")
+		case len(examples[field]) == 0:
+			return fmt.Errorf("field %q has no examples: give one, or leave the field out for this page", field)
+		}
+		for i, example := range examples[field] {
+			typed := fold.String(example)
+			if typed == "" {
+				return fmt.Errorf("example %d of field %q is empty", i+1, field)
+			}
+			if slices.ContainsFunc(r.Not, func(not string) bool { return fold.String(not) == typed }) {
+				return fmt.Errorf("%q is both an example and ruled out: keep one", example)
+			}
+		}
+	}
+	return nil
+}
+
+// fields returns the names of the fields that have examples, in recipe order.
+func (r DiscoverRequest) fields() []string {
+	remaining := Examples{}
+	for _, training := range r.Pages {
+		maps.Copy(remaining, training.Examples)
+	}
+	var ordered []string
+	for _, name := range r.FieldOrder {
+		if _, found := remaining[name]; found {
+			ordered = append(ordered, name)
+			delete(remaining, name)
+		}
+	}
+	return append(ordered, slices.Sorted(maps.Keys(remaining))...)
+}
+
+func (e Examples) texts() []string { return slices.Concat(slices.Collect(maps.Values(e))...) }
