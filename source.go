@@ -88,8 +88,11 @@ func (s Source) name() string { return cmp.Or(s.Name, s.URL, "page") }
 
 // String returns the source's name without credentials, for messages and traces.
 func (s Source) String() string {
-	if s.name() == s.URL {
+	switch s.name() {
+	case s.URL:
 		return withoutCredentials(s.URL)
+	case "-":
+		return "standard input"
 	}
 	return s.name()
 }
