@@ -84,7 +84,8 @@ func (b *Browser) Load(ctx context.Context, request Request) (*page.Page, error)
 	}
 	tab := newTab(running, request)
 	defer tab.close()
-	if err := tab.load(limited); err != nil {
+	// A usable page outlives the timeout, but not the end of the caller's context.
+	if err := cmp.Or(tab.load(limited), context.Cause(ctx)); err != nil {
 		return nil, err
 	}
 	if request.Inspect != nil {

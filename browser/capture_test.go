@@ -26,7 +26,7 @@ func TestCaptureKeepsScopesApart(t *testing.T) {
 		<div id=host><b slot=two>1</b><b slot=none>2</b><b slot=one>3</b></div>
 		<div id=declared><template shadowrootmode=closed><i>declared</i></template></div>
 		<iframe id=same src=/list></iframe><iframe id=port src=`+other+`></iframe>
-		<iframe id=inline srcdoc="<script>document.write('<li>inline')</script>"></iframe>
+		<iframe id=inline srcdoc="<script>setTimeout(() => document.body.innerHTML = '<li>inline', 900)</script>"></iframe>
 		<script>
 			const root = host.attachShadow({mode: "open"});
 			root.innerHTML = "<i>open</i><slot name=one></slot><slot name=two></slot><p></p>";

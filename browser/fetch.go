@@ -36,7 +36,7 @@ func Fetch(ctx context.Context, address string, timeout time.Duration) (*page.Pa
 	if err != nil {
 		return nil, broken(err)
 	}
-	defer func() { _ = response.Body.Close() }()
+	defer response.Body.Close()
 	final := redact(response.Request.URL.String())
 	if err := statusError(final, response.StatusCode); err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func processes(folder string) map[int]string {
 
 func TestCloseLeavesNothingBehind(t *testing.T) {
 	b, folder := isolated(t)
-	site := serve(t, listPage(`add("a"); setTimeout(() => { for (;;); }, 900)`))
+	site := serve(t, listPage(`add("a"); setInterval(add, 50, "more"); setTimeout(() => { for (;;); }, 900)`))
 	if _, err := b.Load(t.Context(), browser.Request{URL: site + "/download"}); !errors.Is(err, browser.ErrDownload) {
 		t.Fatalf("got %v, want a download", err)
 	}

@@ -1,13 +1,12 @@
 // Runs before a page's own scripts, and reports what the page is still doing.
 (() => {
-  if (window !== top) return;
   const { apply } = Reflect;
   const { Map, Set, WeakSet } = window;
   const { toString } = Function.prototype;
   const { querySelectorAll } = Document.prototype;
 
   const timers = new Map(); // pending, by id
-  const frames = new Map();
+  const paints = new Map();
   const fired = new Set(); // kinds of timer that have run since the page last grew
 
   // A chain of timeouts makes a new function each time, so a kind goes by source.
@@ -41,10 +40,10 @@
   };
   track("setTimeout", timers, true);
   track("setInterval", timers, false);
-  track("requestAnimationFrame", frames, true);
+  track("requestAnimationFrame", paints, true);
   untrack("clearTimeout", timers);
   untrack("clearInterval", timers);
-  untrack("cancelAnimationFrame", frames);
+  untrack("cancelAnimationFrame", paints);
 
   // The page grows when it has more elements than ever, or when the content of an
   // element changes for the first time. A clock or a carousel soon does neither.
@@ -88,12 +87,21 @@
     }
     const state = { document: performance.timeOrigin, parsed: document.readyState !== "loading", growth };
     const note = (key, delay) => (state[key] = Math.min(state[key] ?? delay, delay));
-    for (const timer of [...timers.values(), ...frames.values()]) {
+    for (const timer of [...timers.values(), ...paints.values()]) {
       note(fired.has(kind(timer)) ? "repeatedTimer" : "timer", timer.delay);
     }
     for (const meta of apply(querySelectorAll, document, ['meta[http-equiv="refresh" i]'])) {
       const seconds = parseFloat(meta.content);
       if (seconds * 1000 + 1000 > performance.now()) note("timer", seconds * 1000);
+    }
+    for (let i = 0; i < window.length; i++) {
+      try {
+        const frame = window[i].__cssleuthProbe();
+        state.growth += frame.growth;
+        for (const key of ["timer", "repeatedTimer"]) if (key in frame) note(key, frame[key]);
+      } catch {
+        // A frame of another origin is known only by its requests.
+      }
     }
     return state;
   };

@@ -21,6 +21,8 @@ const (
 	probeEvery = 20 * time.Millisecond
 	// captureEvery is the pause between captures of a page that is still busy.
 	captureEvery = 400 * time.Millisecond
+	// parsePatience is how long a document is parsed before a part of it is captured.
+	parsePatience = 2 * time.Second
 	// scriptLimit is how long a script may keep the page from answering.
 	scriptLimit = 5 * time.Second
 )
@@ -78,6 +80,7 @@ type waiter struct {
 	tab            *Tab
 	ready, unready vigil
 	pulse          pulse
+	arrived        time.Time // when the document was first seen
 	grew           time.Time
 	holds          bool // Ready held for the latest capture
 	nextCapture    time.Time
@@ -118,12 +121,10 @@ func (w *waiter) step(ctx context.Context) (done bool, err error) {
 	if err := w.probe(ctx); err != nil {
 		return false, err
 	}
-	// Captures are costly, so they are rare unless one could end the wait.
-	news := w.ready.calm() && !w.captured.After(w.ready.lastBusy.Add(w.ready.quiet))
-	if !news && !w.over() && time.Now().Before(w.nextCapture) {
+	if !w.captureIsDue() {
 		return false, nil
 	}
-	wasCalm := w.vigil().calm()
+	wasCalm := w.ready.calm()
 	if err := w.capture(ctx); err != nil {
 		return false, err
 	}
@@ -132,7 +133,7 @@ func (w *waiter) step(ctx context.Context) (done bool, err error) {
 	if err := w.probe(ctx); err != nil {
 		return false, err
 	}
-	settled := w.vigil().calm() && grew.Equal(w.grew) && (w.holds || wasCalm)
+	settled := wasCalm && w.vigil().calm() && grew.Equal(w.grew)
 	done = w.usable() && (settled || w.vigil().overdue())
 	w.tab.settled = done && settled && w.pulse.Parsed && !w.interrupted
 	return done, nil
@@ -145,8 +146,14 @@ func (w *waiter) vigil() *vigil {
 	return &w.unready
 }
 
-func (w *waiter) over() bool {
-	return (w.holds || w.pulse.Parsed) && (w.vigil().calm() || w.vigil().overdue())
+// captureIsDue keeps captures, which are costly, rare unless one could end the wait.
+func (w *waiter) captureIsDue() bool {
+	if !w.pulse.Parsed && time.Since(w.arrived) < min(parsePatience, w.stall) {
+		return false
+	}
+	justCalmed := w.ready.calm() && !w.captured.After(w.ready.lastBusy.Add(w.ready.quiet))
+	over := (w.holds || w.pulse.Parsed) && (w.vigil().calm() || w.vigil().overdue())
+	return justCalmed || over || time.Now().After(w.nextCapture)
 }
 
 func (w *waiter) capture(ctx context.Context) error {
@@ -178,7 +185,7 @@ func (w *waiter) probe(ctx context.Context) error {
 	if now.Document != w.pulse.Document {
 		w.tab.page, w.holds = nil, false
 		w.ready.began, w.unready.began = time.Time{}, time.Time{}
-		w.nextCapture = time.Now().Add(captureEvery)
+		w.arrived, w.nextCapture = time.Now(), time.Now().Add(captureEvery)
 	}
 	if now.Document != w.pulse.Document || now.Growth != w.pulse.Growth || now.Parsed != w.pulse.Parsed {
 		w.grew = time.Now()

@@ -59,7 +59,7 @@ func TestReturnsUnfinishedPagesAsUnsettled(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p, settled := load(t, browser.Request{URL: serve(t, listPage(c.script)) + c.path, Ready: has("li"), Timeout: 4 * time.Second})
+			p, settled := load(t, browser.Request{URL: serve(t, listPage(c.script)) + c.path, Ready: has("li"), Timeout: 6 * time.Second})
 			expect(t, p, "li:first-child", "a")
 			if settled {
 				t.Error("the page counts as settled")
