@@ -112,7 +112,7 @@ func (p *Page) Hides(n *html.Node) bool {
 		case "hidden":
 			return true
 		case "style":
-			style := strings.ToLower(strings.ReplaceAll(a.Val, " ", ""))
+			style := strings.ToLower(strings.Join(strings.Fields(a.Val), ""))
 			if strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden") {
 				return true
 			}
@@ -125,8 +125,17 @@ func (p *Page) Hides(n *html.Node) bool {
 // page has no address, so its canonical link stands in. With none of these, the
 // link comes back as it is.
 func (p *Page) Resolve(link string) string {
-	link = strings.TrimSpace(link)
+	link = strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\r' || r == '\t' {
+			return -1
+		}
+		return r
+	}, strings.TrimSpace(link))
 	ref, err := url.Parse(link)
+	if err != nil {
+		// Browsers take a percent sign that starts no escape as itself.
+		ref, err = url.Parse(strings.ReplaceAll(link, "%", "%25"))
+	}
 	if err != nil || ref.IsAbs() || !p.base().IsAbs() {
 		return link
 	}
@@ -210,7 +219,9 @@ func (p *Page) detachTemplate(template *html.Node) {
 		return
 	}
 	p.inner = append(p.inner, scope{template.Parent, sync.OnceValue(func() *Page {
-		return newPage(content, p.base().String(), nil)
+		shadow := newPage(content, p.base().String(), nil)
+		shadow.quirks = p.quirks
+		return shadow
 	})})
 	template.Parent.RemoveChild(template)
 }

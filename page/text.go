@@ -19,6 +19,16 @@ func Text(n *html.Node) string {
 	return w.String()
 }
 
+// TextWithout returns an element's text, leaving out the given descendants.
+func TextWithout(n *html.Node, omitted []*html.Node) string {
+	w := textWriter{omitted: make(map[*html.Node]bool, len(omitted))}
+	for _, descendant := range omitted {
+		w.omitted[descendant] = true
+	}
+	w.children(n)
+	return w.String()
+}
+
 // OwnText returns the text that stands directly in an element, outside its
 // child elements.
 func OwnText(n *html.Node) string {
@@ -71,6 +81,7 @@ type textWriter struct {
 	gap       bool
 	splitting bool
 	lines     []string
+	omitted   map[*html.Node]bool
 }
 
 func (w *textWriter) String() string { return strings.TrimFunc(w.text.String(), isBlank) }
@@ -86,6 +97,8 @@ func (w *textWriter) node(n *html.Node) {
 	case n.Type == html.TextNode:
 		w.write(n.Data)
 	case n.Type != html.ElementNode || Unread(n):
+	case w.omitted[n]:
+		w.gap = w.gap || separates(n)
 	case separates(n):
 		w.boundary()
 		w.children(n)

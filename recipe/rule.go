@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/jsonpath"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -19,8 +21,13 @@ type Rule struct {
 	Selector string `json:"selector" yaml:"selector"`
 	// Read says which of a match's text is read. The default is all of it.
 	Read Reading `json:"read,omitempty" yaml:"read,omitempty"`
+	// Omit is a selector for parts of a match whose text is left out.
+	Omit string `json:"omit,omitempty" yaml:"omit,omitempty"`
 	// Attribute names an attribute to read instead of text.
 	Attribute string `json:"attribute,omitempty" yaml:"attribute,omitempty"`
+	// JSON is a path to values in the JSON that was read, such as
+	// "props.items.name" or "@Product.offers.price".
+	JSON string `json:"json,omitempty" yaml:"json,omitempty"`
 	// Absolute resolves the value as a link, against the page's address.
 	Absolute bool `json:"absolute,omitempty" yaml:"absolute,omitempty"`
 	// After keeps what follows this text. Without it there is no value.
@@ -28,7 +35,7 @@ type Rule struct {
 	// Before keeps what precedes this text, if it occurs.
 	Before string `json:"before,omitempty" yaml:"before,omitempty"`
 	// Pattern is a regular expression whose first match, or the first group of
-	// that, is kept. Without a match there is no value.
+	// that which is not empty, is kept. Without a match there is no value.
 	Pattern string `json:"pattern,omitempty" yaml:"pattern,omitempty"`
 }
 
@@ -104,6 +111,9 @@ func (r Rule) Reader() (func(*page.Page, *html.Node) []string, error) {
 	}
 	return func(p *page.Page, n *html.Node) []string {
 		all := texts(n)
+		if r.JSON != "" {
+			all = r.fromJSON(n, all)
+		}
 		values := all[:0]
 		for _, text := range all {
 			value := r.cut(text, pattern)
@@ -122,6 +132,22 @@ func (r Rule) Reader() (func(*page.Page, *html.Node) []string, error) {
 func (r Rule) texts() (func(*html.Node) []string, error) {
 	one := func(read func(*html.Node) string) func(*html.Node) []string {
 		return func(n *html.Node) []string { return []string{read(n)} }
+	}
+	if r.Omit != "" {
+		if r.Attribute != "" || r.Read != "" && r.Read != Text {
+			return nil, errors.New("omit applies to an element's whole text: remove read or attribute")
+		}
+		omit, err := selector.Parse(r.Omit)
+		if err != nil {
+			return nil, fmt.Errorf("omit: %w", err)
+		}
+		return one(func(n *html.Node) string {
+			omitted, err := omit.Select(n, false)
+			if err != nil {
+				return ""
+			}
+			return page.TextWithout(n, omitted)
+		}), nil
 	}
 	if r.Attribute != "" {
 		if r.Read != "" {
@@ -143,6 +169,20 @@ func (r Rule) texts() (func(*html.Node) []string, error) {
 	return nil, fmt.Errorf("read is %q: use %s, %s, %s or %s", r.Read, Text, OwnText, FollowingText, Lines)
 }
 
+func (r Rule) fromJSON(n *html.Node, documents []string) []string {
+	var values []string
+	for _, document := range documents {
+		for _, value := range jsonpath.Get(document, r.JSON) {
+			// JSON-LD is mostly filled from HTML fields, entities and all.
+			if strings.Contains(page.Attr(n, "type"), "ld+json") {
+				value = html.UnescapeString(value)
+			}
+			values = append(values, page.Collapse(value))
+		}
+	}
+	return values
+}
+
 func (r Rule) cut(text string, pattern *regexp.Regexp) string {
 	if r.After != "" {
 		_, text, _ = strings.Cut(text, r.After)
@@ -155,8 +195,8 @@ func (r Rule) cut(text string, pattern *regexp.Regexp) string {
 		return text
 	}
 	groups := pattern.FindStringSubmatch(text)
-	if groups == nil {
-		return ""
+	if len(groups) > 1 {
+		groups = groups[1:]
 	}
-	return strings.TrimSpace(groups[min(1, len(groups)-1)])
+	return strings.TrimSpace(cmp.Or(groups...))
 }

@@ -70,7 +70,7 @@ func missingExamples(goal recipe.Goal) string {
 		if len(goal.Samples) > 1 && sample.Name != "" {
 			where = sample.Name
 		}
-		for _, i := range synth.Unreadable(sample.Page, sample.Examples) {
+		for _, i := range synth.Unreadable(sample.Page, sample.Examples, true) {
 			example := sample.Examples[i]
 			reasons = append(reasons, fmt.Sprintf("example %d (%.60q) is not on %s; %s", i+1, example, where, views.Locate(sample.Page, example)))
 		}

@@ -61,10 +61,10 @@ func Run(ctx context.Context, goal recipe.Goal, opts Options) (*Result, error) {
 	return report(goal, s.validated, s.verdict.Values, found), nil
 }
 
-// Present reports whether every example can be read from the page's text or
-// attributes, outside its scripts.
+// Present reports whether every example can be read from the page's text,
+// attributes or JSON-LD, so that no script has to run first.
 func Present(p *page.Page, examples []string) bool {
-	return len(synth.Unreadable(p, examples)) == 0
+	return len(synth.Unreadable(p, examples, false)) == 0
 }
 
 func describe(goal recipe.Goal) string {

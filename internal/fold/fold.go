@@ -64,6 +64,8 @@ func appendPlain(folded []byte, r rune) []byte {
 		r = '-'
 	case '⁄':
 		r = '/'
+	case '\u0307': // the dot that İ leaves behind
+		return folded
 	case 'ς':
 		r = 'σ'
 	case 'ß', 'ẞ':
@@ -107,7 +109,8 @@ func Find(text, part string) (start, end int, found bool) {
 		start, end = source[from], source[from+len(want)-1]
 		_, size := utf8.DecodeRuneInString(text[end:])
 		end += size
-		if !joined(text[:start], text[start:]) && !joined(text[:end], text[end:]) {
+		whole := String(text[start:end]) == want // "1" is not in "½", nor "cafe" in "café"
+		if whole && !joined(text[:start], text[start:]) && !joined(text[:end], text[end:]) {
 			return start, end, true
 		}
 	}
@@ -115,20 +118,24 @@ func Find(text, part string) (start, end int, found bool) {
 
 // joined reports whether one word or number runs from left into right.
 func joined(left, right string) bool {
+	left, right = strings.TrimRight(left, "\u00ad"), strings.TrimLeft(right, "\u00ad")
 	before, beforeSize := utf8.DecodeLastRuneInString(left)
 	after, afterSize := utf8.DecodeRuneInString(right)
 	earlier, _ := utf8.DecodeLastRuneInString(left[:len(left)-beforeSize])
 	later, _ := utf8.DecodeRuneInString(right[afterSize:])
 	switch {
 	case unicode.IsDigit(before):
-		return unicode.IsDigit(after) || (after == '.' || after == ',') && unicode.IsDigit(later)
+		return unicode.IsDigit(after) || inNumber(after) && unicode.IsDigit(later)
 	case unicode.IsDigit(after):
-		return (before == '.' || before == ',') && unicode.IsDigit(earlier)
+		return inNumber(before) && unicode.IsDigit(earlier)
 	}
-	return spaced(before) && (spaced(after) || unicode.IsMark(after))
+	return spaced(before) && spaced(after)
 }
+
+// inNumber reports whether r parts a number's digits.
+func inNumber(r rune) bool { return r == '.' || r == ',' || r == '\u00a0' || r == '\u202f' }
 
 // spaced reports whether r is a letter of a script that puts spaces between words.
 func spaced(r rune) bool {
-	return unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul)
+	return (unicode.IsLetter(r) || unicode.IsMark(r)) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Hangul)
 }

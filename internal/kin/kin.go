@@ -18,7 +18,7 @@ const (
 	otherTag       = 1.0
 	otherNamedTag  = 0.3  // the tag differs but a name is shared
 	namesMissing   = 1.0  // none of the names that all examples have
-	someMissing    = 0.3  // times the share that is missing
+	oneMissing     = 0.22 // each of those names, when another is there
 	namedUnlike    = 0.3  // a name where the examples have none
 	extraName      = 0.05 // a name that no example has
 	wrapper        = 0.6  // one path has an element that the other lacks
@@ -30,12 +30,14 @@ const (
 )
 
 // maxModels bounds the work for each element; more examples add little.
-const maxModels = 6
+const maxModels = 12
 
 // A Family is a set of example elements, on one page or several.
 type Family struct {
 	traits *Traits
 	models []model
+	// anySlot ignores an element's place among its siblings.
+	anySlot bool
 }
 
 // A model is the path from an example up to its document.
@@ -66,7 +68,9 @@ func New(examples []*html.Node, traits *Traits) *Family {
 	perPage := map[*html.Node]int{}
 	for _, path := range paths {
 		root := path[len(path)-1]
-		if perPage[root]++; perPage[root] <= maxModels {
+		// Examples that an earlier one already stands for need no model of their own.
+		if perPage[root] < maxModels && (perPage[root] < 2 || f.Distance(path[0]) > 0) {
+			perPage[root]++
 			f.models = append(f.models, f.newModel(path, paths))
 		}
 	}
@@ -82,6 +86,10 @@ func (f *Family) newModel(path []*html.Node, all [][]*html.Node) model {
 		s := step{node: node, traits: f.traits.of(node)}
 		s.required = slices.Clone(s.traits.names)
 		for _, other := range all {
+			// An example of another kind, such as a heading among steps, says nothing of this one.
+			if other[0].Data != path[0].Data && f.traits.of(other[0]).shared(f.traits.of(path[0]).names) == 0 {
+				continue
+			}
 			var near []string
 			for _, n := range around(other, level, len(other) != len(path)) {
 				near = append(near, f.traits.of(n).names...)
@@ -89,6 +97,8 @@ func (f *Family) newModel(path []*html.Node, all [][]*html.Node) model {
 			s.required = slices.DeleteFunc(s.required, func(name string) bool { return !slices.Contains(near, name) })
 			s.allowed = append(s.allowed, near...)
 		}
+		slices.Sort(s.allowed)
+		s.allowed = slices.Compact(s.allowed)
 		if level < m.span-1 || node.DataAtom == atom.Td {
 			s.slot, s.slotCost = f.sharedSlot(s, level, all)
 		}
@@ -172,10 +182,13 @@ func (f *Family) Distance(n *html.Node) float64 {
 			continue
 		}
 		scale := 1.0
-		if f.traits.of(n).shared(m.steps[0].required) > 0 {
+		if t := f.traits.of(n); t.shared(m.steps[0].required) > 0 {
 			scale = vouched
+			if !t.semantic {
+				scale = (1 + vouched) / 2
+			}
 		}
-		inside := contains(m.steps[m.span].node, n)
+		inside := Contains(m.steps[m.span].node, n)
 		if !inside {
 			own, scale = own*outsideStretch+otherGroup, scale*outsideStretch
 		}
@@ -187,7 +200,23 @@ func (f *Family) Distance(n *html.Node) float64 {
 	return nearest
 }
 
-func contains(ancestor, n *html.Node) bool {
+// MarkupDistance is Distance without regard to places among like siblings.
+func (f *Family) MarkupDistance(n *html.Node) float64 {
+	loose := Family{f.traits, f.models, true}
+	return loose.Distance(n)
+}
+
+// Records returns the parts of the list that the examples stand in, one each.
+func (f *Family) Records() []*html.Node {
+	var records []*html.Node
+	for _, m := range f.models {
+		records = append(records, m.steps[m.span-1].node)
+	}
+	return records
+}
+
+// Contains reports whether n is the ancestor or inside it.
+func Contains(ancestor, n *html.Node) bool {
 	for n != nil && n != ancestor {
 		n = n.Parent
 	}
@@ -245,13 +274,13 @@ func (f *Family) difference(n *html.Node, s *step, scale float64) float64 {
 	case len(s.required) > 0 && shared == 0:
 		cost += namesMissing
 	case shared < len(s.required):
-		cost += someMissing * float64(len(s.required)-shared) / float64(len(s.required))
+		cost += min(oneMissing*float64(len(s.required)-shared), 3*oneMissing)
 	case extra && len(s.allowed) == 0:
 		cost += namedUnlike
 	case extra:
 		cost += extraName
 	}
-	if cost *= scale; s.slot != 0 && cost < Stranger {
+	if cost *= scale; s.slot != 0 && cost < Stranger && !f.anySlot {
 		if place, count := f.traits.place(n, s.required); place != s.slot && place-count-1 != s.slot {
 			cost += s.slotCost
 		}

@@ -21,9 +21,10 @@ type Traits struct {
 
 // A trait is what an element's markup says about its kind.
 type trait struct {
-	names  []string // those that elements of one kind have in common
-	aside  bool
-	advert bool
+	names    []string // those that elements of one kind have in common
+	semantic bool     // one of them says what the element is
+	aside    bool
+	advert   bool
 }
 
 type markup struct {
@@ -72,13 +73,12 @@ func (m markup) trait() *trait {
 	}
 	for class := range strings.FieldsSeq(m.class) {
 		switch name := names.Classify(class); name.Kind {
-		case names.State:
-		case names.PerRecord:
-			if name.Stem != "" {
-				t.names = append(t.names, name.Stem)
-			}
+		case names.State, names.PerRecord:
+		case names.Hashed:
+			t.names, t.semantic = append(t.names, class), true
 		case names.Semantic:
 			mark(class)
+			t.semantic = true
 			fallthrough
 		default:
 			t.names = append(t.names, class)
@@ -86,7 +86,7 @@ func (m markup) trait() *trait {
 	}
 	mark(m.id)
 	if m.itemprop != "" {
-		t.names = append(t.names, "="+m.itemprop)
+		t.names, t.semantic = append(t.names, "="+m.itemprop), true
 	}
 	slices.Sort(t.names)
 	t.names = slices.Compact(t.names)
@@ -110,6 +110,9 @@ func (t *trait) shared(among []string) int {
 func (ts *Traits) place(n *html.Node, required []string) (place, count int) {
 	if n.Parent == nil {
 		return 1, 1
+	}
+	if n.DataAtom == atom.Td {
+		required = nil // a column is a column, whatever its cells are called
 	}
 	key := lineupKey{n.Parent, n.Data, strings.Join(required, " ")}
 	lineup, known := ts.lineups[key]

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Kind is what a name says about its element.
@@ -173,17 +175,43 @@ func readable(stem string) bool {
 }
 
 // Spells reports whether a name or literal holds a value's words in order, as
-// the slug "steel-kettle" holds "Steel kettle". A value too short to be told
+// the slug "creme-brulee" holds "Crème brûlée". A value too short to be told
 // from chance has to be the whole literal.
-func Spells(literal, value string) bool {
-	have, want := Words(literal), Words(value)
-	if len(want) == 0 || len(value) < 3 {
-		return strings.EqualFold(literal, value)
+func Spells(literal, value string) bool { return NewSpelling(value).In(literal) }
+
+// A Spelling is a value prepared for comparing with many literals.
+type Spelling struct {
+	value string
+	words []string
+}
+
+// NewSpelling prepares a value.
+func NewSpelling(value string) Spelling {
+	// Slugs are cut short, so the first few words are as telling as all.
+	words := plainWords(value)
+	return Spelling{value, words[:min(len(words), 4)]}
+}
+
+// In reports whether the literal spells the value.
+func (s Spelling) In(literal string) bool {
+	if len(s.words) == 0 || len(s.value) < 3 {
+		return strings.EqualFold(literal, s.value)
 	}
-	for i := 0; i+len(want) <= len(have); i++ {
-		if slices.Equal(have[i:i+len(want)], want) {
+	have := plainWords(literal)
+	for i := 0; i+len(s.words) <= len(have); i++ {
+		if slices.Equal(have[i:i+len(s.words)], s.words) {
 			return true
 		}
 	}
 	return false
+}
+
+// plainWords returns a text's words as a slug has them: without accents or apostrophes.
+func plainWords(text string) []string {
+	return Words(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) || r == '\'' || r == '’' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(text)))
 }

@@ -5,18 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/net/html"
-
-	"github.com/cssleuth/cssleuth/internal/fold"
-	"github.com/cssleuth/cssleuth/internal/kin"
-	"github.com/cssleuth/cssleuth/internal/shape"
 	"github.com/cssleuth/cssleuth/recipe"
-)
-
-// The distances from the examples that part a list's members from the rest.
-const (
-	surelyKin = 0.2
-	likelyKin = 0.45
 )
 
 // An aim is a set of elements to find a selector for: one choice among the
@@ -88,7 +77,7 @@ func (a *aim) judge(matches set) (fit, bool) {
 		f.missed, f.missedLikely = a.sure.count()-matches.common(a.sure), a.likely.count()-matches.common(a.likely)
 		f.doubtful = matches.common(a.doubtful)
 	}
-	if wanted := a.goal.Count * len(a.reading.trees); wanted > 0 && a.reading.rule.Read != recipe.Lines {
+	if wanted := a.goal.Count * len(a.reading.trees); wanted > 0 && !a.reading.several() {
 		if f.count-f.wrong < wanted {
 			return fit{}, false
 		}
@@ -117,6 +106,7 @@ func (s *search) aims(r *reading) []*aim {
 	var aims []*aim
 	for _, e := range r.sources[lead] {
 		a := &aim{reading: r, goal: &s.goal, target: e, tally: r.prior(e, s.examples[lead]), needs: r.sources}
+		a.tally[unlikeData] = s.unlikeData(e)
 		a.cost = a.tally.cost()
 		aims = append(aims, a)
 	}
@@ -144,7 +134,7 @@ func (s *search) follow(a *aim, lead int) {
 			return i != lead && e == leader || slices.ContainsFunc(chosen[:i], func(c []element) bool { return c[0] == e })
 		}
 		unlikeness := func(e element) float64 {
-			if taken(e) && a.reading.rule.Read != recipe.Lines {
+			if taken(e) && !a.reading.several() {
 				return 0.5
 			}
 			return s.pathDifference(leader, e)
@@ -187,81 +177,4 @@ func (f *forest) column(cell element) int {
 		column++
 	}
 	return column
-}
-
-// populate works out which elements the aim allows, which is its costly part.
-func (s *search) populate(a *aim) {
-	a.allowed = s.newSet()
-	for _, need := range a.needs {
-		among(need, func(e element) bool { return s.goal.Many() || len(a.reading.values(e)) == 1 })(a.allowed)
-	}
-	if a.size = len(a.needs); !s.goal.Many() {
-		return
-	}
-	a.sure, a.likely, a.doubtful = slices.Clone(a.allowed), s.newSet(), s.newSet()
-	var nodes []*html.Node
-	var values []string
-	pool := s.newSet()
-	for e := range a.sure.all() {
-		nodes, values = append(nodes, s.node(e)), append(values, a.reading.values(e)...)
-		pool.join(s.tagHook(e).passing)
-		for _, h := range s.hooks(e) {
-			if h.factor == byClass {
-				pool.join(h.passing)
-			}
-		}
-	}
-	pool.drop(a.sure)
-	family, looks := kin.New(nodes, &s.traits), shape.Learn(values)
-	for e := range pool.all() {
-		distance := family.Distance(s.node(e))
-		if distance >= kin.Stranger || len(a.reading.values(e)) == 0 || slices.ContainsFunc(a.reading.values(e), s.ruledOut) {
-			continue
-		}
-		a.allowed.add(e)
-		switch distance += looks.Oddness(a.reading.values(e)[0]); {
-		case distance < surelyKin:
-			a.sure.add(e)
-		case distance < likelyKin:
-			a.likely.add(e)
-		default:
-			a.doubtful.add(e)
-		}
-	}
-	if len(s.goal.Not) > 0 {
-		s.demoteLike(a)
-	}
-	a.size = a.sure.count() + a.likely.count()
-	// Examples that also stand in a short teaser list are meant for the long one.
-	a.tally[shortList] = 4 / math.Sqrt(float64(a.size)/float64(len(s.trees)))
-	a.cost = a.tally.cost()
-}
-
-// demoteLike stops asking for the elements that are more like a ruled-out one than like the examples.
-func (s *search) demoteLike(a *aim) {
-	var ruledOut []element
-	for e := range s.tagHook(a.target).passing.all() {
-		if slices.ContainsFunc(a.reading.values(e), s.ruledOut) {
-			ruledOut = append(ruledOut, e)
-		}
-	}
-	nearest := func(e element, others []element) float64 {
-		least := math.Inf(1)
-		for _, other := range others {
-			least = min(least, s.pathDifference(e, other))
-		}
-		return least
-	}
-	examples := slices.Concat(a.needs...)
-	for e := range a.allowed.all() {
-		if nearest(e, ruledOut) < nearest(e, examples) {
-			a.sure.remove(e)
-			a.likely.remove(e)
-			a.doubtful.add(e)
-		}
-	}
-}
-
-func (s *search) ruledOut(value string) bool {
-	return len(s.not) > 0 && s.not[fold.String(value)]
 }

@@ -18,8 +18,8 @@ const (
 // explore searches for the cheapest selectors for an aim, along one of its
 // elements' paths. Each round adds one move to each of the best few drafts, so
 // the work is bounded however many classes and ancestors there are.
-func (s *search) explore(a *aim, target element) {
-	r := &route{search: s, path: s.path(target), matches: s.newSet(), next: s.newSet()}
+func (s *search) explore(a *aim) {
+	r := &route{search: s, path: s.path(a.target), matches: s.newSet(), next: s.newSet()}
 	for _, e := range r.path {
 		r.tags = append(r.tags, s.tagHook(e))
 	}

@@ -40,7 +40,9 @@ const (
 	readOwnText
 	readFollowingText
 	readLines
+	readOmitting
 	readAttribute
+	readJSON
 	readMetadata
 	readCut
 	readLongCut
@@ -54,6 +56,7 @@ const (
 	innerWrapper
 	lateOnPage
 	unlikeTuple
+	unlikeData
 
 	// What else matches.
 	repeated
@@ -102,6 +105,8 @@ var weights = [factors]float64{
 	readOwnText:       0.5,
 	readFollowingText: 0.6,
 	readLines:         0.8,
+	readOmitting:      0.9,
+	readJSON:          4.5,
 	readAttribute:     1.5,
 	readMetadata:      2.5,
 	readCut:           1.2,
@@ -114,6 +119,7 @@ var weights = [factors]float64{
 	notHeading:   0.3,
 	innerWrapper: 0.1,
 	lateOnPage:   0.2,
+	unlikeData:   0.9,
 	unlikeTuple:  2.0,
 
 	repeated:        0.5,

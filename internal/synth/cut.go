@@ -2,11 +2,14 @@ package synth
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/internal/shape"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -37,25 +40,40 @@ func proposeCuts(rule recipe.Rule, text, typed string, propose func(recipe.Rule,
 
 	pattern := patternOf(value)
 	if pattern != "" {
-		offer("", "", pattern, 0)
+		offer("", "", pattern, 0.02*float64(len(shape.Of(value))))
 	}
-	before := firstToken(suffix)
 	for i, after := range markers(prefix) {
-		doubt := 0.1 * float64(i)
+		doubt := 0.05*float64(i) + markerDoubt(after, prefix)
 		if pattern != "" && after != "" && suffix != "" {
 			offer(after, "", pattern, doubt+0.1)
 		}
-		if strings.ContainsFunc(before, unicode.IsDigit) {
+		if suffix == "" {
+			offer(after, "", "", doubt)
 			continue
 		}
-		if after != "" && before != "" {
-			doubt += 0.3
-		}
-		offer(after, before, "", doubt+0.05)
-		if before != "" && len(suffix) <= maxLabel {
-			offer(after, suffix, "", doubt+0.3)
+		// The space is part of the marker, so that "to" does not cut "Sawtooth".
+		gap := text[end : len(text)-len(strings.TrimLeft(text[end:], " "))]
+		for _, before := range []string{suffix, firstToken(suffix)} {
+			if len(before) <= maxLabel && !strings.ContainsFunc(before, unicode.IsDigit) {
+				offer(after, gap+before, "", doubt+0.1+markerDoubt(before, suffix))
+			}
 		}
 	}
+}
+
+// markerDoubt is how likely a marker is to be this record's words, not the template's.
+func markerDoubt(marker, side string) float64 {
+	switch letters := strings.ContainsFunc(marker, unicode.IsLetter); {
+	case !letters, strings.HasSuffix(marker, ":") && strings.Count(marker, " ") < 2:
+		return 0
+	case marker == side && utf8.RuneCountInString(marker) <= 4:
+		return 0.2
+	case marker == side && strings.HasSuffix(strings.ToLower(marker), " by"):
+		return 0.2
+	case marker == side:
+		return 0.8
+	}
+	return 1.2
 }
 
 // markers returns ends of the prefix that may stand before every value, likeliest first.
@@ -92,7 +110,7 @@ func firstToken(text string) string {
 // patternOf returns a regular expression for values of the same outline, or ""
 // if the value is words, which have no telling outline.
 func patternOf(value string) string {
-	if sort := shape.SortOf(value); sort != shape.Number && sort != shape.Figure {
+	if sort := shape.SortOf(value); sort != shape.Number && sort != shape.Figure || strings.Count(shape.Of(value), "a") > 2 {
 		return ""
 	}
 	if strings.Trim(value, "0123456789.,") == "" {
@@ -118,4 +136,52 @@ func patternOf(value string) string {
 		}
 	}
 	return strings.Join(parts, "")
+}
+
+// omission returns a selector for the parts of an element that stand between
+// its text and the example, or "" if they are not whole elements with names.
+func (f *forest) omission(e element, x *example) string {
+	if len(f.folded(e)) > len(x.folded)+maxContext {
+		return ""
+	}
+	var parts []string
+	rest, at := x.folded, f.entries[e].textStart
+	for at < f.entries[e].textEnd {
+		r := f.runs[f.runAt(at)]
+		if after, fits := strings.CutPrefix(rest, f.text[r.start:r.end]); fits {
+			rest, at = after, r.end
+			continue
+		}
+		if r.owner == e {
+			return ""
+		}
+		part, css := r.owner, ""
+		for _, up := range f.wrappers(r.owner) {
+			if name := f.partName(up); name != "" && up != e {
+				part, css = up, name
+			}
+		}
+		if css == "" || f.entries[part].textStart < at {
+			return ""
+		}
+		if at = f.entries[part].textEnd; !slices.Contains(parts, css) {
+			parts = append(parts, css)
+		}
+	}
+	if rest != "" || len(parts) > 2 {
+		return ""
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (f *forest) partName(e element) string {
+	for class := range strings.FieldsSeq(f.attr(e, "class")) {
+		if names.Classify(class).Kind == names.Semantic {
+			return "." + selector.Ident(class)
+		}
+	}
+	if tag := f.tag(e); tag != "span" && tag != "div" && tag != "p" && tag != "a" {
+		return selector.Ident(tag)
+	}
+	return ""
 }

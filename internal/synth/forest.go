@@ -38,6 +38,8 @@ type entry struct {
 type tree struct {
 	page       *page.Page
 	start, end element
+	// These are filled on first use: attribute values, JSON-LD, and other embedded JSON.
+	attributes, linkedData, otherData *phrasebook
 }
 
 type run struct {
@@ -56,7 +58,7 @@ func newForest(pages []*page.Page) *forest {
 	for _, p := range pages {
 		start := element(len(f.entries))
 		text = f.addChildren(p.Root(), none, text)
-		f.trees = append(f.trees, tree{p, start, element(len(f.entries))})
+		f.trees = append(f.trees, tree{page: p, start: start, end: element(len(f.entries))})
 	}
 	f.text = string(text)
 	return f

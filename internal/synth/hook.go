@@ -86,7 +86,7 @@ func (s *search) hooks(e element) []hook {
 }
 
 func (s *search) spellsExample(literal string) bool {
-	return slices.ContainsFunc(s.examples, func(x *example) bool { return names.Spells(literal, x.typed) })
+	return slices.ContainsFunc(s.examples[:min(len(s.examples), 8)], func(x *example) bool { return x.spelling.In(literal) })
 }
 
 func (s *search) nameHooks(attribute, text string) []hook {

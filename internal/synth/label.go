@@ -22,7 +22,9 @@ func (s *search) labelMoves(path []element) []move {
 		return nil
 	}
 	h := hook{css: ":contains(" + selector.Quote(label) + ")", factor: byWeakLabel, strength: 0.5, needsTag: true}
-	if s.looksLikeLabel(label, owner) {
+	// Words that precede the value on every page are a label, unless they are a value like it.
+	likeValue := s.tag(owner) == "li" || s.tag(owner) == "a"
+	if s.looksLikeLabel(label, owner) || len(s.trees) > 1 && !likeValue {
 		h.factor, h.strength = byLabel, 0.9
 	}
 	h.passing = s.passing(h.css, func(passing set) {
@@ -91,7 +93,7 @@ func (s *search) varies(text string) bool {
 }
 
 func (s *search) looksLikeLabel(label string, owner element) bool {
-	if strings.HasSuffix(label, ":") || strings.HasSuffix(label, "：") || len(s.trees) > 1 {
+	if strings.HasSuffix(label, ":") || strings.HasSuffix(label, "：") {
 		return true
 	}
 	for _, e := range s.wrappers(owner) {

@@ -1,16 +1,22 @@
 package synth
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/names"
 	"github.com/cssleuth/cssleuth/page"
 )
 
 // maxPlaces bounds how often an example such as "4" is followed up, for each
 // way of occurring.
 const maxPlaces = 300
+
+// maxAttribute is the longest attribute, in bytes, in which an example is sought.
+const maxAttribute = 8 << 10
 
 // An example is a wanted text and the places on its page where it may be read.
 type example struct {
@@ -19,19 +25,32 @@ type example struct {
 	// whole holds elements whose text, or a piece of it between tags, is the
 	// example; partial those that have it among other words.
 	whole, partial []element
-	attributes     []attributeAt
+	// attributes and data hold elements with the example in an attribute, or at a JSON path.
+	attributes, data []namedPlace
+	spelling         names.Spelling
 }
 
-type attributeAt struct {
+type namedPlace struct {
 	element element
 	name    string
 }
 
+func named(places []namedPlace, name string) []element {
+	var elements []element
+	for _, place := range places {
+		if place.name == name {
+			elements = append(elements, place.element)
+		}
+	}
+	return elements
+}
+
 func (f *forest) locate(typed string, tree int) *example {
-	x := &example{typed: page.Collapse(typed), folded: fold.String(typed), tree: tree}
+	x := &example{typed: page.Collapse(typed), folded: fold.String(typed), tree: tree, spelling: names.NewSpelling(typed)}
 	if x.folded != "" && f.trees[tree].start < f.trees[tree].end {
 		f.locateInText(x)
 		f.locateInAttributes(x)
+		f.locateInData(x)
 	}
 	return x
 }
@@ -59,13 +78,22 @@ func (f *forest) locateInText(x *example) {
 		// A label or a sign beside the example may be all that the next element up adds.
 		if up := f.parent(slices.Min(f.wrappers(holder))); up != none && len(f.folded(up)) <= len(f.folded(holder))+maxLabel {
 			x.partial = append(x.partial, f.wrappers(up)...)
+		} else if len(f.folded(holder)) > len(x.folded) {
+			x.partial = append(x.partial, f.wrappers(holder)...)
 		}
 	}
-	if len(x.whole) == 0 {
-		// An element's own text may be interrupted by its children.
+	if len(x.whole)+len(x.partial) == 0 {
+		// The value may be interrupted by an element that is no part of it.
 		for _, r := range f.runs[f.runAt(first):f.runAt(last)] {
-			if len(x.whole) < maxPlaces && strings.HasPrefix(x.folded, f.text[r.start:r.end]) {
-				x.whole = append(x.whole, r.owner)
+			if len(x.partial) >= maxPlaces || !strings.HasPrefix(x.folded, f.text[r.start:r.end]) {
+				continue
+			}
+			e := r.owner
+			for e != none && len(f.folded(e)) < len(x.folded) {
+				e = f.parent(e)
+			}
+			if e != none && len(f.folded(e)) <= len(x.folded)+maxContext {
+				x.partial = append(x.partial, f.wrappers(e)...)
 			}
 		}
 	}
@@ -81,24 +109,74 @@ func (f *forest) wrappers(e element) []element {
 	return found
 }
 
-func isRoot(tag string) bool { return tag == "body" || tag == "html" || tag == "head" || tag == "tbody" }
+func isRoot(tag string) bool {
+	return tag == "body" || tag == "html" || tag == "head" || tag == "tbody"
+}
 
 func (f *forest) locateInAttributes(x *example) {
-	t := f.trees[x.tree]
-	absolute := strings.Contains(x.typed, "://")
-	var folded []byte
-	for e := t.start; e < t.end && len(x.attributes) < maxPlaces; e++ {
-		for _, a := range f.node(e).Attr {
-			found := absolute && isLinkAttribute(a.Key) && t.page.Resolve(a.Val) == x.typed
-			if !found && mayHoldValue(a.Key) && 3*len(a.Val) >= len(x.folded) && len(a.Val) <= 3*len(x.folded)+maxContext {
-				folded = fold.Append(folded[:0], a.Val)
-				found = len(folded) >= len(x.folded) && strings.Contains(string(folded), x.folded)
-			}
-			if found {
-				x.attributes = append(x.attributes, attributeAt{e, a.Key})
+	t := &f.trees[x.tree]
+	if t.attributes == nil {
+		t.attributes = new(phrasebook)
+		for e := t.start; e < t.end; e++ {
+			for _, a := range f.node(e).Attr {
+				if mayHoldValue(a.Key) && len(a.Val) <= maxAttribute {
+					t.attributes.add(namedPlace{e, a.Key}, a.Val)
+				}
 			}
 		}
 	}
+	x.attributes = t.attributes.find(x.folded, maxContext)
+	if !strings.Contains(x.typed, "://") {
+		return
+	}
+	for e := t.start; e < t.end; e++ {
+		for _, a := range f.node(e).Attr {
+			// Most of a relative link stands unchanged in the absolute one.
+			if isLinkAttribute(a.Key) && sameEnding(a.Val, x.typed) && t.page.Resolve(a.Val) == x.typed {
+				x.attributes = append(x.attributes, namedPlace{e, a.Key})
+			}
+		}
+	}
+}
+
+func sameEnding(link, absolute string) bool {
+	link = strings.TrimSpace(link)
+	last := len(link) - 1
+	return last >= 0 && (link[last] == absolute[len(absolute)-1] || link[last] == '.' || link[last] >= utf8.RuneSelf)
+}
+
+// A phrasebook holds many folded texts in one, to be searched at once.
+type phrasebook struct {
+	text   []byte
+	ends   []int
+	places []namedPlace
+}
+
+func (b *phrasebook) add(place namedPlace, text string) {
+	b.text = fold.Append(b.text, text)
+	b.ends, b.places = append(b.ends, len(b.text)), append(b.places, place)
+}
+
+// find returns the places whose text holds the folded one, and at most slack bytes more.
+func (b *phrasebook) find(folded string, slack int) []namedPlace {
+	var found []namedPlace
+	want := []byte(folded)
+	for from := 0; len(found) < maxPlaces; {
+		at := bytes.Index(b.text[from:], want)
+		if at < 0 {
+			break
+		}
+		i, _ := slices.BinarySearch(b.ends, from+at+1)
+		start := 0
+		if i > 0 {
+			start = b.ends[i-1]
+		}
+		if from+at+len(want) <= b.ends[i] && b.ends[i]-start <= len(want)+slack {
+			found = append(found, b.places[i])
+		}
+		from = b.ends[i]
+	}
+	return found
 }
 
 func isLinkAttribute(name string) bool {
@@ -108,7 +186,7 @@ func isLinkAttribute(name string) bool {
 
 func mayHoldValue(attribute string) bool {
 	switch attribute {
-	case "style", "d", "points", "viewbox", "transform", "sizes", "width", "height":
+	case "style", "srcset", "d", "points", "viewbox", "transform", "sizes", "width", "height":
 		return false
 	}
 	return true

@@ -40,7 +40,10 @@ func (f *forest) readings(examples []*example) []*reading {
 			proposed = append(proposed, &reading{forest: f, rule: rule, read: read, tally: tallyReading(rule, cuts)})
 		}
 	}
-	for _, x := range examples[:min(len(examples), 4)] {
+	// Those that stand whole in an element have nothing to teach about the others.
+	teachers := slices.Clone(examples)
+	slices.SortStableFunc(teachers, func(a, b *example) int { return min(len(a.whole), 1) - min(len(b.whole), 1) })
+	for _, x := range teachers[:min(len(teachers), 4)] {
 		f.proposeReadings(x, propose)
 	}
 	slices.SortStableFunc(proposed, func(a, b *reading) int { return cmp.Compare(a.tally.cost(), b.tally.cost()) })
@@ -73,6 +76,14 @@ func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, tally)) {
 			propose(recipe.Rule{Read: recipe.Lines}, tally{})
 		}
 	}
+	for _, e := range x.partial {
+		if omit := f.omission(e, x); omit != "" {
+			propose(recipe.Rule{Omit: omit}, tally{})
+		}
+	}
+	for _, at := range x.data {
+		propose(recipe.Rule{JSON: at.name}, tally{})
+	}
 	for _, a := range x.attributes {
 		rule, value := recipe.Rule{Attribute: a.name}, page.Collapse(f.attr(a.element, a.name))
 		// A link that is absolute on this page may be relative on the next.
@@ -97,6 +108,10 @@ func (x *example) is(value string) bool { return fold.String(value) == x.folded 
 
 func tallyReading(rule recipe.Rule, t tally) tally {
 	switch {
+	case rule.JSON != "":
+		t[readJSON] = 1 + 0.03*float64(strings.Count(rule.JSON, "."))
+	case rule.Omit != "":
+		t[readOmitting] = 1 + 0.5*float64(strings.Count(rule.Omit, ","))
 	case rule.Attribute != "":
 		t[readAttribute] = 1
 	case rule.Read == recipe.OwnText:
@@ -114,15 +129,15 @@ func (r *reading) findSources(examples []*example) bool {
 	r.cache = map[element][]string{}
 	for _, x := range examples {
 		var places []element
-		for _, a := range x.attributes {
-			if a.name == r.rule.Attribute {
-				places = append(places, a.element)
-			}
+		switch {
+		case r.rule.JSON != "":
+			places = named(x.data, r.rule.JSON)
+		case r.rule.Attribute != "":
+			places = named(x.attributes, r.rule.Attribute)
+		default:
+			places = slices.Concat(x.whole, x.partial)
 		}
-		if r.rule.Attribute == "" {
-			places = sortedOnce(slices.Concat(x.whole, x.partial))
-		}
-		places = slices.DeleteFunc(places, func(e element) bool { return !slices.ContainsFunc(r.values(e), x.is) })
+		places = slices.DeleteFunc(sortedOnce(places), func(e element) bool { return !slices.ContainsFunc(r.values(e), x.is) })
 		if len(places) == 0 {
 			return false
 		}
@@ -141,19 +156,25 @@ func (r *reading) values(e element) []string {
 	return values
 }
 
+// several reports whether one element may give several values.
+func (r *reading) several() bool { return r.rule.Read == recipe.Lines || r.rule.JSON != "" }
+
+func (r *reading) yields(e element) bool {
+	if r.rule == (recipe.Rule{}) && !page.Unread(r.node(e)) {
+		return r.folded(e) != ""
+	}
+	return len(r.values(e)) > 0
+}
+
 // dropEmpty removes the elements that give no value.
 func (r *reading) dropEmpty(matches set) {
 	if matches.common(r.probed) < matches.count() {
-		plain := r.rule == recipe.Rule{}
 		for e := range matches.all() {
-			if r.probed.has(e) {
-				continue
-			}
-			r.probed.add(e)
-			if plain && r.folded(e) != "" || (!plain || page.Unread(r.node(e))) && len(r.values(e)) > 0 {
+			if !r.probed.has(e) && r.yields(e) {
 				r.yielding.add(e)
 			}
 		}
+		r.probed.join(matches)
 	}
 	matches.keep(r.yielding)
 }
@@ -166,7 +187,7 @@ func (r *reading) prior(e element, x *example) tally {
 	for level, up := range r.path(e) {
 		n := r.node(up)
 		switch {
-		case n.Data == "head" && r.tag(e) != "meta":
+		case n.Data == "head" && r.tag(e) != "meta" && r.rule.JSON == "":
 			t[inHead] = 1
 		case n.Data == "meta":
 			t[readMetadata] = 1
@@ -186,4 +207,6 @@ func (r *reading) prior(e element, x *example) tally {
 	return t
 }
 
-func isHeading(tag string) bool { return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6' }
+func isHeading(tag string) bool {
+	return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6'
+}

@@ -33,6 +33,8 @@ type Candidate struct {
 	tally tally
 	// matches identifies the elements that give its values.
 	matches uint64
+	// set is those elements, kept while it may become part of a union.
+	set set
 }
 
 type search struct {
@@ -42,7 +44,15 @@ type search struct {
 	not      map[string]bool
 	hooksOf  map[element][]hook
 
-	reading    *reading
+	// meanings are the words of each JSON-LD path that holds the first example.
+	meanings [][]string
+
+	reading *reading
+	ranking
+}
+
+// A ranking collects candidates.
+type ranking struct {
 	candidates []Candidate
 	lowest     float64
 }
@@ -52,7 +62,7 @@ func newSearch(goal recipe.Goal) *search {
 	for _, sample := range goal.Samples {
 		pages = append(pages, sample.Page)
 	}
-	s := &search{forest: newForest(pages), goal: goal, not: map[string]bool{}, hooksOf: map[element][]hook{}, lowest: math.Inf(1)}
+	s := &search{forest: newForest(pages), goal: goal, not: map[string]bool{}, hooksOf: map[element][]hook{}, ranking: ranking{lowest: math.Inf(1)}}
 	for tree, sample := range goal.Samples {
 		for _, typed := range sample.Examples {
 			s.examples = append(s.examples, s.locate(typed, tree))
@@ -67,11 +77,17 @@ func newSearch(goal recipe.Goal) *search {
 // Rank returns the candidate rules for a goal, best first. The only error is the context's.
 func Rank(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
 	s := newSearch(goal)
+	if len(s.examples) == 0 {
+		return nil, nil
+	}
+	s.learnMeaning()
 	var aims []*aim
 	for _, r := range s.readings(s.examples) {
+		s.reading = r
 		aims = append(aims, s.aims(r)...)
 	}
-	for _, a := range cheapest(aims, 2*maxAims) {
+	aims = cheapest(aims, 2*maxAims)
+	for _, a := range aims {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -80,7 +96,13 @@ func Rank(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
 		}
 		s.reading = a.reading
 		s.populate(a)
-		s.explore(a, a.target)
+		s.explore(a)
+	}
+	for _, a := range aims[:min(len(aims), maxUnionAims)] {
+		if a.allowed != nil && s.lowest > a.cost+unionFloor {
+			s.reading = a.reading
+			s.unite(a)
+		}
 	}
 	return s.ranked(), nil
 }
@@ -100,11 +122,12 @@ func Siblings(sample recipe.Sample, rule recipe.Rule) int {
 	}))
 }
 
-// Unreadable returns the indexes of the examples that no rule can read from the page.
-func Unreadable(p *page.Page, examples []string) (missing []int) {
+// Unreadable returns the indexes of the examples that no rule can read from the
+// page's text, attributes and JSON-LD, or with inScripts any other JSON in it.
+func Unreadable(p *page.Page, examples []string, inScripts bool) (missing []int) {
 	s := newSearch(recipe.Goal{Samples: []recipe.Sample{{Page: p, Examples: examples}}})
 	for i, x := range s.examples {
-		if len(s.readings([]*example{x})) == 0 {
+		if !slices.ContainsFunc(s.readings([]*example{x}), func(r *reading) bool { return inScripts || r.rule.JSON == "" || r.rule.JSON[0] == '@' }) {
 			missing = append(missing, i)
 		}
 	}
@@ -117,6 +140,9 @@ func (s *search) ceiling() float64 { return s.lowest + margin }
 func (s *search) keep(css string, t tally, matches set) {
 	c := Candidate{Rule: s.reading.rule, Cost: t.cost(), tally: t, matches: matches.fingerprint()}
 	c.Rule.Selector = css
+	if c.Cost < s.lowest {
+		c.set = slices.Clone(matches)
+	}
 	s.candidates = append(s.candidates, c)
 	s.lowest = min(s.lowest, c.Cost)
 }

@@ -1,0 +1,158 @@
+// Package jsonpath reads values out of the JSON that pages embed.
+//
+// A path is keys joined by dots, with "\." for a dot in a key. Arrays are looked
+// through, unless a number picks one item; "*" is any key. A path that starts
+// with "@Name" starts at each outermost object whose JSON-LD type is Name:
+//
+//	props.pageProps.products.name
+//	@Recipe.author.name
+package jsonpath
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+)
+
+// maxDepth bounds the walk; each level scans what it holds.
+const maxDepth = 32
+
+// document returns the JSON in a text, which may follow "window.state =".
+func document(text string) gjson.Result {
+	return gjson.Parse(text[max(strings.IndexAny(text, "{["), 0):])
+}
+
+// Get returns the strings, numbers and booleans at a path, in the order written.
+func Get(text, path string) []string {
+	keys, starts := split(path), []gjson.Result{document(text)}
+	if name, typed := strings.CutPrefix(keys[0], "@"); typed && name != "" && unicode.IsUpper(rune(name[0])) {
+		keys, starts = keys[1:], ofType(starts[0], name, 0)
+	}
+	var values []string
+	for _, start := range starts {
+		values = follow(values, start, keys, 0)
+	}
+	return values
+}
+
+func follow(values []string, at gjson.Result, keys []string, depth int) []string {
+	switch {
+	case depth > maxDepth:
+	case at.IsArray():
+		items := at.Array()
+		if len(keys) > 0 {
+			if i, err := strconv.Atoi(keys[0]); err == nil && i >= 0 {
+				items, keys = items[min(i, len(items)):min(i+1, len(items))], keys[1:]
+			}
+		}
+		for _, item := range items {
+			values = follow(values, item, keys, depth+1)
+		}
+	case at.IsObject():
+		for key, value := range at.ForEach {
+			if len(keys) > 0 && (keys[0] == "*" || keys[0] == key.Str) {
+				values = follow(values, value, keys[1:], depth+1)
+			}
+		}
+	case len(keys) == 0 && at.Type != gjson.Null:
+		values = append(values, scalar(at))
+	}
+	return values
+}
+
+// scalar keeps a number as it is written, so that 24.50 is not 24.5.
+func scalar(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return value.Str
+	}
+	return value.Raw
+}
+
+func ofType(at gjson.Result, name string, depth int) []gjson.Result {
+	if slices.Contains(typesOf(at), name) {
+		return []gjson.Result{at}
+	}
+	var found []gjson.Result
+	if at.Type == gjson.JSON && depth < maxDepth {
+		for _, value := range at.ForEach {
+			found = append(found, ofType(value, name, depth+1)...)
+		}
+	}
+	return found
+}
+
+func typesOf(at gjson.Result) []string {
+	if !at.IsObject() {
+		return nil
+	}
+	return follow(nil, at, []string{"@type"}, 0)
+}
+
+// Leaves yields every value with a path that Get reads it by, along with its
+// counterparts in other items of the same arrays.
+func Leaves(text string) iter.Seq2[string, string] {
+	return func(yield func(path, value string) bool) { walk(document(text), "", 0, yield) }
+}
+
+func walk(at gjson.Result, path string, depth int, yield func(path, value string) bool) bool {
+	if at.Type != gjson.JSON {
+		return at.Type == gjson.Null || path == "" || yield(path, scalar(at))
+	}
+	if depth > maxDepth {
+		return true
+	}
+	if path == "" || path == "@graph" {
+		if types := typesOf(at); len(types) > 0 && types[0] != "" && unicode.IsUpper(rune(types[0][0])) {
+			path = "@" + escape(types[0])
+		}
+	}
+	more, object := true, at.IsObject()
+	at.ForEach(func(key, value gjson.Result) bool {
+		inner := path
+		if object {
+			inner = strings.TrimPrefix(path+"."+generalise(key.Str), ".")
+		}
+		more = walk(value, inner, depth+1, yield)
+		return more
+	})
+	return more
+}
+
+// generalise turns a key that is some record's id into "*".
+func generalise(key string) string {
+	digits := 0
+	for _, r := range key {
+		if unicode.IsDigit(r) {
+			digits++
+		}
+	}
+	if digits >= 3 || digits == len(key) {
+		return "*"
+	}
+	return escape(key)
+}
+
+func escape(key string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(key, `\`, `\\`), ".", `\.`)
+}
+
+func split(path string) []string {
+	var keys []string
+	var key []byte
+	for i := 0; i < len(path); i++ {
+		switch {
+		case path[i] == '\\' && i+1 < len(path):
+			i++
+			key = append(key, path[i])
+		case path[i] == '.':
+			keys, key = append(keys, string(key)), nil
+		default:
+			key = append(key, path[i])
+		}
+	}
+	return append(keys, string(key))
+}

@@ -1,0 +1,142 @@
+package synth
+
+import (
+	"math"
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/kin"
+	"github.com/cssleuth/cssleuth/internal/shape"
+)
+
+// The distances from the examples that part a list's members from the rest.
+const (
+	twin      = 0.06
+	surelyKin = 0.2
+	likelyKin = 0.45
+)
+
+// populate works out which elements the aim allows, which is its costly part.
+func (s *search) populate(a *aim) {
+	a.allowed = s.newSet()
+	for _, need := range a.needs {
+		among(need, func(e element) bool { return s.goal.Many() || isOneValue(a.reading.values(e)) })(a.allowed)
+	}
+	if a.size = len(a.needs); !s.goal.Many() {
+		return
+	}
+	a.sure, a.likely, a.doubtful = slices.Clone(a.allowed), s.newSet(), s.newSet()
+	members := s.members(a)
+	for _, m := range members {
+		a.allowed.add(m.element)
+		switch {
+		case m.distance < surelyKin:
+			a.sure.add(m.element)
+		case m.distance < likelyKin:
+			a.likely.add(m.element)
+		default:
+			a.doubtful.add(m.element)
+		}
+	}
+	a.size = a.sure.count() + a.likely.count()
+	// Examples that also stand in a short teaser list are meant for the long one.
+	a.tally[shortList] = 4 / math.Sqrt(float64(max(a.size, len(a.needs)))/float64(len(s.trees)))
+	if a.reading.several() {
+		a.tally[doubtfulKin] = s.strayValues(a)
+	}
+	a.cost = a.tally.cost()
+}
+
+func isOneValue(values []string) bool { return len(slices.Compact(slices.Clone(values))) == 1 }
+
+// A member is an element that may belong to the examples' list.
+type member struct {
+	element  element
+	distance float64
+}
+
+// members returns the elements, other than the examples', that are not strangers to them.
+func (s *search) members(a *aim) []member {
+	var nodes []*html.Node
+	var values []string
+	pool := s.newSet()
+	for e := range a.sure.all() {
+		nodes, values = append(nodes, s.node(e)), append(values, a.reading.values(e)...)
+		pool.join(s.tagHook(e).passing)
+		for _, h := range s.hooks(e) {
+			if h.factor == byClass {
+				pool.join(h.passing)
+			}
+		}
+	}
+	pool.drop(a.sure)
+	family := kin.New(nodes, &s.traits)
+	var members []member
+	var ruledOut []element
+	for e := range pool.all() {
+		switch distance := family.Distance(s.node(e)); {
+		case distance >= kin.Stranger || !a.reading.yields(e):
+		case len(s.not) > 0 && slices.ContainsFunc(a.reading.values(e), func(value string) bool { return s.not[fold.String(value)] }):
+			ruledOut = append(ruledOut, e)
+		default:
+			members = append(members, member{e, distance})
+		}
+	}
+
+	limit, looks, examples := s.limit(a, family, members), shape.Learn(values), slices.Concat(a.needs...)
+	for i := range members {
+		m := &members[i]
+		if m.distance >= limit || len(ruledOut) > 0 && s.nearest(m.element, ruledOut) < s.nearest(m.element, examples) {
+			m.distance = max(m.distance, likelyKin)
+		} else if m.distance > 0 || i < 100 {
+			m.distance += looks.Oddness(a.reading.values(m.element)[0])
+		}
+	}
+	return members
+}
+
+// limit returns the distance at which the examples themselves show that their list ends.
+func (s *search) limit(a *aim, family *kin.Family, members []member) float64 {
+	// Someone who types most of a list has left out the rest on purpose, if it differs at all.
+	if twins := len(slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.distance >= twin })); len(a.needs) > 3*len(s.trees) && twins == 0 {
+		return twin
+	}
+	// What else stands in an example's own record is another field.
+	limit, records := kin.Stranger, family.Records()
+	for _, m := range members {
+		n := s.node(m.element)
+		if !slices.ContainsFunc(records, func(record *html.Node) bool { return kin.Contains(record, n) }) {
+			continue
+		}
+		switch {
+		case m.distance < twin:
+			return kin.Stranger // so these are groups of values, not records
+		case family.MarkupDistance(n) >= twin:
+			limit = min(limit, m.distance)
+		}
+	}
+	return limit
+}
+
+// strayValues measures the values that are not examples in the examples' own
+// elements, when so many were typed that they are probably all.
+func (s *search) strayValues(a *aim) float64 {
+	count := 0
+	for e := range a.sure.all() {
+		count += len(a.reading.values(e))
+	}
+	if stray := count - len(a.needs); stray > 0 && len(a.needs) > 2*len(s.trees) {
+		return 1
+	}
+	return 0
+}
+
+func (f *forest) nearest(e element, others []element) float64 {
+	least := math.Inf(1)
+	for _, other := range others {
+		least = min(least, f.pathDifference(e, other))
+	}
+	return least
+}

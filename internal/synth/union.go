@@ -1,0 +1,95 @@
+package synth
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxParts is the most selectors in a union.
+	maxParts = 3
+	// maxUnionAims bounds the aims that are tried in parts.
+	maxUnionAims = 4
+	// unionFloor is about what the cheapest union costs.
+	unionFloor = 4.0
+)
+
+// unite looks for a union, for examples of different kinds: a list's headings
+// and items, or one value in two layouts. Each kind gets its own selector.
+func (s *search) unite(whole *aim) {
+	kinds := s.kinds(whole)
+	if len(kinds) < 2 {
+		return
+	}
+	outer := s.ranking
+	defer func() { s.ranking = outer }()
+
+	var selectors []string
+	t, matched := whole.tally, s.newSet()
+	for _, needs := range kinds {
+		if (&aim{needs: needs}).covered(matched.has) {
+			continue
+		}
+		s.ranking = ranking{lowest: math.Inf(1)}
+		s.explore(s.part(whole, needs))
+		if len(s.candidates) == 0 || len(selectors) == maxParts {
+			return
+		}
+		best := s.ranked()[0]
+		if best.set == nil {
+			return
+		}
+		selectors = append(selectors, best.Rule.Selector)
+		matched.join(best.set)
+		for f := range vague + 1 {
+			t[f] += best.tally[f]
+		}
+	}
+	t[byUnion] = float64(len(selectors) - 1)
+	t[vague] /= float64(len(selectors))
+	if fit, ok := whole.judge(matched); ok && fit.wrong == 0 {
+		fit.charge(func(f factor, amount float64) { t[f] += amount })
+		s.ranking = outer
+		s.keep(strings.Join(selectors, ", "), t, matched)
+		outer = s.ranking
+	}
+}
+
+// kinds groups an aim's examples by the likeness of their elements, the largest group first.
+func (s *search) kinds(a *aim) [][][]element {
+	var kinds [][][]element
+	for _, need := range a.needs {
+		at := slices.IndexFunc(kinds, func(kind [][]element) bool {
+			return slices.ContainsFunc(need, func(e element) bool { return s.nearest(e, kind[0]) < 0.7 })
+		})
+		if at < 0 {
+			at, kinds = len(kinds), append(kinds, nil)
+		}
+		kinds[at] = append(kinds[at], need)
+	}
+	slices.SortStableFunc(kinds, func(a, b [][]element) int { return len(b) - len(a) })
+	return kinds
+}
+
+// part returns the aim for some of the examples: it must find those and their
+// kin, and may find the others.
+func (s *search) part(whole *aim, needs [][]element) *aim {
+	part := *whole
+	part.needs, part.target, part.tally, part.cost = needs, needs[0][0], tally{}, 0
+	part.goal = new(*whole.goal)
+	part.goal.Count = 0
+	if slices.Contains(needs[0], whole.target) {
+		part.target = whole.target
+	}
+	if whole.sure != nil {
+		part.sure, part.likely = slices.Clone(whole.sure), slices.Clone(whole.likely)
+		for e := range whole.allowed.all() {
+			if s.pathDifference(e, part.target) >= 0.7 {
+				part.sure.remove(e)
+				part.likely.remove(e)
+			}
+		}
+	}
+	return &part
+}
