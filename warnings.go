@@ -48,6 +48,8 @@ func readingSteps(rule recipe.Rule) []string {
 	add(rule.Read == recipe.OwnText, "leaves out the text of child elements")
 	add(rule.Read == recipe.FollowingText, "reads the text that follows each match")
 	add(rule.Read == recipe.Lines, "splits the text into lines")
+	add(rule.Omit != "", fmt.Sprintf("leaves out the text of %q", rule.Omit))
+	add(rule.JSON != "", fmt.Sprintf("reads %q from the JSON in each match", rule.JSON))
 	add(rule.After != "", fmt.Sprintf("keeps what follows %q", rule.After))
 	add(rule.Before != "", fmt.Sprintf("keeps what precedes %q", rule.Before))
 	add(rule.Pattern != "", fmt.Sprintf("keeps what matches %#q", rule.Pattern))

@@ -22,6 +22,8 @@ import (
 func wideEncoding(data []byte) encoding.Encoding {
 	starts := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
 	switch {
+	case starts("\ufeff"): // says UTF-8, however many NULs follow
+		return nil
 	case starts("\xff\xfe\x00\x00"), starts("<\x00\x00\x00"):
 		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
 	case starts("\x00\x00\xfe\xff"), starts("\x00\x00\x00<\x00"):

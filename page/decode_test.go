@@ -33,6 +33,7 @@ func TestEncodings(t *testing.T) {
 		"cut in a character":     {"<p>café \xe2\x82", "", "café \ufffd"},
 		"stray NUL":              {"\x00" + head + "<p>ca\x00fé", "", "café"},
 		"NUL padding":            {"<p>café</p>" + strings.Repeat("\x00", 900), "", "café"},
+		"BOM, then many NULs":    {"\ufeff<p>" + strings.Repeat("a\x00", 400), "", strings.Repeat("a", 400)},
 		"UTF-16LE with a BOM":    {encoded(t, "utf-16le", "\ufeff"+head+"<p>café 🫖"), "", "café 🫖"},
 		"UTF-16BE with a BOM":    {encoded(t, "utf-16be", "\ufeff"+head+"<p>café"), "", "café"},
 		"UTF-16LE":               {encoded(t, "utf-16le", "\r\n"+head+"<p>café"), "", "café"},

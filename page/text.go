@@ -52,9 +52,13 @@ func FollowingText(n *html.Node) string {
 	return w.String()
 }
 
-// Lines returns an element's text, split at each <br> and block. No line is empty.
+// Lines returns an element's text, split at each <br> and block, and at the line
+// breaks inside a <pre> or <textarea>. No line is empty.
 func Lines(n *html.Node) []string {
 	w := textWriter{splitting: true}
+	for outer := n; outer != nil && !w.preformatted; outer = outer.Parent {
+		w.preformatted = keepsLineBreaks(outer)
+	}
 	w.children(n)
 	w.boundary()
 	return w.lines
@@ -77,11 +81,12 @@ func Unread(n *html.Node) bool {
 }
 
 type textWriter struct {
-	text      strings.Builder
-	gap       bool
-	splitting bool
-	lines     []string
-	omitted   map[*html.Node]bool
+	text         strings.Builder
+	gap          bool
+	splitting    bool
+	preformatted bool
+	lines        []string
+	omitted      map[*html.Node]bool
 }
 
 func (w *textWriter) String() string { return strings.TrimFunc(w.text.String(), isBlank) }
@@ -94,15 +99,24 @@ func (w *textWriter) children(n *html.Node) {
 
 func (w *textWriter) node(n *html.Node) {
 	switch {
+	case n.Type == html.TextNode && w.splitting && w.preformatted:
+		for line := range strings.Lines(n.Data) {
+			if w.write(line); strings.HasSuffix(line, "\n") {
+				w.boundary()
+			}
+		}
 	case n.Type == html.TextNode:
 		w.write(n.Data)
 	case n.Type != html.ElementNode || Unread(n):
 	case w.omitted[n]:
 		w.gap = w.gap || separates(n)
 	case separates(n):
+		outside := w.preformatted
+		w.preformatted = outside || keepsLineBreaks(n)
 		w.boundary()
 		w.children(n)
 		w.boundary()
+		w.preformatted = outside
 	default:
 		w.children(n)
 	}
@@ -141,6 +155,10 @@ func isHTMLSpace(c byte) bool {
 
 func isBlank(r rune) bool {
 	return unicode.IsSpace(r) || r >= utf8.RuneSelf && (r == '\u200b' || r == '\ufeff')
+}
+
+func keepsLineBreaks(n *html.Node) bool {
+	return n.DataAtom == atom.Pre || n.DataAtom == atom.Textarea
 }
 
 // separates reports whether an element starts a new line or cell by default.

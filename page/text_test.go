@@ -40,3 +40,17 @@ func TestOtherReadings(t *testing.T) {
 		t.Errorf("Collapse gives %q", got)
 	}
 }
+
+func TestLinesOfPreformattedText(t *testing.T) {
+	p := load(t, "<main>a\nb<pre><code>one\r\n\n  t<b>wo\nthree</b></code></pre>c\nd</main>", page.Origin{})
+	for css, want := range map[string][]string{
+		"main": {"a b", "one", "two", "three", "c d"},
+		"pre":  {"one", "two", "three"},
+		"code": {"one", "two", "three"},
+	} {
+		if got := page.Lines(selectAll(t, p, css)[0]); !slices.Equal(got, want) {
+			t.Errorf("the lines of %s are %q, want %q", css, got, want)
+		}
+	}
+	wantTexts(t, p, "pre", "one two three")
+}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
@@ -185,10 +187,10 @@ func (r Rule) fromJSON(n *html.Node, documents []string) []string {
 
 func (r Rule) cut(text string, pattern *regexp.Regexp) string {
 	if r.After != "" {
-		_, text, _ = strings.Cut(text, r.After)
+		_, text = cutAt(text, r.After)
 	}
 	if r.Before != "" {
-		text, _, _ = strings.Cut(text, r.Before)
+		text, _ = cutAt(text, r.Before)
 	}
 	text = strings.TrimSpace(text)
 	if pattern == nil {
@@ -199,4 +201,30 @@ func (r Rule) cut(text string, pattern *regexp.Regexp) string {
 		groups = groups[1:]
 	}
 	return strings.TrimSpace(cmp.Or(groups...))
+}
+
+// cutAt is strings.Cut, except that a space in the marker matches any kind of
+// space. A marker of spaces alone does not, or it would cut "1\u00a0299" in two.
+func cutAt(text, marker string) (before, after string) {
+	if !strings.Contains(marker, " ") || strings.TrimSpace(marker) == "" {
+		before, after, _ = strings.Cut(text, marker)
+		return before, after
+	}
+	for i := range text {
+		if rest, found := cutMarker(text[i:], marker); found {
+			return text[:i], rest
+		}
+	}
+	return text, ""
+}
+
+func cutMarker(text, marker string) (rest string, found bool) {
+	for _, want := range marker {
+		r, size := utf8.DecodeRuneInString(text)
+		if same := r == want || want == ' ' && unicode.IsSpace(r); size == 0 || !same {
+			return "", false
+		}
+		text = text[size:]
+	}
+	return text, true
 }

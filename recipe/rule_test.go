@@ -1,6 +1,7 @@
 package recipe_test
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +55,8 @@ func TestBadRulesFailToCheckAndApply(t *testing.T) {
 		"invalid selector": {Selector: "p["},
 		"pattern":          {Selector: "p", Pattern: "("},
 		"not both":         {Selector: "p", Read: recipe.Lines, Attribute: "id"},
+		"omit: invalid":    {Selector: "p", Omit: "b["},
+		"whole text":       {Selector: "p", Omit: "b", Attribute: "id"},
 		"own-text":         {Selector: "p", Read: "html"},
 	} {
 		if err := rule.Check(); err == nil || !strings.Contains(err.Error(), want) {
@@ -61,6 +64,50 @@ func TestBadRulesFailToCheckAndApply(t *testing.T) {
 		}
 		if _, err := rule.Apply(p); err == nil {
 			t.Errorf("%+v applies", rule)
+		}
+	}
+}
+
+func TestSavedRulesReadTheirPart(t *testing.T) {
+	const (
+		price = `<p>Unit&nbsp;price: 1&nbsp;299&#8239;kr each</p>`
+		state = `<script>window.state = {"items": [{"name": "Tin  mug", "a.b": 1}, {"name": "Cup &amp; lid"}]}</script>`
+		data  = `<script type="application/ld+json">{"@graph": [{"@type": "Product", "name": "Cup &amp; lid", "offers": {"price": 24.50}}]}</script>`
+	)
+	for _, c := range []struct {
+		source string
+		rule   recipe.Rule
+		want   []string
+	}{
+		{price, recipe.Rule{Selector: "p", After: "Unit price: ", Before: " kr"}, []string{"1\u00a0299"}},
+		{price, recipe.Rule{Selector: "p", After: "each one"}, nil},
+		{`<p>1&nbsp;299 kr`, recipe.Rule{Selector: "p", Before: " "}, []string{"1\u00a0299"}},
+		{`<h1><b>Steel</b> kettle <i class=tag>new</i></h1>`, recipe.Rule{Selector: "h1", Omit: ".tag"}, []string{"Steel kettle"}},
+		{`<div>Tin<p>advert</p>mug</div><div><p>advert</div>`, recipe.Rule{Selector: "div", Omit: "p"}, []string{"Tin mug"}},
+		{state, recipe.Rule{Selector: "script", JSON: "items.name"}, []string{"Tin mug", "Cup &amp; lid"}},
+		{state, recipe.Rule{Selector: "script", JSON: "*.0.name", After: "Tin"}, []string{"mug"}},
+		{state, recipe.Rule{Selector: "script", JSON: `items.a\.b`}, []string{"1"}},
+		{state, recipe.Rule{Selector: "script", JSON: "items.colour"}, nil},
+		{data, recipe.Rule{Selector: "script", JSON: "@Product.name"}, []string{"Cup & lid"}},
+		{data, recipe.Rule{Selector: "script", JSON: "@Product.offers.price"}, []string{"24.50"}},
+		{`<p data-item='{"id": 7}'>a`, recipe.Rule{Selector: "p", Attribute: "data-item", JSON: "id"}, []string{"7"}},
+		{price, recipe.Rule{Selector: "p", JSON: "id"}, nil},
+	} {
+		saved := &recipe.Recipe{Fields: []recipe.Field{{Name: "value", Rule: c.rule}}}
+		file, err := saved.Marshal()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if loaded, err := recipe.Parse(file); err != nil || !reflect.DeepEqual(loaded, saved) {
+			t.Errorf("%s loads as %+v, %v", file, loaded, err)
+		}
+		p, err := page.Parse([]byte(c.source), page.Origin{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		matches, err := c.rule.Apply(p)
+		if got := recipe.Values(matches); err != nil || !slices.Equal(got, c.want) {
+			t.Errorf("%+v gives %q, %v, want %q", c.rule, got, err, c.want)
 		}
 	}
 }

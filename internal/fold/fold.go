@@ -84,7 +84,7 @@ func Exact(a, b string) bool {
 }
 
 // Find returns the byte range of the first place in text where part stands as
-// whole words, not inside a longer word or number.
+// whole words, not inside a longer word or number, nor cut from its minus sign.
 func Find(text, part string) (start, end int, found bool) {
 	want := String(part)
 	if want == "" {
@@ -127,7 +127,9 @@ func joined(left, right string) bool {
 	case unicode.IsDigit(before):
 		return unicode.IsDigit(after) || inNumber(after) && unicode.IsDigit(later)
 	case unicode.IsDigit(after):
-		return inNumber(before) && unicode.IsDigit(earlier)
+		// A hyphen after a word or number, as in "3-5", is not a sign.
+		sign := (before == '-' || before == '−') && (len(left) == beforeSize || unicode.IsSpace(earlier) || earlier == '(')
+		return sign || inNumber(before) && unicode.IsDigit(earlier)
 	}
 	return spaced(before) && spaced(after)
 }
