@@ -125,7 +125,7 @@ func (d *discoverCommand) pages(cmd *cobra.Command, args []string) ([]cssleuth.T
 	typed := d.typed
 	switch {
 	case len(args) > 1:
-		return nil, usageError(cmd, "unexpected argument %q: put quotes around an example with spaces, and --page before another source", args[1])
+		return nil, usageError(cmd, "unexpected argument %q: put quotes around an example with spaces, -e before each example, and --page before another source", args[1])
 	case len(args) == 1:
 		typed[0].source = args[0]
 	case len(typed) > 1 && len(typed[0].examples) == 0:
@@ -228,7 +228,11 @@ func preview(cmd *cobra.Command, name string, finding *cssleuth.Finding) {
 		tell(cmd, "checked: the browser's querySelectorAll matches the same elements")
 	}
 	for _, other := range finding.Alternatives {
-		tell(cmd, "alternative: %s (%d found)", other.Selector, other.Count)
+		swapped, caveat := finding.Rule, ""
+		if swapped.Selector = other.Selector; swapped != other.Rule {
+			caveat = "; read another way, which --json shows"
+		}
+		tell(cmd, "alternative: %s (%d found%s)", other.Selector, other.Count, caveat)
 	}
 	tellEach(cmd, "hint", finding.Hints)
 }

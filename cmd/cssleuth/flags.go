@@ -44,6 +44,8 @@ func addRuleFlags(cmd *cobra.Command, rule *recipe.Rule) {
 	flags := cmd.Flags()
 	flags.StringVar(&rule.Attribute, "attribute", "", "read the attribute with this `name` instead of text")
 	flags.StringVar((*string)(&rule.Read), "read", "", "`which` text to read: text (default), own-text, following-text or lines")
+	flags.StringVar(&rule.Omit, "omit", "", "leave out the text of the parts that match this `CSS` selector")
+	flags.StringVar(&rule.JSON, "json-path", "", "take what was read as JSON, and keep the values at this `path`")
 	flags.BoolVar(&rule.Absolute, "absolute", false, "make links absolute")
 	flags.StringVar(&rule.After, "after", "", "keep what follows this `text`")
 	flags.StringVar(&rule.Before, "before", "", "keep what precedes this `text`")
