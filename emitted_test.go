@@ -30,6 +30,7 @@ func awkwardPage(t *rapid.T) (source string, examples []string) {
 	layout := rapid.SampledFrom([]struct{ list, row string }{
 		{`<table %s>%s</table>`, `<tr><td %s>%s</td><td %s>%s</td></tr>`},
 		{`<svg viewBox="0 0 9 9" %s>%s</svg>`, `<g><text %s>%s</text><text %s>%s</text></g>`},
+		{`<svg viewBox="0 0 9 9" %s>%s</svg>`, `<g><foreignObject %s>%s</foreignObject><text %s>%s</text></g>`},
 		{`<UL %s>%s</UL>`, `<LI><SPAN %s>%s</SPAN> <SPAN %s>%s</SPAN></LI>`},
 		{`<div %s>%s</div>`, `<shop-card><shop:name %s>%s</shop:name> <o:p %s>%s</o:p></shop-card>`},
 	}).Draw(t, "layout")

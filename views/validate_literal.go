@@ -3,6 +3,7 @@ package views
 import (
 	"fmt"
 	"regexp/syntax"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -50,7 +51,7 @@ func spelledIn(parsed *selector.Selector, rule recipe.Rule, example string, n *h
 	}
 	for _, literal := range append(parsed.Literals(), patternLiterals(rule.Pattern)...) {
 		// Most of an example gives it away as surely as all of it.
-		most := texts[literal] && 2*len(literal) > len(example) && names.Spells(example, literal)
+		most := texts[literal] && 2*len(literal) > len(example) && strings.Contains(fold.String(example), fold.String(literal))
 		if most || !vocabulary[literal] && names.Spells(literal, example) {
 			return literal
 		}

@@ -74,6 +74,7 @@ func TestValidate(t *testing.T) {
 func TestValidateRefusesATestForTheExampleItself(t *testing.T) {
 	goal := kettleGoal(t, recipe.Goal{}, "Steel kettle")
 	for name, rule := range map[string]recipe.Rule{
+		"most text": {Selector: `a:contains("steel kettl")`},
 		"text":      {Selector: `a:contains("Steel kettle")`},
 		"attribute": {Selector: `a[title="Steel kettle"]`},
 		"link":      {Selector: `a[href="/p/1"]`},

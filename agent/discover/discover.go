@@ -58,7 +58,7 @@ func Run(ctx context.Context, goal recipe.Goal, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return report(goal, s.validated, s.verdict.Values, found), nil
+	return report(ctx, goal, s.validated, s.verdict.Values, found), nil
 }
 
 // Present reports whether every example can be read from the page's text,

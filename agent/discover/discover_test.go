@@ -122,8 +122,8 @@ func TestStandardCSSForbidsALabel(t *testing.T) {
 	const source = "<table>" + others + isbn
 	labelled := mustRun(t, goalOf(t, recipe.Goal{}, source, "978-0141"))
 	expectValues(t, labelled.Rule, "<table>"+isbn+others, "978-0141")
-	if labelled.Standard {
-		t.Errorf("want an extension, got %+v", labelled)
+	if labelled.Standard || len(labelled.Hints) > 0 || !slices.ContainsFunc(labelled.Alternatives, func(a Alternative) bool { return a.Standard }) {
+		t.Errorf("want an extension, no hint of a list and a standard alternative, got %+v", labelled)
 	}
 	standard := mustRun(t, goalOf(t, recipe.Goal{StandardCSS: true}, source, "978-0141"))
 	expectValues(t, standard.Rule, source, "978-0141")

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -13,11 +14,14 @@ import (
 const maxAlternatives = 3
 
 // report says what is known about a validated rule.
-func report(goal recipe.Goal, rule recipe.Rule, values []string, candidates []synth.Candidate) *Result {
+func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, values []string, candidates []synth.Candidate) *Result {
 	r := &Result{Rule: rule, Standard: isStandard(rule), Values: values}
 	r.Confidence, r.Reasons = synth.Confidence(goal, rule, candidates)
 	r.Alternatives = alternatives(goal, rule, candidates)
-	if !goal.Many() {
+	if !r.Standard && !slices.ContainsFunc(r.Alternatives, func(a Alternative) bool { return a.Standard }) {
+		r.Alternatives = append(r.Alternatives, standardAlternative(ctx, goal)...)
+	}
+	if !goal.Many() && r.Standard {
 		if others := synth.Siblings(goal.Samples[0], rule); others > 1 {
 			r.Hints = append(r.Hints, fmt.Sprintf("this value looks like one of a list of %d; for all of them, add a second example or --all", others+1))
 		}
@@ -43,6 +47,18 @@ func alternatives(goal recipe.Goal, rule recipe.Rule, candidates []synth.Candida
 		}
 	}
 	return found
+}
+
+// standardAlternative searches again, for when labels have left standard CSS far behind.
+func standardAlternative(ctx context.Context, goal recipe.Goal) []Alternative {
+	goal.StandardCSS = true
+	candidates, _ := synth.Rank(ctx, goal) // a search that is cancelled has none
+	for _, c := range candidates[:min(len(candidates), maxTries)] {
+		if verdict, err := views.Validate(goal, c.Rule); err == nil && verdict.Passed {
+			return []Alternative{{c.Rule, true, len(verdict.Values)}}
+		}
+	}
+	return nil
 }
 
 func isStandard(rule recipe.Rule) bool {

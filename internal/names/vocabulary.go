@@ -11,7 +11,7 @@ func isUtility(name string) bool {
 		return true
 	}
 	if variant, rest, found := strings.Cut(name, ":"); found {
-		return len(variant) <= 3 && !strings.ContainsAny(rest, ".:") && strings.Contains(rest, "-") || isUtility(rest)
+		return len(variant) <= 3 && !strings.ContainsAny(rest, ".:") && (strings.Contains(rest, "-") || isLayoutWord(rest)) || isUtility(rest)
 	}
 	name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(name, "tw-"), "u-"), "-")
 	property, value, hasValue := strings.Cut(name, "-")

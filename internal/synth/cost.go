@@ -65,6 +65,9 @@ const (
 	missedLikelyKin
 	doubtfulKin
 	shortList
+	mixedContent
+	oddValues
+	splitList
 
 	factors
 )
@@ -128,6 +131,9 @@ var weights = [factors]float64{
 	missedLikelyKin: 0.8,
 	doubtfulKin:     1.5,
 	shortList:       0.5,
+	mixedContent:    1.0,
+	oddValues:       1.0,
+	splitList:       1.0,
 }
 
 // A tally is how much of each factor a rule has.

@@ -67,6 +67,9 @@ func (d *draft) accepts(m *move) bool {
 			continue
 		}
 		sibling := m.relation >= nextSibling
+		if have.factor == byAttributePresence && strings.HasPrefix(m.css, strings.TrimSuffix(have.css, "]")) {
+			return false // a test of the value makes one of presence idle
+		}
 		if sibling && have.relation >= nextSibling || !sibling && have.css == m.css && (m.relation == itself || have.relation == asParent) {
 			return false
 		}

@@ -31,8 +31,16 @@ func (h *hook) cost() float64 { return weights[h.factor] + weights[longName]*h.w
 
 func (f *forest) tagHook(e element) hook {
 	tag := f.tag(e)
+	if f.node(e).Namespace == "svg" && !isLowerCaseSVG(tag) {
+		// Libraries disagree on how to spell foreignObject and its like.
+		return hook{css: "*", passing: f.passing("*", func(s set) { s.addRange(0, element(len(f.entries))) }), factor: byTag}
+	}
 	css := selector.Ident(tag)
 	return hook{css: css, passing: f.passing(css, among(f.byTag[tag], nil)), factor: byTag, strength: tagStrength(tag)}
+}
+
+func isLowerCaseSVG(tag string) bool {
+	return slices.Contains([]string{"svg", "g", "a", "text", "tspan", "title", "desc", "use", "image", "path", "rect", "circle", "symbol"}, tag)
 }
 
 func tagStrength(tag string) float64 {

@@ -8,7 +8,7 @@ import (
 // positionHooks returns tests for an element's place among its siblings.
 func (f *forest) positionHooks(e element) []hook {
 	tag := f.tag(e)
-	if f.parent(e) == none || isRoot(tag) {
+	if f.parent(e) == none || isRoot(tag) || f.tagHook(e).css == "*" {
 		return nil
 	}
 	var nth, nthOfType, siblings, ofType int
