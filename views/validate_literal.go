@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/control"
 	"github.com/cssleuth/cssleuth/internal/fold"
 	"github.com/cssleuth/cssleuth/internal/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -21,7 +21,7 @@ func (t trial) selfTests(parsed *selector.Selector, rule recipe.Rule) []string {
 	var problems []string
 	for _, example := range t.Examples {
 		at := t.byValue[fold.String(example)]
-		if len(at) == 0 || isControl(t.matches[at[0]].Node) {
+		if len(at) == 0 || len(t.Examples) == 1 && control.HasFixedLabel(t.Page, t.matches[at[0]].Node) {
 			continue
 		}
 		if literal := spelledIn(parsed, rule, example, t.matches[at[0]].Node); literal != "" {
@@ -71,17 +71,4 @@ func patternLiterals(pattern string) []string {
 		}
 	}
 	return literals
-}
-
-// isControl reports whether the element's text is the fixed label of something to press.
-func isControl(n *html.Node) bool {
-	for range 2 {
-		if n.DataAtom == atom.Button || page.Attr(n, "role") == "button" || page.Attr(n, "type") == "submit" {
-			return true
-		}
-		if n = n.Parent; n == nil {
-			break
-		}
-	}
-	return false
 }

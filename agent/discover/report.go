@@ -16,7 +16,12 @@ const maxAlternatives = 3
 // report says what is known about a validated rule.
 func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, values []string, candidates []synth.Candidate) *Result {
 	r := &Result{Rule: rule, Standard: isStandard(rule), Values: values}
-	r.Confidence, r.Reasons = synth.Confidence(goal, rule, candidates)
+	assessed := synth.Assess(goal, rule, candidates)
+	r.Confidence, r.Reasons = assessed.Confidence, assessed.Reasons
+	if rival := assessed.Rival; rival != nil {
+		r.Ambiguity = &Ambiguity{rival.Rule, rival.Adds, rival.Drops}
+		r.Hints = append(r.Hints, r.Ambiguity.advice())
+	}
 	r.Alternatives = alternatives(goal, rule, candidates)
 	if !r.Standard && !slices.ContainsFunc(r.Alternatives, func(a Alternative) bool { return a.Standard }) {
 		r.Alternatives = append(r.Alternatives, standardAlternative(ctx, goal)...)

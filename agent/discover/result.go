@@ -2,6 +2,7 @@ package discover
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -22,6 +23,8 @@ type Result struct {
 	Values []string `json:"values"`
 	// Hints are things the user may want to act on.
 	Hints []string `json:"hints,omitempty"`
+	// Ambiguity is set if the examples fit another answer nearly as well.
+	Ambiguity *Ambiguity `json:"ambiguity,omitempty"`
 	// Alternatives are other rules that passed, best first.
 	Alternatives []Alternative `json:"alternatives"`
 }
@@ -32,4 +35,33 @@ type Alternative struct {
 	Standard bool `json:"standard"`
 	// Count is its number of values on the first page.
 	Count int `json:"count"`
+}
+
+// An Ambiguity is a rival rule, and how its values differ on the first page. If
+// they do not, it reads them from another place, and only a second page can decide.
+type Ambiguity struct {
+	recipe.Rule
+	// Adds are values that only the rival gives. Any one decides, as an example.
+	Adds []string `json:"adds,omitempty"`
+	// Drops are values that the rival lacks. Any one decides, as a text not wanted.
+	Drops []string `json:"drops,omitempty"`
+}
+
+func (a *Ambiguity) advice() string {
+	some := func(values []string) string {
+		if len(values) == 1 {
+			return fmt.Sprintf("%.60q", values[0])
+		}
+		return fmt.Sprintf("%.60q and %d more", values[0], len(values)-1)
+	}
+	lead := "the examples also fit " + a.Selector
+	switch {
+	case len(a.Adds) > 0 && len(a.Drops) > 0:
+		return fmt.Sprintf("%s, which gives %s in place of %s; if that is right, add -e %q", lead, some(a.Adds), some(a.Drops), a.Adds[0])
+	case len(a.Adds) > 0:
+		return fmt.Sprintf("%s, which adds %s; settle it with -e %[3]q or --not %[3]q", lead, some(a.Adds), a.Adds[0])
+	case len(a.Drops) > 0:
+		return fmt.Sprintf("%s, which leaves out %s; settle it with --not %[3]q or -e %[3]q", lead, some(a.Drops), a.Drops[0])
+	}
+	return lead + ", in another part of the page; a second page (--page) on which the two differ would settle it"
 }

@@ -50,7 +50,7 @@ func Classify(name string) Name {
 	}
 	words := Words(name)
 	switch {
-	case len(words) == 0 || len(name) < 3:
+	case !slices.ContainsFunc(words, isLongWord):
 		return Name{Kind: Opaque}
 	case isState(words):
 		return Name{Kind: State}
@@ -64,6 +64,8 @@ func Classify(name string) Name {
 	}
 	return Name{Kind: Layout}
 }
+
+func isLongWord(word string) bool { return len(word) >= 3 && !unicode.IsDigit(rune(word[0])) }
 
 // Words splits a name or a text into lower-case words and numbers.
 func Words(name string) []string {
@@ -93,6 +95,11 @@ func hashStart(name string) int {
 			return 0
 		}
 	}
+	// A name cannot start with a digit, so tools put _ or e before a hash.
+	if last := len(name) - 1; last > 3 && (name[0] == '_' && unicode.IsDigit(rune(name[1])) ||
+		name[0] == 'e' && 7 <= last && last <= 9 && unicode.IsDigit(rune(name[last])) && strings.Trim(name, lowerCase+"0123456789") == "") {
+		return 0
+	}
 	if at := strings.Index(name, "-sc-"); at >= 0 {
 		return at + 1
 	}
@@ -114,9 +121,11 @@ func hashStart(name string) int {
 	return -1
 }
 
+const lowerCase = "abcdefghijklmnopqrstuvwxyz"
+
 // isPlainWord reports whether s is lower-case letters with a vowel, perhaps capitalised.
 func isPlainWord(s string) bool {
-	return strings.Trim(strings.ToLower(s[:1])+s[1:], "abcdefghijklmnopqrstuvwxyz") == "" &&
+	return strings.Trim(strings.ToLower(s[:1])+s[1:], lowerCase) == "" &&
 		strings.ContainsAny(s, "aeiouyAEIOU")
 }
 
@@ -140,6 +149,8 @@ func looksRandom(token string) bool {
 	switch {
 	case letters == 0:
 		return false
+	case len(token) <= 7 && hasInnerCapitals(token):
+		return true
 	case numbers > 0 && len(words) >= 3:
 		return len(token) < 4*len(words)
 	case numbers > 0:
@@ -148,6 +159,13 @@ func looksRandom(token string) bool {
 		return len(token) >= 6 && !strings.ContainsAny(words[0], "aeiouy")
 	}
 	return len(token) <= 8 && (fragments >= 2 || fragments == 1 && len(token) <= 3*len(words))
+}
+
+// hasInnerCapitals reports whether two capitals stand between small letters, as in "camSYk".
+func hasInnerCapitals(token string) bool {
+	inner := strings.Trim(token, lowerCase)
+	return len(inner) >= 2 && inner == strings.ToUpper(inner) && inner != strings.ToLower(inner) &&
+		!strings.HasPrefix(token, inner) && !strings.HasSuffix(token, inner)
 }
 
 func isHex(token string) bool { return strings.Trim(token, "0123456789abcdef") == "" }
@@ -167,7 +185,7 @@ func serialStart(name string) int {
 
 func readable(stem string) bool {
 	for _, word := range Words(stem) {
-		if len(word) >= 3 && !unicode.IsDigit(rune(word[0])) && word != "styles" && word != "style" {
+		if isLongWord(word) && word != "styles" && word != "style" {
 			return true
 		}
 	}

@@ -94,6 +94,27 @@ func isTaxonomy(name string, words []string) bool {
 	return false
 }
 
+// Role returns the part of a name that names a common field of a record, such
+// as "author" in "byline__authors", or "".
+func Role(name string) string {
+	lower := strings.ToLower(name)
+	for _, word := range slices.Backward(Words(name)) {
+		switch word = strings.TrimSuffix(word, "s"); word {
+		case "author", "byline", "title", "headline", "subtitle", "dek", "lead", "intro", "summary", "description",
+			"excerpt", "abstract", "price", "brand", "sku", "date", "rating", "location", "phone":
+			if at := strings.LastIndex(lower, word); len(lower) == len(name) {
+				return name[at : at+len(word)]
+			}
+		}
+	}
+	return ""
+}
+
+// Sole reports whether a record has a role only once. It often has two prices or dates.
+func Sole(role string) bool {
+	return !slices.Contains([]string{"", "price", "date", "rating", "title", "phone"}, strings.ToLower(role))
+}
+
 // Aside reports whether a word in a name marks a part of the page that stands
 // around the content: navigation, promotion, or teasers of other pages.
 func Aside(word string) bool {
@@ -124,6 +145,15 @@ func Vocabulary(attribute string) bool {
 		return true
 	}
 	return TestID(attribute)
+}
+
+// Presentation reports whether an attribute says how an element looks or behaves, not what it is.
+func Presentation(attribute string) bool {
+	switch attribute {
+	case "style", "width", "align", "valign", "bgcolor", "color", "size", "face", "colspan", "cellpadding", "border", "target", "scope":
+		return true
+	}
+	return false
 }
 
 // TestID reports whether an attribute is a hook that a site keeps for its own tests.

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"fmt"
 	"flag"
 	"os"
 	"slices"
@@ -56,7 +57,7 @@ func drawCompound(t *rapid.T, depth int) string {
 func drawComplex(t *rapid.T, depth int) string {
 	css := drawCompound(t, depth)
 	for range rapid.IntRange(0, 2).Draw(t, "combinators") {
-		css += pick(t, " ", " > ", "+", " ~ ", ", ") + drawCompound(t, depth)
+		css = fmt.Sprint(css, pick(t, " ", " > ", "+", " ~ ", ", "), drawCompound(t, depth))
 	}
 	return css
 }

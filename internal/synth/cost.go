@@ -6,6 +6,15 @@ type factor uint8
 const (
 	// What the selector depends on.
 	byTag factor = iota
+	byMainHeading
+	byRoleName
+	byRoleWord
+	byRoleLink
+	byOwnLabel
+	looseLabel
+	firstOnly
+	namedAnchor
+	bareAnchor
 	byTestID
 	byItemprop
 	byID
@@ -50,6 +59,7 @@ const (
 
 	// Where the example stands.
 	inAside
+	inDigression
 	inHidden
 	inHead
 	notHeading
@@ -74,76 +84,80 @@ const (
 
 // weights is the cost of one unit of each factor.
 var weights = [factors]float64{
-	byTag:               0.25,
-	byTestID:            0.2,
-	byItemprop:          0.2,
-	byID:                0.45,
-	byClass:             0.45,
-	byLayoutName:        0.7,
-	byUtilityClass:      1.1,
-	byStem:              0.7,
-	byOpaqueName:        1.7,
-	byStateClass:        2.2,
-	byRecordName:        4.0,
-	byVocabulary:        0.5,
-	byAttributeValue:    0.9,
-	byAttributePresence: 0.9,
-	byPresentation:      1.5,
-	byLinkPattern:       0.8,
-	byLabel:             1.0,
-	byWeakLabel:         2.0,
-	byColumn:            0.8,
-	byEdge:              1.4,
-	byPosition:          2.0,
-	byParent:            0.35,
-	bySibling:           0.8,
+	byMainHeading:       0.12,
+	byRoleName:          0.45,
+	byRoleWord:          0.5,
+	byRoleLink:          0.07,
+	byOwnLabel:          0.7,
+	looseLabel:          0.36,
+	firstOnly:           0.68,
+	bareAnchor:          0.25,
+	namedAnchor:         0.14,
+	inDigression:        1.08,
+	byTag:               0.15,
+	byTestID:            0.3,
+	byItemprop:          0.4,
+	byID:                0.5,
+	byClass:             0.4,
+	byLayoutName:        0.85,
+	byUtilityClass:      1.25,
+	byStem:              0.75,
+	byOpaqueName:        2.20,
+	byStateClass:        2.20,
+	byRecordName:        4.00,
+	byVocabulary:        0.49,
+	byAttributeValue:    1.09,
+	byAttributePresence: 0.63,
+	byPresentation:      1.50,
+	byLinkPattern:       0.76,
+	byLabel:             1.2,
+	byWeakLabel:         1.60,
+	byColumn:            0.84,
+	byEdge:              1.78,
+	byPosition:          2.03,
+	byParent:            0.40,
+	bySibling:           0.91,
 	byExclusion:         0.8,
-	byContent:           1.0,
-	byUnion:             1.5,
-	longName:            0.05,
-	extraStep:           0.1,
-	farAnchor:           0.02,
-	vague:               3.0,
+	byContent:           1.14,
+	byUnion:             1.52,
+	longName:            0.02,
+	extraStep:           0.19,
+	farAnchor:           0.11,
+	vague:               2.00,
 
-	readOwnText:       0.5,
-	readFollowingText: 0.6,
-	readLines:         0.8,
-	readOmitting:      0.9,
-	readJSON:          4.5,
-	readAttribute:     1.5,
-	readMetadata:      2.5,
-	readCut:           1.2,
-	readLongCut:       1.5,
-	readInexact:       0.8,
+	readOwnText:       0.53,
+	readFollowingText: 0.62,
+	readLines:         0.81,
+	readOmitting:      0.91,
+	readJSON:          3.94,
+	readAttribute:     1.81,
+	readMetadata:      2.54,
+	readCut:           1.05,
+	readLongCut:       1.43,
+	readInexact:       0.89,
 
-	inAside:      0.9,
-	inHidden:     0.8,
-	inHead:       2.0,
-	notHeading:   0.3,
-	innerWrapper: 0.1,
-	lateOnPage:   0.2,
-	unlikeData:   0.9,
-	unlikeTuple:  2.0,
+	inAside:      0.89,
+	inHidden:     0.67,
+	inHead:       1.99,
+	notHeading:   0.11,
+	innerWrapper: 0.02,
+	lateOnPage:   0.07,
+	unlikeData:   1.27,
+	unlikeTuple:  2.10,
 
-	repeated:        0.5,
-	emptyMatches:    0.2,
-	missedKin:       3.0,
-	missedLikelyKin: 0.8,
-	doubtfulKin:     1.5,
-	shortList:       0.5,
-	mixedContent:    1.0,
-	oddValues:       1.0,
-	splitList:       1.0,
+	repeated:        0.61,
+	emptyMatches:    0.23,
+	missedKin:       3.00,
+	missedLikelyKin: 0.82,
+	doubtfulKin:     1.47,
+	shortList:       0.46,
+	mixedContent:    1.00,
+	oddValues:       1.00,
+	splitList:       1.00,
 }
 
 // A tally is how much of each factor a rule has.
 type tally [factors]float64
-
-func (t *tally) add(other *tally) {
-	for i, amount := range other {
-		t[i] += amount
-	}
-}
 
 func (t *tally) cost() float64 {
 	total := 0.0

@@ -64,16 +64,25 @@ func (s *search) unlikeData(e element) float64 {
 	if len(s.meanings) == 0 || s.reading.rule.JSON != "" {
 		return 0
 	}
-	var words []string
-	for _, up := range s.path(e)[:min(len(s.path(e)), 3)] {
-		if !isRoot(s.tag(up)) {
-			words = append(words, stems(s.attr(up, "class")+" "+s.attr(up, "itemprop")+" "+s.attr(up, "id"))...)
+	// A word counts for less the further above the element it stands.
+	said, path := map[string]float64{}, s.path(e)
+	for level, weight := range []float64{1, 0.8, 0.3}[:min(len(path), 3)] {
+		up := path[level]
+		for name := range strings.FieldsSeq(s.attr(up, "class") + " " + s.attr(up, "itemprop") + " " + s.attr(up, "id")) {
+			if !isRoot(s.tag(up)) && names.Classify(name).Kind != names.PerRecord {
+				for _, word := range stems(name) {
+					said[word] = max(said[word], weight)
+				}
+			}
 		}
 	}
 	least := 1.0
 	for _, meaning := range s.meanings {
-		missing := len(slices.DeleteFunc(slices.Clone(meaning), func(word string) bool { return slices.Contains(words, word) }))
-		least = min(least, float64(missing)/float64(len(meaning)))
+		unsaid := 0.0
+		for _, word := range meaning {
+			unsaid += 1 - said[word]
+		}
+		least = min(least, unsaid/float64(len(meaning)))
 	}
 	return least
 }

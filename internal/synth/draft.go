@@ -116,9 +116,15 @@ func (r *route) weigh(moves []*move, charge func(factor, float64)) float64 {
 		}
 		if st.tagged {
 			use(&r.tags[st.level])
+			if r.tag(r.path[st.level]) == "h1" {
+				charge(byTag, -1)
+				charge(byMainHeading, 1)
+			}
 		}
 		for _, m := range st.tests {
-			use(&m.hook)
+			if use(&m.hook); m.factor == byLabel || m.factor == byWeakLabel {
+				charge(looseLabel, m.looseness)
+			}
 		}
 		if st.before != nil {
 			use(&st.before.hook)
@@ -126,6 +132,8 @@ func (r *route) weigh(moves []*move, charge func(factor, float64)) float64 {
 				charge(bySibling, 1)
 			} else if st.before.relation == laterSibling {
 				charge(bySibling, 0.5)
+			} else if r.tag(r.path[st.level]) == "a" {
+				charge(firstOnly, 1)
 			}
 		}
 		if st.parent {
@@ -133,6 +141,11 @@ func (r *route) weigh(moves []*move, charge func(factor, float64)) float64 {
 		}
 		if st.level > 0 {
 			charge(extraStep, 1)
+			if len(st.tests) == 0 && st.before == nil && r.tags[st.level].strength < 0.15 {
+				charge(bareAnchor, 1)
+			} else if !r.goal.Many() {
+				charge(namedAnchor, 1)
+			}
 			charge(farAnchor, float64(st.level))
 		}
 		vagueness *= 1 - strongest*reach

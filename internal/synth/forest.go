@@ -54,7 +54,12 @@ func newForest(pages []*page.Page) *forest {
 		byTag: map[string][]element{}, byClass: map[string][]element{}, byAttribute: map[string][]element{},
 		tests: map[string]set{},
 	}
-	var text []byte
+	var size extent
+	for _, p := range pages {
+		size.add(p.Root())
+	}
+	f.entries, f.runs = make([]entry, 0, size.elements), make([]run, 0, size.texts)
+	text := make([]byte, 0, size.bytes)
 	for _, p := range pages {
 		start := element(len(f.entries))
 		text = f.addChildren(p.Root(), none, text)
@@ -62,6 +67,21 @@ func newForest(pages []*page.Page) *forest {
 	}
 	f.text = string(text)
 	return f
+}
+
+// An extent is the room that a forest needs. Counting first is cheaper than growing.
+type extent struct{ elements, texts, bytes int }
+
+func (x *extent) add(n *html.Node) {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if child.Type == html.ElementNode {
+			x.elements++
+			x.add(child)
+		} else if size := len(strings.TrimSpace(child.Data)); child.Type == html.TextNode && size > 0 && !page.Unread(n) {
+			x.texts++
+			x.bytes += size
+		}
+	}
 }
 
 func (f *forest) addChildren(n *html.Node, parent element, text []byte) []byte {

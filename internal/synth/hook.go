@@ -12,7 +12,7 @@ import (
 
 // maxHooks bounds the names and attributes tried on one element, which may have
 // dozens of classes.
-const maxHooks = 7
+const maxHooks = 8
 
 // A hook is one test that an element passes.
 type hook struct {
@@ -84,6 +84,7 @@ func (s *search) hooks(e element) []hook {
 		}
 	}
 	slices.SortStableFunc(hooks, func(a, b hook) int { return cmp.Compare(a.cost()-a.strength, b.cost()-b.strength) })
+	hooks = slices.CompactFunc(hooks, func(a, b hook) bool { return a.css == b.css })
 	// Among dozens of utility classes, the rarest are the ones that tell elements apart.
 	if len(hooks) > maxHooks {
 		slices.SortStableFunc(hooks[maxHooks-3:], func(a, b hook) int { return a.passing.count() - b.passing.count() })
@@ -114,6 +115,10 @@ func (s *search) nameHooks(attribute, text string) []hook {
 	if s.spellsExample(text) {
 		return hooks
 	}
+	// A redesign that renames "byline__author" mostly keeps the word.
+	if role := names.Role(text); role != text && names.Sole(role) && attribute == "class" && name.Kind <= names.Hashed && !s.goal.Many() {
+		hooks = append(hooks, s.attributeHook(attribute, "*=", role, byRoleWord, 0.8))
+	}
 	h := hook{css: "." + selector.Ident(text), words: float64(max(len(names.Words(text))-2, 0))}
 	if attribute == "id" {
 		h.css = "#" + selector.Ident(text)
@@ -126,6 +131,12 @@ func (s *search) nameHooks(attribute, text string) []hook {
 		h.factor, h.strength = byClass, 0.75
 		if attribute == "id" {
 			h.factor, h.strength = byID, 0.85
+		}
+		if names.Role(text) != "" {
+			h.factor, h.strength = byRoleName, 0.85
+		}
+		if attribute == "id" && unicode.IsDigit(rune(text[len(text)-1])) && strings.ContainsAny(text, "-_") {
+			h.factor, h.strength = byPosition, 0.5 // "crumb_2" only counts
 		}
 	case names.Layout:
 		h.factor, h.strength = byLayoutName, 0.35
@@ -158,7 +169,7 @@ func (s *search) attributeHooks(name, value string) []hook {
 		return exact(byItemprop, 0.85)
 	case name == "itemtype":
 		return append(hooks, s.attributeHook(name, "$=", value[max(strings.LastIndexByte(value, '/'), 0):], byVocabulary, 0.6))
-	case isPresentation(name):
+	case names.Presentation(name):
 		return exact(byPresentation, 0.25)
 	case kind.Stem != "" && names.Vocabulary(name):
 		return append(hooks, s.attributeHook(name, "^=", kind.Stem, byStem, 0.6))
@@ -182,14 +193,6 @@ func (s *search) attributeHooks(name, value string) []hook {
 	return hooks
 }
 
-func isPresentation(attribute string) bool {
-	switch attribute {
-	case "style", "width", "align", "valign", "bgcolor", "color", "size", "face", "colspan", "cellpadding", "border", "target", "scope":
-		return true
-	}
-	return false
-}
-
 // linkHooks returns tests for the fixed parts of a link: scheme, folders, parameters, file type.
 func (s *search) linkHooks(attribute, link string) []hook {
 	var hooks []hook
@@ -197,7 +200,10 @@ func (s *search) linkHooks(attribute, link string) []hook {
 		word := strings.Trim(part, "/.:=")
 		if word != "" && len(word) <= 24 && !strings.ContainsFunc(word, unicode.IsDigit) && strings.Count(word, "-") < 2 && !s.spellsExample(part) {
 			hooks = append(hooks, s.attributeHook(attribute, operator, part, byLinkPattern, 0.5))
-			hooks[len(hooks)-1].needsTag = true
+			h := &hooks[len(hooks)-1]
+			if h.needsTag = true; names.Role(word) != "" {
+				h.factor, h.strength = byRoleLink, 0.8
+			}
 		}
 	}
 	if scheme, _, found := strings.Cut(link, ":"); found && (scheme == "mailto" || scheme == "tel") {

@@ -5,9 +5,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cssleuth/cssleuth/internal/control"
 	"github.com/cssleuth/cssleuth/internal/fold"
 	"github.com/cssleuth/cssleuth/internal/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -21,24 +23,28 @@ func (s *search) labelMoves(path []element) []move {
 	if level < 0 || level > 5 {
 		return nil
 	}
-	h := hook{css: ":contains(" + selector.Quote(label) + ")", factor: byWeakLabel, strength: 0.5, needsTag: true}
 	// Words that precede the value on every page are a label, unless they are a value like it.
-	likeValue := s.tag(owner) == "li" || s.tag(owner) == "a"
-	if s.looksLikeLabel(label, owner) || len(s.trees) > 1 && !likeValue {
+	likeValue := slices.ContainsFunc(s.wrappers(owner), func(e element) bool { return s.tag(e) == "li" || s.tag(e) == "a" })
+	sure := s.looksLikeLabel(label, owner) || len(s.trees) > 1 && !likeValue
+	if !sure && likeValue {
+		return nil
+	}
+	// Before links a label may turn plural, so its colon is left out.
+	if stem := strings.TrimRight(label, ":： "); s.tag(path[0]) == "a" && len(stem) > 3 {
+		label = stem
+	}
+	h := s.containsHook(label, byWeakLabel, 0.5)
+	if sure {
 		h.factor, h.strength = byLabel, 0.9
 	}
-	h.passing = s.passing(h.css, func(passing set) {
-		folded := fold.String(label)
-		for at := range s.positions(folded, 0, int32(len(s.text))) {
-			for e := s.holder(at, at+int32(len(folded))); e != none && !passing.has(e); e = s.parent(e) {
-				passing.add(e)
-			}
-		}
-	})
 
 	var moves []move
 	if len(s.folded(path[level])) <= len(s.folded(path[0]))+4*maxLabel && !isRoot(s.tag(path[level])) {
-		moves = append(moves, move{hook: h, level: level})
+		m := move{hook: h, level: level}
+		if owner != path[level] && !strings.HasSuffix(label, ":") {
+			m.looseness = 1
+		}
+		moves = append(moves, m)
 	}
 	if level > 0 && owner != path[level] {
 		labelPath := s.path(owner)
@@ -51,6 +57,31 @@ func (s *search) labelMoves(path []element) []move {
 		}
 	}
 	return moves
+}
+
+// ownLabelMoves returns the move that finds a control by its own fixed label.
+func (s *search) ownLabelMoves(path []element) []move {
+	x, e := s.examples[0], path[0]
+	differs := func(other *example) bool { return other.folded != x.folded }
+	if s.goal.StandardCSS || s.goal.Many() || s.reading.rule != (recipe.Rule{}) || slices.ContainsFunc(s.examples, differs) {
+		return nil
+	}
+	label := strings.TrimSpace(s.runs[s.runAt(s.entries[e].textStart)].node.Data)
+	if !x.is(label) || label != page.Collapse(label) || !control.HasFixedLabel(s.trees[s.treeOf(e)].page, s.node(e)) {
+		return nil
+	}
+	return []move{{hook: s.containsHook(label, byOwnLabel, 0.9)}}
+}
+
+func (f *forest) containsHook(text string, why factor, strength float64) hook {
+	css, folded := ":contains("+selector.Quote(text)+")", fold.String(text)
+	return hook{css: css, factor: why, strength: strength, needsTag: true, passing: f.passing(css, func(passing set) {
+		for at := range f.positions(folded, 0, int32(len(f.text))) {
+			for e := f.holder(at, at+int32(len(folded))); e != none && !passing.has(e); e = f.parent(e) {
+				passing.add(e)
+			}
+		}
+	})}
 }
 
 // labelBefore returns the words that precede an element's value, and their element.

@@ -66,7 +66,7 @@ func (s *search) members(a *aim) []member {
 		nodes, values = append(nodes, s.node(e)), append(values, a.reading.values(e)...)
 		pool.join(s.tagHook(e).passing)
 		for _, h := range s.hooks(e) {
-			if h.factor == byClass {
+			if h.factor == byClass || h.factor == byRoleName {
 				pool.join(h.passing)
 			}
 		}

@@ -17,6 +17,8 @@ type move struct {
 	hook
 	level    int
 	relation relation
+	// looseness is 1 for a label test that any text of the element would pass.
+	looseness float64
 }
 
 // A relation says which element a move tests.
@@ -31,7 +33,7 @@ const (
 
 // moves returns the tests that the path's elements and their neighbours offer.
 func (s *search) moves(path []element) []move {
-	moves := s.labelMoves(path)
+	moves := append(s.labelMoves(path), s.ownLabelMoves(path)...)
 	for level, e := range path[:min(len(path), maxLevels)] {
 		tag := s.tag(e)
 		// Only a browser's parser supplies a tbody that the source lacks.
@@ -44,13 +46,16 @@ func (s *search) moves(path []element) []move {
 			hooks = slices.Concat(hooks, s.hooks(e), s.positionHooks(e))
 		}
 		for _, h := range hooks {
+			if h.factor == byRoleWord && level > 1 {
+				continue
+			}
 			moves = append(moves, move{hook: h, level: level})
 			if level > 0 && level <= 8 {
 				moves = append(moves, move{hook: h, level: level, relation: asParent})
 			}
 		}
 		if previous := s.entries[e].previous; previous != none && level <= 4 {
-			neighbours := s.hooks(previous)
+			neighbours := s.exactHooks(previous)
 			for _, h := range slices.Concat(neighbours[:min(len(neighbours), 2)], []hook{s.tagHook(previous)}) {
 				if h.needsTag {
 					h = s.combine(s.tagHook(previous), h)
@@ -82,7 +87,7 @@ func (s *search) exclusions(path []element, unwanted element) []move {
 		if s.contains(other, path[0]) {
 			break
 		}
-		hooks := s.hooks(other)
+		hooks := s.exactHooks(other)
 		twin := level < len(path) && s.tag(other) == s.tag(path[level]) && s.tag(other) != "tbody"
 		for _, h := range hooks[:min(len(hooks), 3)] {
 			if h.strength < 0.6 && h.factor != byStateClass {
@@ -110,6 +115,11 @@ func (s *search) exclusions(path []element, unwanted element) []move {
 		}
 	}
 	return moves
+}
+
+// exactHooks leaves out the loose tests that suit only the target.
+func (s *search) exactHooks(e element) []hook {
+	return slices.DeleteFunc(slices.Clone(s.hooks(e)), func(h hook) bool { return h.factor == byRoleWord })
 }
 
 // contentHooks returns tests for a few of the things that an element holds.

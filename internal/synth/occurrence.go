@@ -2,6 +2,7 @@ package synth
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -62,6 +63,9 @@ func (f *forest) locateInText(x *example) {
 		last = f.entries[e].textEnd
 	}
 	for start := range f.positions(x.folded, first, last) {
+		if len(x.whole) >= maxPlaces && len(x.partial) >= maxPlaces {
+			break
+		}
 		end := start + int32(len(x.folded))
 		holder, opening := f.holder(start, end), f.runs[f.runAt(start)]
 		list := &x.partial
@@ -116,14 +120,7 @@ func isRoot(tag string) bool {
 func (f *forest) locateInAttributes(x *example) {
 	t := &f.trees[x.tree]
 	if t.attributes == nil {
-		t.attributes = new(phrasebook)
-		for e := t.start; e < t.end; e++ {
-			for _, a := range f.node(e).Attr {
-				if mayHoldValue(a.Key) && len(a.Val) <= maxAttribute {
-					t.attributes.add(namedPlace{e, a.Key}, a.Val)
-				}
-			}
-		}
+		t.attributes = newPhrasebook(f.attributeValues(t))
 	}
 	x.attributes = t.attributes.find(x.folded, maxContext)
 	if !strings.Contains(x.typed, "://") {
@@ -134,6 +131,18 @@ func (f *forest) locateInAttributes(x *example) {
 			// Most of a relative link stands unchanged in the absolute one.
 			if isLinkAttribute(a.Key) && sameEnding(a.Val, x.typed) && t.page.Resolve(a.Val) == x.typed {
 				x.attributes = append(x.attributes, namedPlace{e, a.Key})
+			}
+		}
+	}
+}
+
+func (f *forest) attributeValues(t *tree) iter.Seq2[namedPlace, string] {
+	return func(yield func(namedPlace, string) bool) {
+		for e := t.start; e < t.end; e++ {
+			for _, a := range f.node(e).Attr {
+				if mayHoldValue(a.Key) && len(a.Val) <= maxAttribute && !yield(namedPlace{e, a.Key}, a.Val) {
+					return
+				}
 			}
 		}
 	}
@@ -150,6 +159,19 @@ type phrasebook struct {
 	text   []byte
 	ends   []int
 	places []namedPlace
+}
+
+// newPhrasebook reads the texts twice, first to see how much room they need.
+func newPhrasebook(texts iter.Seq2[namedPlace, string]) *phrasebook {
+	count, size := 0, 0
+	for _, text := range texts {
+		count, size = count+1, size+len(text)
+	}
+	b := &phrasebook{make([]byte, 0, size), make([]int, 0, count), make([]namedPlace, 0, count)}
+	for place, text := range texts {
+		b.add(place, text)
+	}
+	return b
 }
 
 func (b *phrasebook) add(place namedPlace, text string) {

@@ -186,6 +186,9 @@ func (r *reading) prior(e element, x *example) tally {
 	t[notHeading] = 1
 	for level, up := range r.path(e) {
 		n := r.node(up)
+		if !isRoot(n.Data) && isDigression(r.attr(up, "class")) {
+			t[inDigression] = 1
+		}
 		switch {
 		case n.Data == "head" && r.tag(e) != "meta" && r.rule.JSON == "":
 			t[inHead] = 1
@@ -205,6 +208,11 @@ func (r *reading) prior(e element, x *example) tally {
 		t[readInexact] = 1
 	}
 	return t
+}
+
+// isDigression reports whether classes mark a part that repeats a page's values only by chance.
+func isDigression(classes string) bool {
+	return strings.HasPrefix(classes, "comment") || strings.Contains(classes, "readcrumb") || strings.Contains(classes, "sticky-")
 }
 
 func isHeading(tag string) bool {

@@ -1,0 +1,111 @@
+package synth
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/kin"
+	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// maxRivals bounds the other sets of elements that are compared with the chosen one.
+const maxRivals = 6
+
+// A Rival is another rule that the examples fit.
+type Rival struct {
+	Rule recipe.Rule
+	// Adds and Drops are how its values differ on the first page. Both are empty if
+	// it reads the same values from other elements.
+	Adds, Drops []string
+	// Nearness falls from 1, for a rule as good as the chosen one, to 0.
+	Nearness float64
+}
+
+// rivals returns the nearest candidate that gives other values, and the nearest
+// that gives the same from another place. Either may be nil.
+func rivals(p *page.Page, chosen Candidate, matches []recipe.Match, candidates []Candidate) (otherValues, otherPlace *Rival) {
+	seen := map[uint64]bool{chosen.matches: true}
+	for _, c := range candidates {
+		if seen[c.matches] || len(seen) > maxRivals {
+			continue
+		}
+		seen[c.matches] = true
+		theirs, err := c.Rule.Apply(p)
+		if err != nil || len(theirs) == 0 {
+			continue
+		}
+		r := newRival(c.Rule, matches, theirs)
+		r.Nearness = min(max(1-(c.Cost-chosen.Cost)/margin, 0), 1)
+		ours, their := matches[0].Node, theirs[0].Node
+		switch {
+		case len(r.Adds)+len(r.Drops) > 0 && otherValues == nil:
+			otherValues = r
+		case len(r.Adds)+len(r.Drops) == 0 && otherPlace == nil && !kin.Contains(ours, their) && !kin.Contains(their, ours):
+			otherPlace = r
+		}
+	}
+	return otherValues, otherPlace
+}
+
+func newRival(rule recipe.Rule, ours, theirs []recipe.Match) *Rival {
+	return &Rival{Rule: rule, Adds: onlyIn(theirs, ours), Drops: onlyIn(ours, theirs)}
+}
+
+// onlyIn returns the distinct values of some matches that others lack.
+func onlyIn(matches, others []recipe.Match) []string {
+	known := make(map[string]bool, len(others))
+	for _, other := range others {
+		known[fold.String(other.Value)] = true
+	}
+	var only []string
+	for _, match := range matches {
+		if key := fold.String(match.Value); !known[key] {
+			known[key], only = true, append(only, match.Value)
+		}
+	}
+	return only
+}
+
+// lookalikes returns the rule for every element with the tag and classes of a
+// list's first match, if that finds more than the list outside sidebars and the like.
+func lookalikes(goal recipe.Goal, rule recipe.Rule, matches []recipe.Match) *Rival {
+	first, p := matches[0].Node, goal.Samples[0].Page
+	own := signature(first)
+	if rule.Selector = own; own == selector.Ident(first.Data) {
+		if rule.Selector = signature(first.Parent) + " > " + own; !strings.Contains(rule.Selector, ".") {
+			return nil
+		}
+	}
+	all, _ := rule.Apply(p) // a selector that is refused finds no lookalikes
+	var traits kin.Traits
+	apart := func(n *html.Node) bool { return !kin.Contains(n, first) && (traits.Aside(n) || p.Hides(n)) }
+	all = slices.DeleteFunc(all, func(m recipe.Match) bool {
+		for n := m.Node; n != nil; n = n.Parent {
+			if apart(n) {
+				return true
+			}
+		}
+		return slices.ContainsFunc(goal.Not, func(not string) bool { return fold.String(not) == fold.String(m.Value) })
+	})
+	if adds := onlyIn(all, matches); len(adds) > 0 {
+		return &Rival{Rule: rule, Adds: adds}
+	}
+	return nil
+}
+
+func signature(n *html.Node) string {
+	var css strings.Builder
+	css.WriteString(selector.Ident(n.Data))
+	for class := range strings.FieldsSeq(page.Attr(n, "class")) {
+		if names.Classify(class).Kind < names.State {
+			css.WriteString("." + selector.Ident(class))
+		}
+	}
+	return css.String()
+}
