@@ -13,6 +13,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/fold"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -84,7 +85,7 @@ func (d *document) parse(ctx context.Context) (err error) {
 // showing brings a parsed document to where it shows the examples, if it ever
 // does, and calls visit. For a rendered URL, the tab is open during the call.
 func (l *loader) showing(ctx context.Context, d *document, examples []string, visit func() error) error {
-	ready := func(p *page.Page) bool { return discover.Present(p, examples) }
+	ready := func(p *page.Page) bool { return present(p, examples) }
 	if d.source.remote() {
 		return l.live(ctx, d, ready, visit)
 	}
@@ -99,10 +100,33 @@ func (l *loader) showing(ctx context.Context, d *document, examples []string, vi
 	return visit()
 }
 
+// present is [discover.Present], which indexes the page, with a short cut for
+// the usual example: one that is all the text of an element.
+func present(p *page.Page, examples []string) bool {
+	unclear := slices.DeleteFunc(slices.Clone(examples), func(example string) bool {
+		folded := fold.String(example)
+		return folded != "" && hasWholeText(p.Root(), folded)
+	})
+	return len(unclear) == 0 || discover.Present(p, unclear)
+}
+
+func hasWholeText(n *html.Node, folded string) bool {
+	if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode {
+		var room [256]byte
+		return len(only.Data) >= len(folded) && !page.Unread(n) && string(fold.Append(room[:0], only.Data)) == folded
+	}
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if hasWholeText(child, folded) {
+			return true
+		}
+	}
+	return false
+}
+
 func countPresent(p *page.Page, examples []string) int {
 	count := 0
 	for _, example := range examples {
-		if discover.Present(p, []string{example}) {
+		if present(p, []string{example}) {
 			count++
 		}
 	}

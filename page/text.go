@@ -135,10 +135,8 @@ func (w *textWriter) boundary() {
 
 func (w *textWriter) write(s string) {
 	for start, end := 0, 0; start < len(s); start = end + 1 {
-		for end = start; end < len(s) && !isHTMLSpace(s[end]); {
-			end++
-		}
-		if end > start {
+		if end = start + collapsedLength(s[start:]); end > start {
+			w.text.Grow(1 + end - start) // doubles, where writing alone adds a quarter
 			if w.gap && w.text.Len() > 0 {
 				w.text.WriteByte(' ')
 			}
@@ -147,6 +145,16 @@ func (w *textWriter) write(s string) {
 		}
 		w.gap = w.gap || end < len(s)
 	}
+}
+
+// collapsedLength measures the start of s that is words with single spaces between.
+func collapsedLength(s string) int {
+	for i := range len(s) {
+		if c := s[i]; c <= ' ' && isHTMLSpace(c) && (c != ' ' || i == 0 || i+1 == len(s) || isHTMLSpace(s[i+1])) {
+			return i
+		}
+	}
+	return len(s)
 }
 
 func isHTMLSpace(c byte) bool {

@@ -6,8 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -29,6 +32,7 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	collectLate()
 	ctx := untilSignal()
 	err := newRootCommand().ExecuteContext(ctx)
 	if err == nil {
@@ -43,6 +47,27 @@ func main() {
 		fmt.Fprintln(os.Stderr, "cssleuth:", terminal.Block(err.Error()))
 	}
 	os.Exit(exitCode(err))
+}
+
+// ballast is never touched, so it takes no memory. The collector counts it as
+// live, and so runs less often on a batch of small pages.
+var ballast []byte //nolint:unused // Being reachable is its use.
+
+// collectLate spares an ordinary run, which ends within milliseconds, all garbage
+// collection. A high GOGC would too, but would multiply the peak on a large page.
+func collectLate() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const firstCollection = 64 << 20
+	usual := debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(firstCollection)
+	// This runs after the first collection, which finds its object unreachable.
+	runtime.AddCleanup(new(*byte), func(percent int) {
+		debug.SetMemoryLimit(math.MaxInt64)
+		debug.SetGCPercent(percent)
+		ballast = make([]byte, firstCollection/4)
+	}, usual)
 }
 
 func exitCode(err error) int {
