@@ -1,8 +1,8 @@
 package selector
 
 import (
-	"fmt"
 	"flag"
+	"fmt"
 	"os"
 	"slices"
 	"strings"

@@ -33,6 +33,7 @@ const (
 	morePages
 	isList
 	fragileHooks
+	weakLabel
 	awkwardReading
 	unlikelyPlace
 	looseFit
@@ -55,6 +56,7 @@ var logOdds = evidence{
 	morePages:         0.8,
 	isList:            0,
 	fragileHooks:      -0.5,
+	weakLabel:         -1,
 	awkwardReading:    -0.4,
 	unlikelyPlace:     -0.5,
 	looseFit:          -0.5,
@@ -117,6 +119,7 @@ func (a *Assessment) weighTally(t *tally) {
 			a.evidence[looseFit] += cost
 		}
 	}
+	a.evidence[weakLabel] = t[byWeakLabel]
 	for _, told := range []struct {
 		amount float64
 		reason string

@@ -26,7 +26,7 @@ func (s *search) labelMoves(path []element) []move {
 	// Words that precede the value on every page are a label, unless they are a value like it.
 	likeValue := slices.ContainsFunc(s.wrappers(owner), func(e element) bool { return s.tag(e) == "li" || s.tag(e) == "a" })
 	sure := s.looksLikeLabel(label, owner) || len(s.trees) > 1 && !likeValue
-	if !sure && likeValue {
+	if !sure && (likeValue || s.inRow(owner, path[0])) {
 		return nil
 	}
 	// Before links a label may turn plural, so its colon is left out.
@@ -57,6 +57,15 @@ func (s *search) labelMoves(path []element) []move {
 		}
 	}
 	return moves
+}
+
+// inRow reports whether two elements are among three or more like siblings.
+func (f *forest) inRow(a, b element) bool {
+	if f.parent(a) != f.parent(b) || f.tag(a) == "td" {
+		return false
+	}
+	like := func(e element) bool { return f.tag(e) == f.tag(b) && f.attr(e, "class") == f.attr(b, "class") }
+	return like(a) && (f.entries[a].previous != none && like(f.entries[a].previous) || f.entries[b].next != none && like(f.entries[b].next))
 }
 
 // ownLabelMoves returns the move that finds a control by its own fixed label.
