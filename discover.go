@@ -94,7 +94,8 @@ func (s *search) learn(ctx context.Context) error {
 	}
 	fields := s.fields()
 	for _, name := range fields {
-		finding, err := s.learnField(ctx, name)
+		field := recipe.Field{Name: name}
+		finding, err := s.learnField(ctx, &field)
 		if err != nil {
 			if len(fields) > 1 {
 				err = fmt.Errorf("field %q: %w", name, err)
@@ -102,16 +103,17 @@ func (s *search) learn(ctx context.Context) error {
 			return s.explained(err)
 		}
 		s.found.Fields[name] = finding
-		learned.Fields = append(learned.Fields, recipe.Field{Name: name, Rule: finding.Rule})
+		learned.Fields = append(learned.Fields, field)
 	}
 	return nil
 }
 
-func (s *search) learnField(ctx context.Context, name string) (*Finding, error) {
+// learnField fills in a named field.
+func (s *search) learnField(ctx context.Context, field *recipe.Field) (*Finding, error) {
 	goal := recipe.Goal{Not: s.Not, All: s.All, Count: s.Count, StandardCSS: s.StandardCSS}
 	var taught []*document
 	for i, d := range s.documents {
-		if examples := s.Pages[i].Examples[name]; len(examples) > 0 {
+		if examples := s.Pages[i].Examples[field.Name]; len(examples) > 0 {
 			goal.Samples = append(goal.Samples, recipe.Sample{Name: d.source.String(), Page: d.page, Examples: examples})
 			taught = append(taught, d)
 		}
@@ -127,10 +129,23 @@ func (s *search) learnField(ctx context.Context, name string) (*Finding, error) 
 			"the best selector, %s, has confidence %.2f, below the minimum of %v (%s); more examples or another page may raise it",
 			result.Selector, result.Confidence, s.MinConfidence, strings.Join(result.Reasons, "; "))
 	}
+	field.Rule = result.Rule
+	if err := field.Learn(goal.Samples); err != nil {
+		return nil, err
+	}
 	finding := &Finding{Result: *result}
+	finding.hintAtDoubts(*field, goal.Samples[0])
 	finding.warnOfExtras(taught[0].page)
 	finding.checkInBrowser(ctx, taught)
 	return finding, ctx.Err()
+}
+
+// hintAtDoubts says so if the rule's values are suspect on a page it was learned on.
+func (f *Finding) hintAtDoubts(field recipe.Field, sample recipe.Sample) {
+	matches, _ := field.Apply(sample.Page) // it passed validation on this page
+	for _, doubt := range (recipe.Field{Profile: field.Profile}).Doubts(sample.Page, matches) {
+		f.Hints = append(f.Hints, fmt.Sprintf("extract will call %s suspect: the field %s; add that as an example, or rule it out with --not", sample.Name, doubt))
+	}
 }
 
 // explained adds what is known about the pages to a failure to find a selector.

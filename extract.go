@@ -18,6 +18,7 @@ type Status string
 const (
 	StatusOK      Status = "ok"      // every field has values
 	StatusMissing Status = "missing" // a field found nothing, or placeholders
+	StatusSuspect Status = "suspect" // values are unlike those learned, or the page contradicts them
 	StatusBlocked Status = "blocked" // a login or bot wall stands in the page's place
 	StatusError   Status = "error"   // the page could not be loaded or read
 )
@@ -42,6 +43,9 @@ type Extraction struct {
 	// Err is the cause of [StatusError], and Error is its message.
 	Err   error  `json:"-"`
 	Error string `json:"error,omitempty"`
+
+	// matches holds each field's matches until they are judged.
+	matches map[string][]recipe.Match
 }
 
 // Extract applies a recipe to a page. A page that lacks the values is a result
@@ -80,7 +84,7 @@ func extract(ctx context.Context, pages *loader, r *recipe.Recipe, source Source
 	}
 	if err != nil {
 		result = failedExtraction(r, err)
-	} else if result.Status == StatusMissing {
+	} else if result.judge(r, d.page); result.Status != StatusOK {
 		if obstacle := wall(d.page); obstacle != "" {
 			result.Status = StatusBlocked
 			result.Notices = append(result.Notices, "the page is "+obstacle)
@@ -158,9 +162,10 @@ func (l *loader) triesWithoutScripts(d *document, r *recipe.Recipe) bool {
 	}
 }
 
-// apply reads every field. waiting is true if it met a placeholder.
+// apply reads every field. waiting is true if it met a placeholder. It does not
+// judge the values, so that a doubt never makes a page wait for a browser.
 func apply(r *recipe.Recipe, p *page.Page) (result *Extraction, waiting bool, err error) {
-	result = &Extraction{Status: StatusOK, Fields: make(map[string][]string, len(r.Fields))}
+	result = &Extraction{Status: StatusOK, Fields: make(map[string][]string, len(r.Fields)), matches: map[string][]recipe.Match{}}
 	for _, field := range r.Fields {
 		matches, err := field.Apply(p)
 		if err != nil {
@@ -174,9 +179,24 @@ func apply(r *recipe.Recipe, p *page.Page) (result *Extraction, waiting bool, er
 			result.miss("field %q still shows the placeholder %q, which is left out", field.Name, placeholder)
 		case len(values) == 0:
 			result.miss("field %q found nothing with %s", field.Name, field.Selector)
+		default:
+			result.matches[field.Name] = matches
 		}
 	}
 	return result, waiting, nil
+}
+
+// judge notes the recipe's doubts about the values, and lets go of the page.
+func (e *Extraction) judge(r *recipe.Recipe, p *page.Page) {
+	for _, field := range r.Fields {
+		for _, doubt := range field.Doubts(p, e.matches[field.Name]) {
+			e.Notices = append(e.Notices, fmt.Sprintf("field %q %s", field.Name, doubt))
+			if e.Status == StatusOK {
+				e.Status = StatusSuspect
+			}
+		}
+	}
+	e.matches = nil
 }
 
 func (e *Extraction) miss(format string, args ...any) {

@@ -97,6 +97,9 @@ func encode(value reflect.Value, name string) (*yaml.Node, error) {
 	case value.Kind() == reflect.Pointer && !value.IsNil():
 		return encode(value.Elem(), name)
 	case value.Kind() == reflect.Struct:
+		if value.Type() == reflect.TypeFor[Profile]() {
+			node.Style = yaml.FlowStyle // one line, so that the rule stands out
+		}
 		for _, k := range keysOf(value.Type()) {
 			if member := value.FieldByIndex(k.index); !k.optional || !isEmpty(member) {
 				node.Content = append(node.Content, text(k.name, false))
@@ -125,7 +128,7 @@ func isEmpty(value reflect.Value) bool {
 // isFreeText reports whether a key's value is always quoted, so that an edit
 // which adds a # or a colon keeps its meaning.
 func isFreeText(key string) bool {
-	return key != "url" && key != "read" && key != "attribute"
+	return key != "url" && key != "read" && key != "attribute" && key != "shape"
 }
 
 func text(s string, quoted bool) *yaml.Node {

@@ -238,6 +238,8 @@ func describe(kind reflect.Kind) string {
 		return "text: put it in single quotes"
 	case reflect.Slice:
 		return "a list"
+	case reflect.Array:
+		return "two whole numbers, as in [1, 20]"
 	case reflect.Int:
 		return "a whole number"
 	case reflect.Float64:

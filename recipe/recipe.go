@@ -19,6 +19,7 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -42,6 +43,10 @@ type Recipe struct {
 type Field struct {
 	Name string `json:"name" yaml:"-"`
 	Rule `yaml:",inline"`
+	// Profile, if set, describes the values that the rule was learned from.
+	Profile *Profile `json:"profile,omitempty" yaml:"profile,omitempty"`
+	// CrossCheck reads the same values from <meta> tags or JSON-LD, best source first.
+	CrossCheck []Rule `json:"cross_check,omitempty" yaml:"cross_check,omitempty"`
 }
 
 // Check reports what is wrong with the recipe, if anything.
@@ -66,8 +71,13 @@ func (f Field) check() error {
 	if strings.TrimSpace(f.Name) == "" {
 		return errors.New("a field has no name")
 	}
-	if err := f.Check(); err != nil {
+	if err := cmp.Or(f.Check(), f.Profile.check()); err != nil {
 		return fmt.Errorf("field %q: %w", f.Name, err)
+	}
+	for _, rule := range f.CrossCheck {
+		if err := rule.Check(); err != nil {
+			return fmt.Errorf("field %q: cross_check: %w", f.Name, err)
+		}
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func newExtractCommand() *cobra.Command {
 		Long: `Apply a recipe, or a selector of your own, to pages.
 
 Every source gets a result, in the order given, with a status: ok, missing,
-blocked or error. The exit code is 0 only if all are ok.`,
+suspect, blocked or error. The exit code is 0 only if all are ok.`,
 		Example: `  cssleuth extract shop.yaml https://shop.example/mugs --format csv
   cssleuth extract shop.yaml saved/*.html > values.jsonl
   cssleuth extract --selector "a.product-link" --attribute href --absolute https://shop.example/mugs`,
