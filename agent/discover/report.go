@@ -44,7 +44,10 @@ func alternatives(goal recipe.Goal, rule recipe.Rule, candidates []synth.Candida
 		if full && !needStandard {
 			break
 		}
-		if c.Rule == rule || full && !isStandard(c.Rule) {
+		if c.Rule.Selector == rule.Selector || full && !isStandard(c.Rule) {
+			continue
+		}
+		if slices.ContainsFunc(found, func(a Alternative) bool { return a.Selector == c.Rule.Selector }) {
 			continue
 		}
 		if verdict, err := views.Validate(goal, c.Rule); err == nil && verdict.Passed {

@@ -10,7 +10,9 @@ const (
 	maxMoves  = 9
 	beamWidth = 7
 	// margin is how much worse than the best a candidate may be and still be kept.
-	margin = 2.0
+	margin = 1.5
+	// ownMargin is the same among the selectors for one aim, which are only alternatives.
+	ownMargin = 0.6
 	// pull steers the search towards drafts with few unwanted matches.
 	pull = 0.6
 )
@@ -23,7 +25,7 @@ func (s *search) explore(a *aim) {
 	for _, e := range r.path {
 		r.tags = append(r.tags, s.tagHook(e))
 	}
-	b := beam{route: r, aim: a, tried: map[uint64]bool{}, contrasted: map[element]bool{}}
+	b := beam{route: r, aim: a, cheapest: math.Inf(1), tried: map[uint64]bool{}, contrasted: map[element]bool{}}
 	b.offer(s.moves(r.path))
 	drafts := []*draft{{unwanted: none, vagueness: 1}}
 	for range maxMoves {
@@ -50,7 +52,10 @@ type beam struct {
 	tried      map[uint64]bool
 	contrasted map[element]bool
 	found      bool
+	cheapest   float64
 }
+
+func (b *beam) ceiling() float64 { return min(b.search.ceiling(), b.cheapest+ownMargin) }
 
 // offer adds the moves that keep every example within reach.
 func (b *beam) offer(moves []move) {
@@ -112,13 +117,14 @@ func (b *beam) try(d *draft, m *move, number int) *draft {
 	if fit.wrong == 0 {
 		b.record(grown.moves, fit, b.aim.cost+ownCost+fit.cost())
 	}
-	return &grown
+	return new(grown) // a copy, so that the many drafts dropped above stay off the heap
 }
 
 func (b *beam) record(moves []*move, fit fit, cost float64) {
 	if b.found = true; cost > b.ceiling() {
 		return
 	}
+	b.cheapest = min(b.cheapest, cost)
 	t := b.aim.tally
 	t[vague] += b.weigh(moves, func(f factor, amount float64) { t[f] += amount })
 	fit.charge(func(f factor, amount float64) { t[f] += amount })

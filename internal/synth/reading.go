@@ -160,8 +160,17 @@ func (r *reading) values(e element) []string {
 func (r *reading) several() bool { return r.rule.Read == recipe.Lines || r.rule.JSON != "" }
 
 func (r *reading) yields(e element) bool {
-	if r.rule == (recipe.Rule{}) && !page.Unread(r.node(e)) {
+	// Reading is slow for an element that holds much of the page, and often needless.
+	switch plain := r.rule == (recipe.Rule{}) || r.rule == (recipe.Rule{Read: recipe.Lines}); {
+	case page.Unread(r.node(e)):
+	case plain:
 		return r.folded(e) != ""
+	case r.rule.JSON != "" && !strings.ContainsAny(r.folded(e), "{["):
+		return false
+	case r.rule.Attribute == "" && r.rule.Read == "" && !strings.Contains(r.folded(e), fold.String(r.rule.After)):
+		return false
+	case r.rule.Attribute == "" && r.rule.Read == "" && r.rule.JSON == "" && r.rule.Pattern == "" && len(r.folded(e)) > 1000:
+		return true // so much text all but surely leaves something after the cuts
 	}
 	return len(r.values(e)) > 0
 }
