@@ -5,6 +5,7 @@ package kin
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -26,6 +27,7 @@ const (
 	otherSlot      = 0.55 // another place among like siblings than all examples have
 	otherGroup     = 0.1  // outside the smallest part of the page that holds the examples
 	vouched        = 0.5  // scales the path's differences when the element's own name matches
+	agreed         = 0.6  // scales the differences above each ancestor whose name matches
 	outsideStretch = 2.5  // scales the differences outside that smallest part
 )
 
@@ -99,12 +101,29 @@ func (f *Family) newModel(path []*html.Node, all [][]*html.Node) model {
 		}
 		slices.Sort(s.allowed)
 		s.allowed = slices.Compact(s.allowed)
-		if level < m.span-1 || node.DataAtom == atom.Td {
+		if level < m.span-1 && !f.isRecord(s) || node.DataAtom == atom.Td {
 			s.slot, s.slotCost = f.sharedSlot(s, level, all)
 		}
 		m.steps = append(m.steps, s)
 	}
 	return m
+}
+
+// isRecord reports whether a step is one of several like elements that each hold
+// many texts. That examples share a place among those is chance.
+func (f *Family) isRecord(s step) bool {
+	if _, count := f.traits.place(s.node, s.required); count < 3 || len(s.required) == 0 {
+		return false
+	}
+	texts := 0
+	for n := range s.node.Descendants() {
+		if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" {
+			if texts++; texts > 3 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // around returns the elements of a path that may correspond to a level of another.
@@ -240,8 +259,13 @@ func (w walk) align(n *html.Node, level int, budget float64) float64 {
 	if n == s.node {
 		return 0
 	}
-	paired := w.difference(n, s, w.scale)
-	best := paired + w.align(n.Parent, level+1, budget-paired)
+	paired, above := w.difference(n, s, w.scale), w
+	// The more of a record's own markup agrees, the less it matters what holds the record.
+	if t := w.traits.of(n); t.semantic && t.shared(s.required) > 0 && paired <= extraName*w.scale {
+		// Cheaper gaps than this would leave the budget unable to end the walk.
+		above.scale = max(w.scale*agreed, vouched)
+	}
+	best := paired + above.align(n.Parent, level+1, budget-paired)
 	gap := wrapper * w.scale
 	if best > gap && !w.traits.of(n).aside {
 		best = min(best, gap+w.align(n.Parent, level, min(budget, best)-gap))

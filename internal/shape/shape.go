@@ -70,23 +70,58 @@ func isLink(value string) bool {
 // Looks is what some example values have in common.
 type Looks struct {
 	sorts             map[Sort]bool
-	outlines          map[string]bool
 	shortest, longest int
+	// wording is what all of them say around their numbers, as in "From $9".
+	wording string
 }
+
+// Unlike is the oddness from which a value is probably of another field.
+const Unlike = 0.15
 
 // Learn returns the looks of the values.
 func Learn(values []string) Looks {
-	l := Looks{sorts: map[Sort]bool{}, outlines: map[string]bool{}, shortest: math.MaxInt / 8}
-	for _, value := range values {
-		l.sorts[SortOf(value)], l.outlines[Of(value)] = true, true
+	l := Looks{sorts: map[Sort]bool{}, shortest: math.MaxInt / 8}
+	for i, value := range values {
+		l.sorts[SortOf(value)] = true
 		l.shortest, l.longest = min(l.shortest, len(value)), max(l.longest, len(value))
+		if i == 0 && len(values) > 1 {
+			l.wording = wording(value)
+		} else if l.wording != wording(value) {
+			l.wording = ""
+		}
 	}
 	return l
+}
+
+// wording returns a value with "9" for each number, or "" if it has none.
+func wording(value string) string {
+	var words []rune
+	number := false
+	for _, r := range value {
+		inNumber := len(words) > 0 && words[len(words)-1] == '9'
+		switch {
+		case unicode.IsSpace(r), inNumber && (unicode.IsDigit(r) || r == '.' || r == ','):
+		case unicode.IsDigit(r):
+			words, number = append(words, '9'), true
+		default:
+			words = append(words, r)
+		}
+	}
+	if !number {
+		return ""
+	}
+	return string(words)
 }
 
 // Oddness is 0 for a value that looks like the examples, and nears 0.5 for one that does not.
 func (l Looks) Oddness(value string) float64 {
 	switch sort := SortOf(value); {
+	case l.wording != "" && l.wording == wording(value):
+		return 0
+	case l.wording != "" && !l.sorts[sort]:
+		return 0.18
+	case l.wording != "" && Of(l.wording) != Of(wording(value)):
+		return Unlike
 	case l.sorts[sort] && (5*len(value) < l.shortest || len(value) > 6*l.longest):
 		return 0.1
 	case l.sorts[sort]:

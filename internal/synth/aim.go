@@ -124,32 +124,79 @@ func cheapest(aims []*aim, limit int) []*aim {
 	return aims[:min(len(aims), limit)]
 }
 
+// otherKind is the path difference from which two elements need a selector each.
+const otherKind = 0.7
+
 // follow chooses, for every example, the place most like the leading one's.
 func (s *search) follow(a *aim, lead int) {
 	leader := a.target
 	chosen := make([][]element, len(a.needs))
+	chosen[lead] = []element{leader}
+	taken := map[element]bool{leader: true}
 	worst := 0.0
+	var unlike []int
 	for i, sources := range a.needs {
-		taken := func(e element) bool {
-			return i != lead && e == leader || slices.ContainsFunc(chosen[:i], func(c []element) bool { return c[0] == e })
+		if i == lead {
+			continue
 		}
 		unlikeness := func(e element) float64 {
-			if taken(e) && !a.reading.several() {
+			if taken[e] && !a.reading.several() {
 				return 0.5
 			}
 			return s.pathDifference(leader, e)
 		}
-		e := leader
-		if i != lead {
-			e = slices.MinFunc(sources, func(a, b element) int { return cmp.Compare(unlikeness(a), unlikeness(b)) })
-			worst = max(worst, unlikeness(e))
+		e := slices.MinFunc(sources, func(a, b element) int { return cmp.Compare(unlikeness(a), unlikeness(b)) })
+		if worst = max(worst, unlikeness(e)); unlikeness(e) >= otherKind {
+			unlike = append(unlike, i)
 		}
-		chosen[i] = []element{e}
+		chosen[i], taken[e] = []element{e}, true
+	}
+	if len(unlike) > 1 {
+		s.regroup(a.needs, chosen, unlike, leader)
 	}
 	a.needs = chosen
 	a.target = slices.MinFunc(chosen, func(a, b []element) int { return cmp.Compare(a[0], b[0]) })[0]
 	a.tally[unlikeTuple] = min(worst, 2)
 	a.cost = a.tally.cost()
+}
+
+// regroup chooses again for the examples of another kind than the leader, such
+// as the items under a heading: the places that are most like one another.
+func (s *search) regroup(sources, chosen [][]element, unlike []int, leader element) {
+	const sampled = 8
+	second, least := none, math.Inf(1)
+	for _, i := range unlike[:min(len(unlike), 3)] {
+		for _, e := range sources[i][:min(len(sources[i]), sampled)] {
+			// Of two copies, the one beside the leader wins; of two wrappers, the one with a name.
+			total := 0.02*float64(s.stepsToShare(leader, e)) + 0.001*s.pathDifference(leader, e)
+			if s.attr(e, "class") == "" {
+				total += 0.01
+			}
+			for _, other := range unlike[:min(len(unlike), sampled)] {
+				total += min(s.nearest(e, sources[other]), otherKind)
+			}
+			if total < least {
+				second, least = e, total
+			}
+		}
+	}
+	for _, i := range unlike {
+		e := slices.MinFunc(sources[i], func(a, b element) int {
+			return cmp.Compare(s.pathDifference(second, a), s.pathDifference(second, b))
+		})
+		if s.pathDifference(second, e) < otherKind {
+			chosen[i] = []element{e}
+		}
+	}
+}
+
+// stepsToShare counts the steps up from an element to an ancestor that holds the other too.
+func (f *forest) stepsToShare(e, other element) int {
+	steps := 0
+	for ; e != none && !f.contains(e, other); e = f.parent(e) {
+		steps++
+	}
+	return steps
 }
 
 // pathDifference compares two elements and their ancestors, the nearest counting most.

@@ -29,8 +29,12 @@ func (s *search) populate(a *aim) {
 	}
 	a.sure, a.likely, a.doubtful = slices.Clone(a.allowed), s.newSet(), s.newSet()
 	members := s.members(a)
+	odd := 0
 	for _, m := range members {
 		a.allowed.add(m.element)
+		if m.oddness >= shape.Unlike && m.distance < likelyKin {
+			odd++
+		}
 		switch {
 		case m.distance < surelyKin:
 			a.sure.add(m.element)
@@ -41,11 +45,13 @@ func (s *search) populate(a *aim) {
 		}
 	}
 	a.size = a.sure.count() + a.likely.count()
+	a.tally[oddValues] = min(3*float64(odd)/float64(max(a.size, 1)), 1.5)
 	// Examples that also stand in a short teaser list are meant for the long one.
 	a.tally[shortList] = 4 / math.Sqrt(float64(max(a.size, len(a.needs)))/float64(len(s.trees)))
 	if a.reading.several() {
 		a.tally[doubtfulKin] = s.strayValues(a)
 	}
+	a.tally[mixedContent] = s.mixedContent(a)
 	a.cost = a.tally.cost()
 }
 
@@ -55,6 +61,8 @@ func isOneValue(values []string) bool { return len(slices.Compact(slices.Clone(v
 type member struct {
 	element  element
 	distance float64
+	// oddness is the part of the distance that comes from its value.
+	oddness float64
 }
 
 // members returns the elements, other than the examples', that are not strangers to them.
@@ -81,7 +89,7 @@ func (s *search) members(a *aim) []member {
 		case len(s.not) > 0 && slices.ContainsFunc(a.reading.values(e), func(value string) bool { return s.not[fold.String(value)] }):
 			ruledOut = append(ruledOut, e)
 		default:
-			members = append(members, member{e, distance})
+			members = append(members, member{element: e, distance: distance})
 		}
 	}
 
@@ -91,7 +99,8 @@ func (s *search) members(a *aim) []member {
 		if m.distance >= limit || len(ruledOut) > 0 && s.nearest(m.element, ruledOut) < s.nearest(m.element, examples) {
 			m.distance = max(m.distance, likelyKin)
 		} else if m.distance > 0 || i < 100 {
-			m.distance += looks.Oddness(a.reading.values(m.element)[0])
+			m.oddness = looks.Oddness(a.reading.values(m.element)[0])
+			m.distance += m.oddness
 		}
 	}
 	return members

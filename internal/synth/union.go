@@ -61,7 +61,7 @@ func (s *search) kinds(a *aim) [][][]element {
 	var kinds [][][]element
 	for _, need := range a.needs {
 		at := slices.IndexFunc(kinds, func(kind [][]element) bool {
-			return slices.ContainsFunc(need, func(e element) bool { return s.nearest(e, kind[0]) < 0.7 })
+			return slices.ContainsFunc(need, func(e element) bool { return s.nearest(e, kind[0]) < otherKind })
 		})
 		if at < 0 {
 			at, kinds = len(kinds), append(kinds, nil)
@@ -85,7 +85,7 @@ func (s *search) part(whole *aim, needs [][]element) *aim {
 	if whole.sure != nil {
 		part.sure, part.likely = slices.Clone(whole.sure), slices.Clone(whole.likely)
 		for e := range whole.allowed.all() {
-			if s.pathDifference(e, part.target) >= 0.7 {
+			if s.pathDifference(e, part.target) >= otherKind {
 				part.sure.remove(e)
 				part.likely.remove(e)
 			}
