@@ -78,10 +78,10 @@ type figures struct {
 // and the least for the others. Traps need a browser, and have their own test.
 var floors = map[string]figures{
 	"drift":    {solved: 65, silent: 2, falseAlarm: 3, sure: 60, sureSolved: 66, standard: 82},
-	"lists":    {solved: 84, silent: 10, falseAlarm: 1, sure: 60, sureSolved: 89, standard: 97},
-	"products": {solved: 82, silent: 9, falseAlarm: 1, sure: 60, sureSolved: 84, standard: 79},
-	"recipes":  {solved: 86, silent: 4, falseAlarm: 2, sure: 60, sureSolved: 89, standard: 99},
-	"swde":     {solved: 93, silent: 5, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 72},
+	"lists":    {solved: 88, silent: 10, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 97},
+	"products": {solved: 82, silent: 9, falseAlarm: 1, sure: 60, sureSolved: 85, standard: 79},
+	"recipes":  {solved: 87, silent: 4, falseAlarm: 2, sure: 60, sureSolved: 94, standard: 99},
+	"swde":     {solved: 93, silent: 2.5, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 72},
 }
 
 func score(outcomes []outcome) figures {

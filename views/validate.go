@@ -45,20 +45,27 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	}
 	trials := make([]trial, len(goal.Samples))
 	var examples []*html.Node
+	traits := new(kin.Traits)
 	for i, sample := range goal.Samples {
 		matches, err := rule.Apply(sample.Page)
 		if err != nil {
 			return Verdict{}, err
 		}
 		trials[i] = newTrial(sample, matches)
-		examples = append(examples, trials[i].exampleNodes()...)
+		if goal.Many() {
+			nodes := trials[i].exampleNodes(traits)
+			examples, trials[i].hasExample = append(examples, nodes...), len(nodes) > 0
+		}
 	}
 	verdict.Values = recipe.Values(trials[0].matches)
 
-	family := kin.New(examples, new(kin.Traits))
+	family := kin.New(examples, traits)
 	for _, t := range trials {
 		problems := slices.Concat(t.missing(), t.unwanted(goal.Not), t.miscounted(goal), t.selfTests(parsed, rule))
-		if goal.Many() && len(t.exampleNodes()) > 0 {
+		if slices.ContainsFunc(t.matches, func(m recipe.Match) bool { return m.Node.Data == "body" || m.Node.Data == "html" }) && rule == (recipe.Rule{Selector: rule.Selector}) {
+			problems = append(problems, "the selector matches the whole page")
+		}
+		if t.hasExample {
 			problems = append(problems, t.strangers(family)...)
 		}
 		for _, problem := range problems {
@@ -86,10 +93,12 @@ type trial struct {
 	matches []recipe.Match
 	// byValue lists the matches that have each folded value.
 	byValue map[string][]int
+	// hasExample is set, for a list, if an example is among the matches.
+	hasExample bool
 }
 
 func newTrial(sample recipe.Sample, matches []recipe.Match) trial {
-	t := trial{sample, matches, make(map[string][]int, len(matches))}
+	t := trial{Sample: sample, matches: matches, byValue: make(map[string][]int, len(matches))}
 	for i, match := range matches {
 		key := fold.String(match.Value)
 		t.byValue[key] = append(t.byValue[key], i)
@@ -100,7 +109,7 @@ func newTrial(sample recipe.Sample, matches []recipe.Match) trial {
 // exampleNodes returns one matched element for each example that was found. An
 // example may also stand in a menu, which must not make the menu kin, so those
 // that occur once lead and the others follow the nearest of them.
-func (t trial) exampleNodes() []*html.Node {
+func (t trial) exampleNodes(traits *kin.Traits) []*html.Node {
 	var found [][]int
 	for _, example := range t.Examples {
 		if at := t.byValue[fold.String(example)]; len(at) > 0 {
@@ -113,7 +122,7 @@ func (t trial) exampleNodes() []*html.Node {
 	for _, at := range found {
 		nearest := at[0]
 		if leader == nil {
-			leader = kin.New([]*html.Node{t.matches[nearest].Node}, new(kin.Traits))
+			leader = kin.New([]*html.Node{t.matches[nearest].Node}, traits)
 		} else {
 			nearest = slices.MinFunc(at, func(a, b int) int {
 				return cmp.Compare(leader.Distance(t.matches[a].Node), leader.Distance(t.matches[b].Node))

@@ -95,3 +95,27 @@ func TestAmbiguityNamesWhatSettlesIt(t *testing.T) {
 		t.Errorf("following the advice gives %+v and %+v", with, without)
 	}
 }
+
+func TestListsKeepToTheirItems(t *testing.T) {
+	for _, test := range []struct{ name, before, examples, after, want string }{
+		{
+			"numbered steps", `<div class="steps"><p>1. Boil water</p><p>2. Add tea</p><p>3. Pour</p></div>`, "Boil water|Add tea",
+			`<div class="steps"><p>1. Grind</p><p>10. Brew 2 cups</p></div>`, "Grind|Brew 2 cups",
+		},
+		{
+			"a list of one", `<div class="steps"><ol><li>Boil water</li></ol></div><p>Enjoy</p>`, "Boil water",
+			`<div class="steps"><ol><li>Grind</li><li>Brew</li></ol></div>`, "Grind|Brew",
+		},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			expectValues(t, mustRun(t, goalOf(t, recipe.Goal{}, test.before, test.examples)).Rule, test.after, test.want)
+		})
+	}
+}
+
+func TestTheWholePageIsNoAnswer(t *testing.T) {
+	verdict, err := views.Validate(goalOf(t, recipe.Goal{}, `<a>Clay mug</a>`, "Clay mug"), recipe.Rule{Selector: "body"})
+	if err != nil || verdict.Passed {
+		t.Errorf("got %+v, %v", verdict, err)
+	}
+}

@@ -27,7 +27,7 @@ const (
 // the site's own navigation.
 func HasFixedLabel(p *page.Page, n *html.Node) bool {
 	for _, e := range []*html.Node{n, n.Parent} {
-		if e != nil && (e.DataAtom == atom.Button || page.Attr(e, "role") == "button" || page.Attr(e, "type") == "submit") {
+		if e != nil && (e.DataAtom == atom.Button || e.DataAtom != atom.A && page.Attr(e, "role") == "button" || page.Attr(e, "type") == "submit") {
 			return true
 		}
 	}
@@ -41,7 +41,8 @@ func HasFixedLabel(p *page.Page, n *html.Node) bool {
 	if strings.Count(label, " ") >= maxLabelWords || strings.ContainsFunc(label, unicode.IsDigit) || isSubject(p, label) {
 		return false
 	}
-	return mentions(n, "btn", "button") || isNavigation(n)
+	inRecord := slices.ContainsFunc(slices.Collect(n.Ancestors()), func(up *html.Node) bool { return up.DataAtom == atom.Article })
+	return !inRecord && page.Attr(n, "rel") != "author" && (mentions(n, "btn", "button") || page.Attr(n, "role") == "button" || isNavigation(n))
 }
 
 // isSubject reports whether the page says of itself that it is about the text.

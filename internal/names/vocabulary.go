@@ -110,9 +110,9 @@ func Role(name string) string {
 	return ""
 }
 
-// Sole reports whether a record has a role only once. It often has two prices or dates.
+// Sole reports whether a page mostly has a role only once. It often has two prices or summaries.
 func Sole(role string) bool {
-	return !slices.Contains([]string{"", "price", "date", "rating", "title", "phone"}, strings.ToLower(role))
+	return !slices.Contains([]string{"", "price", "date", "rating", "title", "phone", "summary", "description"}, strings.ToLower(role))
 }
 
 // Aside reports whether a word in a name marks a part of the page that stands

@@ -70,6 +70,7 @@ func isLink(value string) bool {
 // Looks is what some example values have in common.
 type Looks struct {
 	sorts             map[Sort]bool
+	outlines          map[string]bool
 	shortest, longest int
 	// wording is what all of them say around their numbers, as in "From $9".
 	wording string
@@ -80,9 +81,9 @@ const Unlike = 0.15
 
 // Learn returns the looks of the values.
 func Learn(values []string) Looks {
-	l := Looks{sorts: map[Sort]bool{}, shortest: math.MaxInt / 8}
+	l := Looks{sorts: map[Sort]bool{}, outlines: map[string]bool{}, shortest: math.MaxInt / 8}
 	for i, value := range values {
-		l.sorts[SortOf(value)] = true
+		l.sorts[SortOf(value)], l.outlines[Of(value)] = true, true
 		l.shortest, l.longest = min(l.shortest, len(value)), max(l.longest, len(value))
 		if i == 0 && len(values) > 1 {
 			l.wording = wording(value)
@@ -130,4 +131,14 @@ func (l Looks) Oddness(value string) float64 {
 		return 0.18
 	}
 	return 0.1
+}
+
+// Echoes reports whether a value repeats the examples' wording, or if they have
+// none in common the outline of one with digits, as one date does another's.
+func (l Looks) Echoes(value string) bool {
+	outline := Of(value)
+	if l.wording != "" {
+		return l.wording == wording(value)
+	}
+	return len(outline) > 1 && strings.Contains(outline, "9") && l.outlines[outline]
 }

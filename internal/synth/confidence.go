@@ -40,6 +40,7 @@ const (
 	brokenByChange
 	rivalValues
 	rivalPlace
+	looseName
 	leftOutLookalikes
 	unlikeValues
 	typedWhole
@@ -52,21 +53,22 @@ type evidence [signs]float64
 // logOdds is what one unit of each sign adds to the log-odds that a rule holds.
 // See docs/benchmarks.md for how they were fitted.
 var logOdds = evidence{
-	always:            4,
-	morePages:         0.8,
-	isList:            0,
-	fragileHooks:      -0.5,
-	weakLabel:         -1,
-	awkwardReading:    -0.4,
-	unlikelyPlace:     -0.5,
-	looseFit:          -0.5,
-	brokenByChange:    -0.3,
-	rivalValues:       -1,
-	rivalPlace:        -1,
-	leftOutLookalikes: -1,
-	unlikeValues:      -1,
-	typedWhole:        -1,
-	proseList:         -1,
+	always:            2.75,
+	morePages:         0.40,
+	isList:            0.25,
+	fragileHooks:      -0.28,
+	weakLabel:         -0.80,
+	awkwardReading:    -0.50,
+	unlikelyPlace:     -0.48,
+	looseFit:          -0.90,
+	brokenByChange:    -1.20,
+	rivalValues:       -2.50,
+	looseName:         -0.60,
+	rivalPlace:        -0.40,
+	leftOutLookalikes: -0.80,
+	unlikeValues:      -1.60,
+	typedWhole:        -1.30,
+	proseList:         -0.30,
 }
 
 // Assess weighs the evidence on a rule that passed validation.
@@ -119,7 +121,7 @@ func (a *Assessment) weighTally(t *tally) {
 			a.evidence[looseFit] += cost
 		}
 	}
-	a.evidence[weakLabel] = t[byWeakLabel]
+	a.evidence[weakLabel], a.evidence[looseName] = t[byWeakLabel], t[byRoleWord]+t[byRoleLink]
 	for _, told := range []struct {
 		amount float64
 		reason string

@@ -17,6 +17,8 @@ import (
 const (
 	// maxLabel is the longest text, in bytes, that is taken for a label.
 	maxLabel = 48
+	// maxNumbering is the longest text, in bytes, that is taken for an item's number.
+	maxNumbering = 14
 	// maxContext is how much other text, in bytes, a value may be cut out of.
 	maxContext = 400
 )
@@ -38,6 +40,10 @@ func proposeCuts(rule recipe.Rule, text, typed string, propose func(recipe.Rule,
 		propose(rule, tally{readCut: 1 + doubt, readLongCut: noise})
 	}
 
+	if word := strings.TrimRight(prefix, "0123456789.):- "); suffix == "" && strings.ContainsFunc(prefix[len(word):], unicode.IsDigit) && word == firstToken(word) && len(prefix) <= maxNumbering {
+		// An item's number, as in "2." or "Step 2". A heading among the items has none.
+		offer("", "", `^(?:`+regexp.QuoteMeta(word)+`\pZ*\d+[.):-]?)?(.+)`, 0)
+	}
 	pattern := patternOf(value)
 	if pattern != "" {
 		offer("", "", pattern, 0.02*float64(len(shape.Of(value))))
@@ -176,8 +182,11 @@ func (f *forest) omission(e element, x *example) string {
 
 func (f *forest) partName(e element) string {
 	for class := range strings.FieldsSeq(f.attr(e, "class")) {
-		if names.Classify(class).Kind == names.Semantic {
+		switch name := names.Classify(class); name.Kind {
+		case names.Semantic:
 			return "." + selector.Ident(class)
+		case names.Hashed:
+			return "[class*=" + selector.Quote(name.Stem) + "]"
 		}
 	}
 	if tag := f.tag(e); tag != "span" && tag != "div" && tag != "p" && tag != "a" {

@@ -132,7 +132,7 @@ func (r *route) weigh(moves []*move, charge func(factor, float64)) float64 {
 				charge(bySibling, 1)
 			} else if st.before.relation == laterSibling {
 				charge(bySibling, 0.5)
-			} else if r.tag(r.path[st.level]) == "a" {
+			} else if tag := r.tag(r.path[st.level]); tag == "a" || tag == "ul" {
 				charge(firstOnly, 1)
 			}
 		}

@@ -29,8 +29,11 @@ func (s *search) populate(a *aim) {
 	}
 	a.sure, a.likely, a.doubtful = slices.Clone(a.allowed), s.newSet(), s.newSet()
 	members := s.members(a)
-	odd := 0
+	odd, furniture := 0, s.furniture(a, members)
 	for _, m := range members {
+		if len(furniture) > 0 && furniture[a.reading.values(m.element)[0]] {
+			m.distance = likelyKin
+		}
 		a.allowed.add(m.element)
 		if m.oddness >= shape.Unlike && m.distance < likelyKin {
 			odd++
@@ -53,6 +56,30 @@ func (s *search) populate(a *aim) {
 	}
 	a.tally[mixedContent] = s.mixedContent(a)
 	a.cost = a.tally.cost()
+}
+
+// furniture returns the values that most pages have, though the examples differ
+// from page to page and none of them was typed.
+func (s *search) furniture(a *aim, members []member) map[string]bool {
+	if len(s.trees) < 2 || len(members) > maxInspected {
+		return nil
+	}
+	pages := map[string][]int{}
+	for _, m := range members {
+		value := a.reading.values(m.element)[0]
+		pages[value] = slices.Compact(append(pages[value], s.treeOf(m.element)))
+	}
+	fixed := map[string]bool{}
+	for value, on := range pages {
+		if len(on) > 1 && 3*len(on) >= 2*len(s.trees) && shape.SortOf(value) == shape.Text && !slices.ContainsFunc(s.examples, func(x *example) bool { return x.is(value) }) {
+			fixed[value] = true
+		}
+	}
+	// Pages that share most of their values list the same things.
+	if 2*len(fixed) > len(pages)+len(a.needs) {
+		return nil
+	}
+	return fixed
 }
 
 func isOneValue(values []string) bool { return len(slices.Compact(slices.Clone(values))) == 1 }
@@ -94,8 +121,16 @@ func (s *search) members(a *aim) []member {
 	}
 
 	limit, looks, examples := s.limit(a, family, members), shape.Learn(values), slices.Concat(a.needs...)
+	// The same classes and a value in the same words show that the list goes on in another part of the page.
+	continues := func(m *member) bool {
+		return s.attr(m.element, "class") == s.attr(a.target, "class") && looks.Echoes(a.reading.values(m.element)[0]) &&
+			family.MarkupDistance(s.node(m.element)) == m.distance
+	}
 	for i := range members {
 		m := &members[i]
+		if m.distance >= surelyKin && m.distance < limit && len(ruledOut) == 0 && continues(m) {
+			m.distance /= 2
+		}
 		if m.distance >= limit || len(ruledOut) > 0 && s.nearest(m.element, ruledOut) < s.nearest(m.element, examples) {
 			m.distance = max(m.distance, likelyKin)
 		} else if m.distance > 0 || i < 100 {

@@ -25,12 +25,13 @@ func (f *forest) positionHooks(e element) []hook {
 	add := func(css string, why factor, place int, sameTag bool) {
 		hooks = append(hooks, hook{css: css, factor: why, needsTag: true, passing: f.atPlace(tag, css, place, sameTag)})
 	}
-	if tag == "td" || tag == "th" {
+	switch {
+	case tag == "td" || tag == "th":
 		add(fmt.Sprintf(":nth-child(%d)", nth), byColumn, nth, false)
 		hooks[0].strength = 0.3
-	} else if nthOfType == 1 {
+	case nthOfType == 1:
 		add(":first-of-type", byEdge, 1, true)
-	} else {
+	default:
 		add(fmt.Sprintf(":nth-of-type(%d)", nthOfType), byPosition, nthOfType, true)
 	}
 	if nth == 1 {

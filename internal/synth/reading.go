@@ -77,6 +77,15 @@ func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, tally)) {
 		}
 	}
 	for _, e := range x.partial {
+		if text := f.folded(e); len(text) > len(x.folded)+maxLabel && len(text) < 1<<13 {
+			if lines := page.Lines(f.node(e)); len(lines) > 1 {
+				for _, line := range lines {
+					if len(line) <= len(x.typed)+maxNumbering {
+						try(recipe.Rule{Read: recipe.Lines}, line)
+					}
+				}
+			}
+		}
 		if omit := f.omission(e, x); omit != "" {
 			propose(recipe.Rule{Omit: omit}, tally{})
 		}
@@ -212,6 +221,12 @@ func (r *reading) prior(e element, x *example) tally {
 		}
 	}
 	t[innerWrapper] = math.Min(float64(len(r.wrappers(e))-1), 3)
+	// A list of one item has that item's text, but only on this page.
+	for inner := e + 1; inner < min(r.entries[e].end, e+8); inner++ {
+		if r.tag(inner) == "li" && len(r.folded(inner)) == len(r.folded(e)) {
+			t[wholeList] = 1
+		}
+	}
 	t[lateOnPage] = float64(e-tree.start) / float64(tree.end-tree.start)
 	if !slices.ContainsFunc(r.values(e), func(value string) bool { return fold.Exact(value, x.typed) }) {
 		t[readInexact] = 1
