@@ -113,7 +113,7 @@ func metaSelector(n *html.Node) string {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(":._-", r)
 	}
 	for _, key := range []string{"property", "itemprop", "name"} {
-		if name := page.Attr(n, key); n.Data == "meta" && name != "" && name != "keywords" && name != "og:site_name" && !strings.ContainsFunc(name, odd) {
+		if name := page.Attr(n, key); n.Data == "meta" && name != "" && name != "keywords" && !strings.Contains(name, ":site") && !strings.ContainsFunc(name, odd) {
 			return "meta[" + key + `="` + name + `"]`
 		}
 	}

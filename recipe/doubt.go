@@ -22,6 +22,7 @@ func (f *Field) Learn(samples []Sample) error {
 	f.Profile, f.CrossCheck = nil, nil
 	if len(lessons) > 0 {
 		f.Profile, f.CrossCheck = learnProfile(lessons), learnCrossCheck(lessons)
+		f.Profile.Label = learnLabel(f.Selector, lessons)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package recipe_test
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -124,6 +125,26 @@ fields:
 	} {
 		if _, err := recipe.Parse([]byte(strings.Replace(want, edit[0], edit[1], 1))); err == nil || !strings.Contains(err.Error(), edit[2]) {
 			t.Errorf("%s: got %v, want %q", edit[1], err, edit[2])
+		}
+	}
+}
+
+func TestDoubtsAboutTheSetting(t *testing.T) {
+	const weight = `<table><tr><th>%s<td class=v>2 kg</table>`
+	for _, test := range []struct{ css, before, after, doubt string }{
+		{`th:contains("Weight") + td`, fmt.Sprintf(weight, "Weight"), fmt.Sprintf(weight, "Shipping weight"), "labelled"},
+		{`th:contains("Weight") + td`, fmt.Sprintf(weight, "Weight"), fmt.Sprintf(weight, "Weights:"), ""},
+		{".v", `<p class=v>£24</p>`, `<p class=v><del>£30</del> £20</p>`, "crossed out"},
+		{".v", `<s class=v>£24</s>`, `<s class=v>£30</s>`, ""},
+	} {
+		field := recipe.Field{Name: "value", Rule: recipe.Rule{Selector: test.css}}
+		if err := field.Learn([]recipe.Sample{{Page: pageOf(t, test.before)}}); err != nil {
+			t.Fatal(err)
+		}
+		p := pageOf(t, test.after)
+		matches, _ := field.Apply(p)
+		if got := strings.Join(field.Doubts(p, matches), "; "); (got == "") != (test.doubt == "") || !strings.Contains(got, test.doubt) {
+			t.Errorf("%s: doubts are %q, want %q", test.after, got, test.doubt)
 		}
 	}
 }

@@ -15,13 +15,16 @@ import (
 type Profile struct {
 	// Count is the least and the most values on a page.
 	Count [2]int `json:"count,omitzero" yaml:"count,omitempty"`
-	// Shape lists the sorts of value: number, figure, link, text and heading.
+	// Shape lists the sorts of value: number, figure, link, text, heading and struck.
 	Shape []string `json:"shape,omitempty" yaml:"shape,omitempty"`
 	// Length is the least and the most characters in a value.
 	Length [2]int `json:"length,omitzero" yaml:"length,omitempty"`
 	// Template is a list's examples with 9 for each number, as in "From $9", if
 	// they differed in their numbers alone.
 	Template string `json:"template,omitempty" yaml:"template,omitempty"`
+	// Label is the whole label that the selector tests for. A test for "Weight"
+	// also passes "Shipping weight".
+	Label string `json:"label,omitempty" yaml:"label,omitempty"`
 }
 
 // heading is the shape of a value that introduces others in its list.
@@ -31,7 +34,7 @@ func (p *Profile) check() error {
 	if p == nil {
 		return nil
 	}
-	known := []string{string(shape.Number), string(shape.Figure), string(shape.Link), string(shape.Text), heading}
+	known := []string{string(shape.Number), string(shape.Figure), string(shape.Link), string(shape.Text), heading, struck}
 	for _, name := range p.Shape {
 		if !slices.Contains(known, name) {
 			return fmt.Errorf("profile: shape is %q: use %s", name, strings.Join(known, ", "))
@@ -52,6 +55,9 @@ func learnProfile(lessons []lesson) *Profile {
 		for _, match := range l.matches {
 			widen(&p.Length, utf8.RuneCountInString(match.Value))
 			p.Shape = including(p.Shape, string(shape.SortOf(match.Value)))
+		}
+		if slices.ContainsFunc(l.matches, isStruck) {
+			p.Shape = including(p.Shape, struck)
 		}
 		if headingAmong(l.matches) != "" {
 			p.Shape = including(p.Shape, heading)
@@ -95,7 +101,7 @@ func (p *Profile) doubts(matches []Match) []string {
 	if p == nil {
 		return nil
 	}
-	var doubts []string
+	doubts := p.settingDoubts(matches)
 	if value := p.unlike(matches, p.fitsShape); value != "" {
 		doubts = append(doubts, fmt.Sprintf("has %s, but its learned shape is %s", quote(value), strings.Join(p.Shape, " or ")))
 	} else if value := p.unlike(matches, p.fitsLength); value != "" {

@@ -1,8 +1,8 @@
 // Package jsonpath reads values out of the JSON that pages embed.
 //
 // A path is keys joined by dots, with "\." for a dot in a key. Arrays are looked
-// through, unless a number picks one item; "*" is any key. A path that starts
-// with "@Name" starts at each outermost object whose JSON-LD type is Name:
+// through, unless a number picks one item; "*" is any key, and "name=Brand" keeps
+// the objects whose name is Brand. A path that starts with "@Name" starts at each outermost object whose JSON-LD type is Name:
 //
 //	props.pageProps.products.name
 //	@Recipe.author.name
@@ -53,6 +53,11 @@ func follow(values []string, at gjson.Result, keys []string, depth int) []string
 			values = follow(values, item, keys, depth+1)
 		}
 	case at.IsObject():
+		if len(keys) > 0 && strings.Contains(keys[0], "=") {
+			if key, want, _ := strings.Cut(keys[0], "="); slices.Contains(follow(nil, at, []string{key}, depth+1), want) {
+				return follow(values, at, keys[1:], depth+1)
+			}
+		}
 		for key, value := range at.ForEach {
 			if len(keys) > 0 && (keys[0] == "*" || keys[0] == key.Str) {
 				values = follow(values, value, keys[1:], depth+1)
@@ -117,9 +122,24 @@ func walk(at gjson.Result, path string, depth int, yield func(path, value string
 			inner = strings.TrimPrefix(path+"."+generalise(key.Str), ".")
 		}
 		more = walk(value, inner, depth+1, yield)
+		if more && key.Str == "value" && path != "" {
+			if name := nameOf(at); name != "" {
+				more = walk(value, path+"."+name+".value", depth+1, yield)
+			}
+		}
 		return more
 	})
 	return more
+}
+
+// nameOf returns the test that picks one name-and-value pair from its list, or "".
+func nameOf(pair gjson.Result) string {
+	for _, key := range []string{"name", "label", "key"} {
+		if name := pair.Get(key); name.Type == gjson.String {
+			return key + "=" + escape(name.Str)
+		}
+	}
+	return ""
 }
 
 // generalise turns a key that is some record's id into "*".

@@ -61,6 +61,8 @@ func (ts *Traits) of(n *html.Node) *trait {
 func (m markup) trait() *trait {
 	t := &trait{aside: m.tag == atom.Nav || m.tag == atom.Aside || m.tag == atom.Footer ||
 		m.role == "navigation" || m.role == "complementary" || m.role == "contentinfo"}
+	// A crossed-out price is as little part of a list as an advert.
+	t.advert = m.tag == atom.Del || m.tag == atom.S || m.tag == atom.Strike
 	if m.tag == atom.Body || m.tag == atom.Html {
 		return t
 	}

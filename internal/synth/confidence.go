@@ -132,6 +132,7 @@ func (a *Assessment) weighTally(t *tally) {
 		{t[byLabel] + t[byOwnLabel], "it is tied to a label"},
 		{t[byWeakLabel], "it is tied to nearby words that may not be a label"},
 		{t[byPosition] + t[byEdge] + t[byColumn], "it depends on a position"},
+		{t[byExclusion], "it uses :not() to leave out elements that are marked as something else, such as adverts"},
 		{t[byUnion], "it unites several selectors"},
 		{t[readCut], "the value is cut out of a longer text"},
 		{t[inAside] + t[inDigression] + t[inHidden], "the example stands in a hidden or side part of the page"},

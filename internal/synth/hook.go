@@ -167,6 +167,10 @@ func (s *search) attributeHooks(name, value string) []hook {
 	switch kind := names.Classify(strings.ReplaceAll(value, " ", "-")); {
 	case name == "itemprop":
 		return exact(byItemprop, 0.85)
+	case name == "type" && strings.HasSuffix(value, "json"):
+		hooks = exact(byTestID, 0.85)
+		hooks[len(hooks)-1].needsTag = true
+		return hooks
 	case name == "itemtype":
 		return append(hooks, s.attributeHook(name, "$=", value[max(strings.LastIndexByte(value, '/'), 0):], byVocabulary, 0.6))
 	case names.Presentation(name):

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,9 +55,22 @@ func (s *search) labelMoves(path []element) []move {
 		moves = append(moves, move{hook: before, level: level - 1, relation: laterSibling})
 		if s.entries[sibling].next == path[level-1] {
 			moves = append(moves, move{hook: before, level: level - 1, relation: nextSibling})
+			if whole := s.wholeLabel(sibling, label, before); whole.passing.has(sibling) && whole.passing.count() < before.passing.count() {
+				moves = append(moves, move{hook: whole, level: level - 1, relation: nextSibling})
+			}
 		}
 	}
 	return moves
+}
+
+// wholeLabel narrows a test for "Weight" so that "Weight limit" fails it.
+func (f *forest) wholeLabel(e element, label string, contains hook) hook {
+	h := contains
+	h.css, h.words = f.tagHook(e).css+`:matches(^\s*`+regexp.QuoteMeta(label)+`\s*$)`, 8
+	h.passing = f.passing(h.css, among(slices.Collect(contains.passing.all()), func(other element) bool {
+		return f.folded(other) == fold.String(label) && !strings.ContainsAny(label, "()[]")
+	}))
+	return h
 }
 
 // inRow reports whether two elements are among three or more like siblings.

@@ -83,6 +83,12 @@ func lookalikes(goal recipe.Goal, rule recipe.Rule, matches []recipe.Match) *Riv
 		}
 	}
 	all, _ := rule.Apply(p) // a selector that is refused finds no lookalikes
+	// Whoever rules out one of them has answered the question.
+	for _, not := range goal.Not {
+		if slices.ContainsFunc(all, func(m recipe.Match) bool { return fold.String(not) == fold.String(m.Value) }) {
+			return nil
+		}
+	}
 	var traits kin.Traits
 	apart := func(n *html.Node) bool { return !kin.Contains(n, first) && (traits.Aside(n) || p.Hides(n)) }
 	all = slices.DeleteFunc(all, func(m recipe.Match) bool {
@@ -91,7 +97,7 @@ func lookalikes(goal recipe.Goal, rule recipe.Rule, matches []recipe.Match) *Riv
 				return true
 			}
 		}
-		return slices.ContainsFunc(goal.Not, func(not string) bool { return fold.String(not) == fold.String(m.Value) })
+		return false
 	})
 	if adds := onlyIn(all, matches); len(adds) > 0 {
 		return &Rival{Rule: rule, Adds: adds}

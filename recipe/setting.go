@@ -1,0 +1,105 @@
+package recipe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// struck is the shape of a value that is crossed out, in whole or in part.
+const struck = "struck"
+
+// isStruck reports whether a match is, holds or stands in crossed-out text of its value.
+func isStruck(m Match) bool {
+	crossed := func(n *html.Node) bool {
+		return n != nil && (n.DataAtom == atom.Del || n.DataAtom == atom.S || n.DataAtom == atom.Strike)
+	}
+	for n := range m.Node.Descendants() {
+		if crossed(n) {
+			if text := page.Text(n); text != "" && 3*len(text) >= len(m.Value) && strings.Contains(m.Value, text) {
+				return true
+			}
+		}
+	}
+	return crossed(m.Node) || crossed(m.Node.Parent)
+}
+
+// testedLabel returns the text that a selector's last :contains tests for, or "".
+func testedLabel(css string) (label string) {
+	if !strings.Contains(css, ":contains(") {
+		return ""
+	}
+	parsed, err := selector.Parse(css)
+	if err != nil {
+		return ""
+	}
+	for compound := range parsed.Tree().Compounds() {
+		for _, part := range compound.Parts {
+			if part.Kind == selector.Contains {
+				label = part.Value
+			}
+		}
+	}
+	return label
+}
+
+// labelOf returns the nearest text, in or before an element, that holds the tested words.
+func labelOf(n *html.Node, tested string) string {
+	const reach = 60 // nodes
+	for n.LastChild != nil {
+		n = n.LastChild
+	}
+	for range reach {
+		if n.Type == html.TextNode && strings.Contains(strings.ToLower(n.Data), strings.ToLower(tested)) {
+			return page.Collapse(n.Data)
+		}
+		if n.PrevSibling == nil {
+			if n = n.Parent; n == nil {
+				break
+			}
+			continue
+		}
+		for n = n.PrevSibling; n.LastChild != nil; {
+			n = n.LastChild
+		}
+	}
+	return ""
+}
+
+// learnLabel returns the label that all matches stand by, if that is no more than
+// what is tested for and is not the value itself.
+func learnLabel(css string, lessons []lesson) string {
+	tested := testedLabel(css)
+	for _, l := range lessons {
+		if tested == "" || slices.ContainsFunc(l.matches, func(m Match) bool { return m.Value == tested || !sameLabel(labelOf(m.Node, tested), tested) }) {
+			return ""
+		}
+	}
+	return tested
+}
+
+// sameLabel allows for signs and a plural, but no further word.
+func sameLabel(text, label string) bool { return len(names.Words(text)) == len(names.Words(label)) }
+
+// settingDoubts judges the markup around the values.
+func (p *Profile) settingDoubts(matches []Match) (doubts []string) {
+	if at := slices.IndexFunc(matches, isStruck); at >= 0 && len(p.Shape) > 0 && !p.has(struck) {
+		doubts = append(doubts, fmt.Sprintf("has %s, which is crossed out in whole or in part", quote(matches[at].Value)))
+	}
+	if p.Label == "" {
+		return doubts
+	}
+	for _, m := range matches {
+		if text := labelOf(m.Node, p.Label); text != "" && !sameLabel(text, p.Label) {
+			return append(doubts, fmt.Sprintf("has %s, which is labelled %s and not %s", quote(m.Value), quote(text), quote(p.Label)))
+		}
+	}
+	return doubts
+}
