@@ -1,0 +1,137 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	openai "github.com/sashabaranov/go-openai"
+	"github.com/tidwall/gjson"
+
+	"github.com/cssleuth/cssleuth/agent/call"
+	"github.com/cssleuth/cssleuth/internal/terminal"
+)
+
+const (
+	maxBodyBytes = 16 << 20
+	// Shorter keys are placeholders, like "ollama", that may be ordinary words on a page.
+	shortestSecret = 8
+)
+
+// server is the HTTP side of a client: it sorts failures, and keeps the key out of them.
+type server struct {
+	api              *openai.Client
+	http             *http.Client
+	model, host, key string
+}
+
+// rejection is a server's objection to the request itself.
+type rejection struct {
+	error
+	complaint string
+}
+
+func newServer(config Config, base *url.URL) *server {
+	s := &server{model: config.Model, host: base.Host, key: config.APIKey}
+	// Following a redirect would carry the page and Azure's key header to another host.
+	s.http = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	api := openai.DefaultConfig(config.APIKey)
+	if config.APIVersion != "" {
+		api = openai.DefaultAzureConfig(config.APIKey, config.BaseURL)
+		api.APIVersion, api.AzureModelMapperFunc = config.APIVersion, url.PathEscape
+	}
+	api.BaseURL, api.HTTPClient = config.BaseURL, s
+	s.api = openai.NewClientWithConfig(api)
+	return s
+}
+
+// Do lets go-openai see only successes, since it drops the headers of a failure
+// and takes a 200 with an error body for an answer.
+func (s *server) Do(r *http.Request) (*http.Response, error) {
+	response, err := s.http.Do(r)
+	if err != nil {
+		return nil, cmp.Or(errors.Unwrap(err), err) // without the URL, which may hold a secret
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxBodyBytes))
+	if err != nil {
+		return nil, err
+	}
+	if len(s.key) >= shortestSecret {
+		body = bytes.ReplaceAll(body, []byte(s.key), []byte("[key]"))
+	}
+	if response.StatusCode != http.StatusOK || gjson.GetBytes(body, "error").Type != gjson.Null {
+		return nil, failure(response, string(body))
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
+}
+
+func failure(response *http.Response, body string) error {
+	code := response.StatusCode
+	said := cmp.Or(gjson.Get(body, "error.message").Str, gjson.Get(body, "error").Str, body)
+	err := fmt.Errorf("HTTP %d: %s", code, excerpt(said))
+	switch {
+	case code == http.StatusUnauthorized:
+		// The body is left out: servers quote parts of the key.
+		return call.Permanent(fmt.Errorf("%w: HTTP 401; check OPENAI_API_KEY, or AZURE_OPENAI_API_KEY", ErrAuth))
+	case code == http.StatusForbidden:
+		return call.Permanent(fmt.Errorf("%w: %w", ErrAuth, err))
+	case containsAny(body, `"content_filter"`, "content_policy_violation"):
+		return call.Permanent(fmt.Errorf("%w: a content filter stopped it: %w", ErrBadAnswer, err))
+	case strings.Contains(body, "insufficient_quota"):
+		return call.Permanent(err)
+	case code == http.StatusTooManyRequests, code == http.StatusRequestTimeout:
+		return call.RetryAfter(err, retryAfter(response.Header))
+	case (code == http.StatusOK || code >= 500) && !saysOverflow(body):
+		return call.RetryAfter(err, retryAfter(response.Header))
+	}
+	return call.Permanent(&rejection{err, body})
+}
+
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil {
+		return time.Duration(min(seconds, 1e6) * float64(time.Second))
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return time.Until(at)
+	}
+	return 0
+}
+
+// explain gives a request's failure its sentinel and a next step.
+func (s *server) explain(ctx context.Context, err error) error {
+	if err == nil || ctx.Err() != nil || kindOf(err) != nil {
+		return err
+	}
+	if rejected, ok := errors.AsType[*rejection](err); ok && saysOverflow(rejected.complaint) {
+		return fmt.Errorf("%w: %w; give the server a larger context", ErrTokenLimit, err)
+	}
+	return fmt.Errorf("%w %s at %s: %w; check the server, --base-url and --model", ErrUnreachable, s.model, s.host, err)
+}
+
+// kindOf returns the sentinel that a failed request matches, if any.
+func kindOf(err error) error {
+	for _, kind := range failureKinds() {
+		if errors.Is(err, kind) {
+			return kind
+		}
+	}
+	return nil
+}
+
+func failureKinds() []error { return []error{ErrUnreachable, ErrAuth, ErrTokenLimit, ErrBadAnswer} }
+
+// excerpt makes a server's or a model's words fit for an error message.
+func excerpt(text string) string {
+	return terminal.Line(fmt.Sprintf("%.300s", strings.Join(strings.Fields(text), " ")))
+}

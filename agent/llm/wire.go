@@ -1,0 +1,151 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"strings"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/cssleuth/cssleuth/agent/call"
+	"github.com/cssleuth/cssleuth/internal/tokens"
+)
+
+const (
+	functionName = "ActionSelector"
+	filtered     = "a content filter withheld the answer"
+)
+
+// send makes one attempt at a request.
+func (s *server) send(ctx context.Context, r request) (answer, error) {
+	post := s.chat
+	if r.mode == modeResponses {
+		post = s.respond
+	}
+	got, err := post(ctx, r)
+	if errors.Is(err, openai.ErrReasoningToolsRequireResponses) || errors.Is(err, openai.ErrChatCompletionInvalidModel) {
+		err = call.Permanent(err)
+	}
+	if err != nil {
+		return answer{}, err
+	}
+	got.cost = Usage{1, cmp.Or(got.cost.PromptTokens, r.size), cmp.Or(got.cost.CompletionTokens, tokens.Count(got.Text))}
+	// Open reasoning models put their thoughts before the answer.
+	if _, rest, ok := strings.Cut(got.Text, "</think>"); ok && strings.HasPrefix(strings.TrimSpace(got.Text), "<think>") {
+		got.Text = strings.TrimSpace(rest)
+	}
+	return got, nil
+}
+
+func (r request) function() openai.FunctionDefinition {
+	return openai.FunctionDefinition{Name: functionName, Strict: true, Parameters: r.schema}
+}
+
+func (s *server) chatRequest(r request) openai.ChatCompletionRequest {
+	chat := openai.ChatCompletionRequest{Model: s.model, MaxTokens: r.length} // the only limit that Ollama reads
+	if r.noMaxTokens {
+		chat.MaxTokens, chat.MaxCompletionTokens = 0, r.length
+	}
+	if !r.noTemperature {
+		chat.Temperature = math.SmallestNonzeroFloat32 // zero would be left out
+	}
+	for _, m := range r.messages {
+		chat.Messages = append(chat.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: cmp.Or(m.Text, " ")})
+	}
+	switch {
+	case r.schema == nil:
+	case r.mode == modeTool:
+		chat.Tools = []openai.Tool{{Type: openai.ToolTypeFunction, Function: new(r.function())}}
+		chat.ToolChoice = openai.ToolChoice{Type: openai.ToolTypeFunction, Function: openai.ToolFunction{Name: functionName}}
+	default:
+		chat.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: functionName, Schema: r.schema, Strict: true},
+		}
+	}
+	return chat
+}
+
+func (s *server) chat(ctx context.Context, r request) (answer, error) {
+	response, err := s.api.CreateChatCompletion(ctx, s.chatRequest(r))
+	if err != nil {
+		return answer{}, err
+	}
+	if len(response.Choices) == 0 {
+		return answer{}, errors.New("the answer has no choices")
+	}
+	choice := response.Choices[0]
+	got := answer{
+		Text:      choice.Message.Content,
+		Refusal:   choice.Message.Refusal,
+		Truncated: choice.FinishReason == openai.FinishReasonLength,
+		cost:      Usage{PromptTokens: response.Usage.PromptTokens, CompletionTokens: response.Usage.CompletionTokens},
+	}
+	if calls := choice.Message.ToolCalls; len(calls) > 0 {
+		got.Text, got.called = calls[0].Function.Arguments, true
+	}
+	if choice.FinishReason == openai.FinishReasonContentFilter {
+		got.Refusal = filtered
+	}
+	return got, nil
+}
+
+func (s *server) responsesRequest(r request) openai.CreateResponseRequest {
+	var input []openai.ResponseInputMessage
+	for _, m := range r.messages {
+		input = append(input, openai.ResponseInputMessage{Role: m.Role, Content: m.Text})
+	}
+	create := openai.CreateResponseRequest{Model: s.model, Input: input, MaxOutputTokens: r.length, Store: new(false)}
+	if !r.noTemperature {
+		create.Temperature = new(float32(0))
+	}
+	if r.schema != nil {
+		create.Tools = []openai.ResponseTool{openai.NewResponseFunctionTool(r.function())}
+		create.ToolChoice = map[string]string{"type": "function", "name": functionName}
+	}
+	return create
+}
+
+func (s *server) respond(ctx context.Context, r request) (got answer, err error) {
+	response, err := s.api.CreateResponse(ctx, s.responsesRequest(r))
+	if err != nil {
+		return got, err
+	}
+	var items []openai.ResponseOutputItem
+	if err := json.Unmarshal([]byte(encode(response.Output)), &items); err != nil {
+		return got, err
+	}
+	got.Text = response.GetOutputText()
+	for _, item := range items {
+		if item.Type == "function_call" && !got.called {
+			got.Text, got.called = item.Arguments, true
+		}
+		for _, content := range item.Content {
+			got.Refusal += content.Refusal
+		}
+	}
+	switch cut := response.IncompleteDetails; {
+	case cut != nil && cut.Reason == "content_filter":
+		got.Refusal = filtered
+	case cut != nil:
+		got.Truncated = true
+	case len(items) == 0:
+		return got, errors.New("the answer has no output")
+	}
+	if used := response.Usage; used != nil {
+		got.cost = Usage{PromptTokens: used.InputTokens, CompletionTokens: used.OutputTokens}
+	}
+	return got, nil
+}
+
+// encode writes plain data as JSON, leaving a selector's > readable.
+func encode(v any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v) // callers pass only strings, numbers and valid JSON
+	return strings.TrimSuffix(out.String(), "\n")
+}
