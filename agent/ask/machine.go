@@ -1,0 +1,100 @@
+package ask
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/internal/tokens"
+)
+
+// An answer is legal only after a query, or a model would answer from the schema's samples.
+const (
+	asked    agent.State = "ASKED"
+	queried  agent.State = "QUERIED"
+	answered agent.State = "ANSWERED"
+)
+
+type queryArgs struct {
+	Query string `json:"query" jsonschema:"the query, in the source's language"`
+	Skip  int    `json:"skip,omitempty" jsonschema:"how many values to skip, to read on in a long result"`
+}
+
+type answerArgs struct {
+	Text string `json:"text" jsonschema:"the answer, in a sentence or two"`
+}
+
+// A run is the work on one question.
+type run struct {
+	source Source
+	budget int // of one observation
+	answer Answer
+}
+
+func (r *run) machine(p prompts) (*agent.Machine, error) {
+	query := agent.NewAction("query", p.query, r.query, queried, agent.Stay)
+	answer := agent.NewAction("answer", p.answer, r.conclude, answered, agent.Stay)
+	return agent.NewBuilder(p.system).
+		Start(asked).
+		State(asked, query).
+		State(queried, query, answer).
+		End(answered).
+		Build()
+}
+
+func (r *run) query(ctx context.Context, args queryArgs) (agent.Outcome, error) {
+	i := slices.IndexFunc(r.answer.Queries, func(q Query) bool { return q.Query == args.Query })
+	if i < 0 {
+		i = len(r.answer.Queries)
+		r.answer.Queries = append(r.answer.Queries, Query{})
+	}
+	q := Query{Query: args.Query, Values: []string{}}
+	values, err := r.source.Query(ctx, args.Query)
+	outcome := agent.Outcome{Next: queried, Observe: func() string { return listValues(values, args.Skip, r.budget) }}
+	if err != nil {
+		q.Error = err.Error()
+		outcome = agent.Outcome{Observe: agent.Text(tokens.Truncate("The query failed: "+q.Error, r.budget))}
+	} else if values != nil {
+		q.Values = values
+	}
+	r.answer.Queries[i] = q
+	return outcome, ctx.Err()
+}
+
+func (r *run) conclude(_ context.Context, args answerArgs) (agent.Outcome, error) {
+	if r.answer.Text = strings.TrimSpace(args.Text); r.answer.Text == "" {
+		return agent.Outcome{Observe: agent.Text("The answer is empty. Put it in the text argument.")}, nil
+	}
+	return agent.Outcome{Next: answered}, nil
+}
+
+// listValues shows as many values as fit the budget, each quoted on a line.
+func listValues(values []string, skip, budget int) string {
+	if len(values) == 0 {
+		return "Values found: 0. Try another query, from the schema."
+	}
+	skip = min(max(skip, 0), len(values))
+	rest := values[skip:]
+	// Few values may be long, many must be short, and quoting takes room too.
+	const mostSharing = 8
+	share := budget / (2 * min(max(len(rest), 1), mostSharing))
+	render := func(n int) string {
+		var b strings.Builder
+		fmt.Fprintf(&b, "Values found: %d.", len(values))
+		for i, value := range rest[:n] {
+			short := tokens.Truncate(value, share)
+			if short != value {
+				short += "…"
+			}
+			fmt.Fprintf(&b, "\n%d. %q", skip+i+1, short)
+		}
+		if n < len(rest) {
+			fmt.Fprintf(&b, "\n%d more are not shown. To read on, repeat the query with skip %d.", len(rest)-n, skip+n)
+		}
+		return b.String()
+	}
+	// Escapes can swell one value beyond the budget, which must not stall the reading.
+	return tokens.Truncate(render(max(tokens.Most(len(rest), budget, render), min(len(rest), 1))), budget)
+}

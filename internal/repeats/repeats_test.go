@@ -1,0 +1,49 @@
+package repeats
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// times repeats markup, with # standing for the numbers from 1.
+func times(n int, markup string) string {
+	var b strings.Builder
+	for i := range n {
+		b.WriteString(strings.ReplaceAll(markup, "#", fmt.Sprint(i+1)))
+	}
+	return b.String()
+}
+
+func TestFind(t *testing.T) {
+	for name, test := range map[string]struct{ markup, want string }{
+		"no list": {"<h1>Title</h1><p>One<p>Two", "[]"},
+		"content before a longer menu": {
+			"<nav><ul>" + times(9, "<li>m#") + "</ul></nav><ul>" + times(3, `<li class="post-# product"><h2><a href="/#">n#</a></h2><b class=price>$#</b>`),
+			"[{li.product 3 [{a  [n1 n2 n3]} {a href [/1 /2 /3]} {b.price  [$1 $2 $3]}]} {nav > ul > li 9 [{  [m1 m2 m3]}]}]",
+		},
+		"table without its heading": {
+			"<table><tr><th>A<th>B" + times(4, "<tr><td>a#<td>b#"),
+			"[{table tr:has(td) 4 [{td:nth-child(1)  [a1 a2 a3]} {td:nth-child(2)  [b1 b2 b3]}]}]",
+		},
+		"cards, not the lines of their grid": {
+			times(3, "<div class=shelf>"+times(2, "<div class=card><h3>n#</h3></div>")+"</div>"),
+			"[{div.card 6 [{h3  [n1 n2]}]}]",
+		},
+		"lists told apart by id": {
+			"<ul id=fruit>" + times(4, "<li>f#") + "</ul><ul id=nuts>" + times(3, "<li>n#"),
+			"[{#fruit li 4 [{  [f1 f2 f3]}]} {#nuts li 3 [{  [n1 n2 n3]}]}]",
+		},
+		"hidden rows": {"<ul>" + times(3, "<li hidden>#"), "[]"},
+	} {
+		p, err := page.Parse([]byte("<!doctype html>"+test.markup), page.Origin{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(Find(p)); got != test.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
+		}
+	}
+}
