@@ -17,7 +17,9 @@ type Discovery struct {
 	// Fields has the finding for each field of the recipe.
 	Fields map[string]*Finding `json:"fields"`
 	Recipe *recipe.Recipe      `json:"recipe"`
-	// Notices says how pages were loaded, where that was not as usual.
+	// Chosen has, for a request with a description, the model's examples on each page.
+	Chosen []Choice `json:"chosen,omitempty"`
+	// Notices says how pages were loaded and examples chosen, where that was not as usual.
 	Notices []string `json:"notices,omitempty"`
 }
 
@@ -92,6 +94,11 @@ func (s *search) learn(ctx context.Context) error {
 			s.found.Notices = append(s.found.Notices, d.source.String()+": "+notice)
 		}
 	}
+	if s.Describe != "" {
+		if err := s.chooseExamples(ctx); err != nil {
+			return err
+		}
+	}
 	fields := s.fields()
 	for _, name := range fields {
 		field := recipe.Field{Name: name}
@@ -118,13 +125,14 @@ func (s *search) learnField(ctx context.Context, field *recipe.Field) (*Finding,
 			taught = append(taught, d)
 		}
 	}
-	result, err := discover.Run(ctx, goal, discover.Options{OnEvent: s.OnEvent})
+	result, err := discover.Run(ctx, goal, s.options())
 	switch {
-	case errors.Is(err, ErrNoSelector):
-		return nil, err
 	case err != nil:
-		return nil, kindError{ErrNoSelector, err}
+		return nil, withKind(err)
 	case result.Confidence < s.MinConfidence:
+		if result.Found.Fallback {
+			result.Reasons = append(result.Reasons, result.Found.Why)
+		}
 		return nil, failf(ErrLowConfidence,
 			"the best selector, %s, has confidence %.2f, below the minimum of %v (%s); more examples or another page may raise it",
 			result.Selector, result.Confidence, s.MinConfidence, strings.Join(result.Reasons, "; "))

@@ -15,7 +15,8 @@
 //		Source: cssleuth.FromURL("https://shop.example/mugs"),
 //	})
 //
-// [ExtractAll] does the same for any number of pages.
+// [ExtractAll] does the same for any number of pages. No language model is
+// called unless [DiscoverRequest.Model] is set.
 //
 // Every function is safe for concurrent use, prints nothing, and starts Chromium
 // only if a page needs it. An error matches one of this package's Err variables

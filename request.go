@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/internal/fold"
 )
 
@@ -41,6 +43,16 @@ type DiscoverRequest struct {
 	StandardCSS bool `json:"standard_css,omitempty"`
 	// MinConfidence, from 0 to 1, makes a less certain rule an [ErrLowConfidence].
 	MinConfidence float64 `json:"min_confidence,omitempty"`
+	// Describe stands in for examples: it says in words which values are wanted, and
+	// the model picks examples of [DefaultField] on each page.
+	Describe string `json:"describe,omitempty"`
+	// Policy says who proposes selectors. With a model, the default is [discover.Hybrid].
+	Policy discover.Policy `json:"policy,omitempty"`
+	// MaxSteps limits each of the model's runs, as [discover.Options.MaxSteps] does.
+	MaxSteps int `json:"max_steps,omitempty"`
+	// Model, if set, is sent views of the pages. It has no JSON form, so a decoded
+	// request never chooses where they go.
+	Model *llm.Client `json:"-"`
 	// OnEvent, if set, is told of each step of the search, one field after another.
 	OnEvent func(agent.Event) `json:"-"`
 	LoadOptions
@@ -54,6 +66,11 @@ func (r DiscoverRequest) check() error {
 		return fmt.Errorf("the count is %d: give a positive one", r.Count)
 	case !(r.MinConfidence >= 0 && r.MinConfidence <= 1):
 		return fmt.Errorf("the minimum confidence is %v: give a number from 0 to 1, such as 0.8", r.MinConfidence)
+	case r.Describe != "" && strings.TrimSpace(r.Describe) == "":
+		return errors.New("the description is blank: say which values you want")
+	}
+	if err := r.options().Check(); err != nil {
+		return err
 	}
 	for _, training := range r.Pages {
 		if err := r.checkExamples(training.Examples); err != nil {
@@ -63,8 +80,18 @@ func (r DiscoverRequest) check() error {
 	return r.LoadOptions.check()
 }
 
+func (r DiscoverRequest) options() discover.Options {
+	return discover.Options{
+		OnEvent: r.OnEvent, MaxSteps: r.MaxSteps, Policy: r.Policy, Model: r.Model,
+		Description: r.Describe, MinConfidence: r.MinConfidence,
+	}
+}
+
 func (r DiscoverRequest) checkExamples(examples Examples) error {
-	if len(examples) == 0 {
+	switch {
+	case r.Describe != "" && len(examples) > 0:
+		return errors.New("a description stands in for examples: give one or the other")
+	case r.Describe == "" && len(examples) == 0:
 		return errors.New("the page has no examples: give a text that you want from it")
 	}
 	for _, field := range slices.Sorted(maps.Keys(examples)) {

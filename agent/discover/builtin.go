@@ -24,7 +24,7 @@ type builtin struct {
 
 func (b *builtin) Decide(_ context.Context, turn agent.Turn) (agent.Decision, error) {
 	decision := b.choose(turn)
-	decision.By = "builtin"
+	decision.By = string(Builtin)
 	return decision, nil
 }
 
@@ -32,11 +32,11 @@ func (b *builtin) choose(turn agent.Turn) agent.Decision {
 	examples := b.goal.Samples[0].Examples
 	switch {
 	case len(turn.History) == 0 && len(examples) > 0:
-		return agent.Decision{Thinking: "See where the first example stands.", Action: "focus", Args: focusArgs{examples[0]}}
+		return agent.Decision{Thinking: "See where the first example stands.", Action: "focus", Args: focusArgs{Text: examples[0]}}
 	case turn.State == validated:
 		return agent.Decision{Thinking: "No candidate that ranks higher passes.", Action: "result"}
 	case turn.State == selected && turn.History[len(turn.History)-1].Action == "select":
-		return agent.Decision{Thinking: "Check it against the examples.", Action: "validate", Args: b.candidates[b.tried-1].Rule}
+		return agent.Decision{Thinking: "Check it against the examples.", Action: "validate", Args: validateArgs(b.candidates[b.tried-1].Rule)}
 	case b.tried == min(len(b.candidates), maxTries):
 		return agent.GiveUp(b.whyNot())
 	}

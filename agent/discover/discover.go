@@ -5,10 +5,11 @@
 //	SELECTED_NON_EMPTY  focus, select, validate
 //	VALIDATED           focus, select, validate, result
 //	DONE
+//
+// [Run] needs examples. [Describe] has a model choose them from a description.
 package discover
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,37 +19,60 @@ import (
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
-	"github.com/cssleuth/cssleuth/views"
 )
 
-// Options are the settings of a run. The zero value is usable.
-type Options struct {
-	// OnEvent, if set, follows the run.
-	OnEvent func(agent.Event)
-	// MaxSteps limits the steps; zero means [agent.DefaultMaxSteps].
-	MaxSteps int
-	// Budget limits each view, in tokens; zero means [views.DefaultBudget].
-	Budget int
-}
-
 // Run finds a rule that meets the goal. If there is none, the error wraps
-// [ErrNoSelector] and says why.
+// [ErrNoSelector] and says why. If the model is out of reach, it wraps [ErrModel].
 func Run(ctx context.Context, goal recipe.Goal, opts Options) (*Result, error) {
 	if len(goal.Samples) == 0 {
 		return nil, errors.New("there is no page to learn from")
 	}
-	found, err := synth.Rank(ctx, goal)
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	// A model alone never sees the candidates, but its rule is assessed against them.
+	candidates, err := synth.Rank(ctx, goal)
 	if err != nil {
 		return nil, err
 	}
-	s := &session{goal: goal, budget: cmp.Or(opts.Budget, views.DefaultBudget)}
-	machine, err := s.machine()
+	s := search{Options: opts, goal: goal, candidates: candidates}
+	var result *Result
+	switch opts.policy() {
+	case Model:
+		result, err = s.byModel(ctx, "")
+		s.origin.Why = "the policy is the model alone"
+	case Hybrid:
+		result, err = s.hybrid(ctx)
+	default:
+		result, err = s.byBuiltin(ctx, opts.MaxSteps)
+		s.origin.Why = "no model was asked"
+	}
 	if err != nil {
 		return nil, err
 	}
-	_, err = machine.Run(ctx, &builtin{session: s, candidates: found}, agent.Options{
-		Task: describe(goal), MaxSteps: opts.MaxSteps, OnEvent: opts.OnEvent,
+	s.origin.By, s.origin.Policy = result.Found.By, opts.policy()
+	result.Found = s.origin
+	return result, nil
+}
+
+// A search is one call of Run, in which each policy has a session of its own.
+type search struct {
+	Options
+	goal       recipe.Goal
+	candidates []synth.Candidate
+	origin     Origin
+}
+
+func (s *search) byBuiltin(ctx context.Context, maxSteps int) (*Result, error) {
+	session := newSession(s.goal, s.Options)
+	machine, err := session.machine("")
+	if err != nil {
+		return nil, err
+	}
+	run, err := machine.Run(ctx, &builtin{session: session, candidates: s.candidates}, agent.Options{
+		Task: inWords(s.goal), MaxSteps: maxSteps, OnEvent: s.OnEvent,
 	})
+	s.origin.Steps += len(run.History)
 	if gaveUp, ok := errors.AsType[*agent.GaveUpError](err); ok {
 		return nil, fmt.Errorf("%w: %s", ErrNoSelector, gaveUp.Reason)
 	}
@@ -58,7 +82,13 @@ func Run(ctx context.Context, goal recipe.Goal, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return report(ctx, goal, s.validated, s.verdict.Values, found), nil
+	return s.resultOf(ctx, session, string(Builtin)), nil
+}
+
+func (s *search) resultOf(ctx context.Context, finished *session, by string) *Result {
+	result := report(ctx, s.goal, finished.validated, finished.verdict.Values, s.candidates)
+	result.Found.By = by
+	return result
 }
 
 // Present reports whether every example can be read from the page's text,
@@ -67,21 +97,25 @@ func Present(p *page.Page, examples []string) bool {
 	return len(synth.Unreadable(p, examples, false)) == 0
 }
 
-func describe(goal recipe.Goal) string {
+// inWords shortens long examples, of which a start is enough to focus on.
+func inWords(goal recipe.Goal) string {
 	var task strings.Builder
 	if goal.Many() {
 		task.WriteString("Find a selector for the whole list that these examples belong to, and nothing else.")
 	} else {
 		task.WriteString("Find a selector for this one value.")
 	}
-	for i, sample := range goal.Samples {
-		fmt.Fprintf(&task, "\nExamples on page %d: %q", i+1, sample.Examples)
-	}
-	if len(goal.Not) > 0 {
-		fmt.Fprintf(&task, "\nNot wanted: %q", goal.Not)
+	if goal.StandardCSS {
+		task.WriteString(" Use standard CSS only.")
 	}
 	if goal.Count > 0 {
-		fmt.Fprintf(&task, "\nValues on each page: %d", goal.Count)
+		fmt.Fprintf(&task, "\nValues in each document: %d", goal.Count)
+	}
+	for i, sample := range goal.Samples {
+		fmt.Fprintf(&task, "\nExamples in document %d: %.200q", i+1, sample.Examples)
+	}
+	if len(goal.Not) > 0 {
+		fmt.Fprintf(&task, "\nNot wanted: %.200q", goal.Not)
 	}
 	return task.String()
 }

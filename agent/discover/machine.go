@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/cssleuth/cssleuth/agent"
@@ -15,30 +16,38 @@ const (
 	done      agent.State = "DONE"
 )
 
-const system = "You find CSS selectors. Focus on an example, select its elements, validate the rule, then give the result."
-
 // A session is what one run's actions share.
 type session struct {
-	goal   recipe.Goal
-	budget int
+	viewer
+	goal recipe.Goal
+	// selector is the last to be selected.
+	selector string
 	// verdict is that of the last rule to be judged, and validated that rule if it passed.
 	verdict   views.Verdict
 	validated recipe.Rule
 }
 
-type focusArgs struct {
-	Text string `json:"text"`
+func newSession(goal recipe.Goal, opts Options) *session {
+	return &session{viewer: viewer{goal.Samples, opts.budget()}, goal: goal}
 }
 
-type selectArgs struct {
-	Selector string `json:"selector"`
-	Page     int    `json:"page,omitempty"`
+// validateArgs is a [recipe.Rule] as a model is told of it, with nothing required.
+type validateArgs struct {
+	Selector  string         `json:"selector,omitempty" jsonschema:"default: the one last selected"`
+	Read      recipe.Reading `json:"read,omitempty" jsonschema:"text (default), own-text, following-text or lines"`
+	Omit      string         `json:"omit,omitempty" jsonschema:"selector of parts to leave out"`
+	Attribute string         `json:"attribute,omitempty" jsonschema:"attribute to read instead of text"`
+	JSON      string         `json:"json,omitempty" jsonschema:"dotted path, if the text is JSON"`
+	Absolute  bool           `json:"absolute,omitempty" jsonschema:"make a link absolute"`
+	After     string         `json:"after,omitempty" jsonschema:"keep what follows this text"`
+	Before    string         `json:"before,omitempty" jsonschema:"keep what precedes this text"`
+	Pattern   string         `json:"pattern,omitempty" jsonschema:"regular expression for the part to keep"`
 }
 
-func (s *session) machine() (*agent.Machine, error) {
-	focus := agent.NewAction("focus", "Show where a text stands in the page.", s.focus)
-	sel := agent.NewAction("select", "List the elements that a CSS selector matches.", s.selectElements, initial, selected)
-	validate := agent.NewAction("validate", "Check a rule against the examples.", s.validate, selected, validated)
+func (s *session) machine(system string) (*agent.Machine, error) {
+	focus := agent.NewAction("focus", focusHelp, s.focus)
+	sel := agent.NewAction("select", selectHelp, s.selectElements, initial, selected)
+	validate := agent.NewAction("validate", "Check the selector against the examples. Needs no arguments if its matches' texts are the values.", s.validate, selected, validated)
 	result := agent.NewAction("result", "Finish with the rule that passed validation.", s.result, done)
 	return agent.NewBuilder(system).
 		Start(initial).
@@ -49,33 +58,24 @@ func (s *session) machine() (*agent.Machine, error) {
 		Build()
 }
 
-func (s *session) focus(_ context.Context, args focusArgs) (agent.Outcome, error) {
-	return agent.Outcome{Observe: func() string {
-		return views.Focus(s.goal.Samples[0].Page, args.Text, s.budget).View
-	}}, nil
-}
-
-func (s *session) selectElements(_ context.Context, args selectArgs) (agent.Outcome, error) {
-	s.validated = recipe.Rule{}
-	p := s.goal.Samples[0].Page
-	next := initial
-	// The view reports a selector that does not parse.
-	if matches, err := p.Select(args.Selector); err == nil && len(matches) > 0 {
-		next = selected
+func (s *session) selectElements(ctx context.Context, args selectArgs) (agent.Outcome, error) {
+	s.selector, s.validated = args.Selector, recipe.Rule{}
+	outcome, err := s.list(ctx, args)
+	if outcome.Next = initial; s.matches(args) {
+		outcome.Next = selected
 	}
-	return agent.Outcome{Next: next, Observe: func() string {
-		view, err := views.Select(p, args.Selector, max(args.Page, 1), s.budget)
-		if err != nil {
-			return s.failure(err).Render(s.budget)
-		}
-		return view.View
-	}}, nil
+	return outcome, err
 }
 
-func (s *session) validate(_ context.Context, rule recipe.Rule) (agent.Outcome, error) {
+func (s *session) validate(_ context.Context, args validateArgs) (agent.Outcome, error) {
+	rule := recipe.Rule(args)
+	rule.Selector = cmp.Or(rule.Selector, s.selector)
+	if rule.Read == recipe.Text {
+		rule.Read = "" // one spelling, so that equal rules compare equal
+	}
 	verdict, err := views.Validate(s.goal, rule)
 	if err != nil {
-		verdict = s.failure(err)
+		verdict = failure(err)
 	}
 	s.verdict, s.validated = verdict, recipe.Rule{}
 	next := selected
@@ -87,8 +87,4 @@ func (s *session) validate(_ context.Context, rule recipe.Rule) (agent.Outcome, 
 
 func (s *session) result(context.Context, struct{}) (agent.Outcome, error) {
 	return agent.Outcome{Next: done, Observe: agent.Text(s.validated.Selector)}, nil
-}
-
-func (*session) failure(err error) views.Verdict {
-	return views.Verdict{Problems: []string{err.Error()}}
 }

@@ -27,6 +27,21 @@ type Result struct {
 	Ambiguity *Ambiguity `json:"ambiguity,omitempty"`
 	// Alternatives are other rules that passed, best first.
 	Alternatives []Alternative `json:"alternatives"`
+	// Found says who found the rule.
+	Found Origin `json:"found"`
+}
+
+// An Origin says who found a rule, why it was theirs that counted, and at what cost.
+type Origin struct {
+	// By is "builtin" or the model's name.
+	By     string `json:"by"`
+	Why    string `json:"why"`
+	Policy Policy `json:"policy"`
+	// Fallback is true if the model failed or did no better, so that the built-in rule stands.
+	Fallback bool `json:"fallback"`
+	// Steps counts those of all policies.
+	Steps int `json:"steps"`
+	Effort
 }
 
 // An Alternative is another rule that finds the examples.

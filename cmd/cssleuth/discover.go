@@ -4,14 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/agent"
-	"github.com/cssleuth/cssleuth/internal/output"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -24,7 +21,11 @@ type discoverCommand struct {
 	load          cssleuth.LoadOptions
 	output        string
 	json          bool
-	trace         string
+	trace         traceFlag
+	describe      string
+	policy        string
+	maxSteps      int
+	model         modelFlags
 }
 
 type typedPage struct {
@@ -35,7 +36,7 @@ type typedPage struct {
 func newDiscoverCommand() *cobra.Command {
 	d := &discoverCommand{typed: make([]typedPage, 1)}
 	cmd := &cobra.Command{
-		Use:   "discover {SOURCE -e TEXT... | --task FILE}",
+		Use:   "discover {SOURCE -e TEXT... | SOURCE --describe TEXT | --task FILE}",
 		Short: "Find the selector for example texts",
 		Long: `Find a CSS selector for texts that you can see on a page.
 
@@ -48,7 +49,10 @@ to. Standard output is the selector; the preview and warnings go to standard err
   cssleuth discover steel.html -e "£24.00" --page glass.html -e "£18.50"
 
   # Several named fields
-  cssleuth discover --task task.json -o shop.yaml --json`,
+  cssleuth discover --task task.json -o shop.yaml --json
+
+  # No examples: a language model picks them
+  cssleuth discover kettles.html --describe "each product's current price" --model gpt-4.1-mini`,
 		RunE: d.run,
 	}
 	flags := cmd.Flags()
@@ -65,21 +69,28 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.BoolVar(&d.json, "json", false, "print the whole result as JSON")
 	addGoalFlags(cmd, &d.goal)
 	flags.Float64Var(&d.minConfidence, "min-confidence", 0, "fail, and write nothing, below this `confidence` (0 to 1)")
-	flags.StringVar(&d.trace, "trace", "", "show each step on standard error, in this `form`: text or json")
-	flags.Lookup("trace").NoOptDefVal = "text"
-	completeWith(cmd, "trace", "text", "json")
+	addTraceFlag(cmd, &d.trace)
 	addLoadFlags(cmd, &d.load)
+	flags.StringVar(&d.describe, "describe", "", "instead of examples, a `text` that tells the model which values you want")
+	flags.StringVar(&d.policy, "policy", "", "`who` proposes selectors: builtin, model or hybrid (default: hybrid with --model, else builtin)")
+	completeWith(cmd, "policy", string(discover.Builtin), string(discover.Model), string(discover.Hybrid))
+	flags.IntVar(&d.maxSteps, "max-steps", 0, fmt.Sprintf("give the model at most `N` steps for each field or description (default %d)", discover.DefaultModelSteps))
+	addModelFlags(cmd, &d.model)
 	return cmd
 }
 
-func (d *discoverCommand) run(cmd *cobra.Command, args []string) error {
+func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
 	request, err := d.request(cmd, args)
 	if err != nil {
 		return err
 	}
-	if err := d.checkOutput(request); err != nil {
+	if err := errors.Join(d.checkOutput("-o", d.output, request), d.checkOutput("--record", d.model.config.Record, request)); err != nil {
 		return err
 	}
+	if request.Model, err = d.model.open(cmd); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeModel(cmd, request.Model, d.trace)) }()
 	found, err := cssleuth.Discover(cmd.Context(), request)
 	if err != nil {
 		return err
@@ -94,30 +105,23 @@ func (d *discoverCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cssleuth.DiscoverRequest, err error) {
+	onEvent, err := d.trace.open(cmd)
 	switch {
-	case d.trace == "text" && (slices.Contains(args, "json") || slices.Contains(args, "jsonl")):
-		err = usageError(cmd, "write --trace=json, with an equals sign")
+	case err != nil:
 	case d.task == "":
 		request.Pages, err = d.pages(cmd, args)
-	case len(args) > 0 || len(d.typed) > 1 || len(d.typed[0].examples) > 0:
-		err = usageError(cmd, "--task names the pages and examples, so it takes no SOURCE, --page or -e")
+	case len(args) > 0 || len(d.typed) > 1 || len(d.typed[0].examples) > 0 || d.describe != "":
+		err = usageError(cmd, "--task names the pages and examples, so it takes no SOURCE, --page, -e or --describe")
 	default:
 		request, err = cssleuth.LoadTask(d.task)
 	}
 	if err != nil {
 		return request, err
 	}
-	switch d.trace {
-	case "":
-	case "text":
-		request.OnEvent = agent.TraceText(cmd.ErrOrStderr())
-	case "json", "jsonl":
-		d.trace, request.OnEvent = "json", agent.TraceJSON(cmd.ErrOrStderr())
-	default:
-		return request, usageError(cmd, "unknown trace form %q: use --trace or --trace=json", d.trace)
-	}
+	request.OnEvent = onEvent
 	request.All, request.Count, request.Not, request.StandardCSS = d.goal.All, d.goal.Count, d.goal.Not, d.goal.StandardCSS
 	request.MinConfidence, request.LoadOptions = d.minConfidence, d.load
+	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
 	return request, nil
 }
 
@@ -135,104 +139,30 @@ func (d *discoverCommand) pages(cmd *cobra.Command, args []string) ([]cssleuth.T
 	}
 	pages := make([]cssleuth.TrainingPage, len(typed))
 	for i, p := range typed {
-		if len(p.examples) == 0 {
+		pages[i].Source = cssleuth.ParseSource(p.source)
+		if len(p.examples) > 0 {
+			pages[i].Examples = cssleuth.Examples{cssleuth.DefaultField: p.examples}
+		} else if d.describe == "" {
 			return nil, usageError(cmd, `each page needs an example: add -e "a text that you want from it"`)
-		}
-		pages[i] = cssleuth.TrainingPage{
-			Source:   cssleuth.ParseSource(p.source),
-			Examples: cssleuth.Examples{cssleuth.DefaultField: p.examples},
 		}
 	}
 	return pages, nil
 }
 
-// checkOutput keeps a slip in -o from destroying one of the inputs.
-func (d *discoverCommand) checkOutput(request cssleuth.DiscoverRequest) error {
-	existing, _ := os.Stat(d.output)
+// checkOutput keeps a slip in a flag from destroying one of the inputs.
+func (d *discoverCommand) checkOutput(flag, output string, request cssleuth.DiscoverRequest) error {
+	existing, _ := os.Stat(output)
 	if existing == nil {
 		return nil
 	}
-	inputs := []string{d.task}
+	inputs := []string{d.task, d.model.prompts, d.model.config.Replay}
 	for _, training := range request.Pages {
 		inputs = append(inputs, training.Source.Path())
 	}
 	for _, path := range inputs {
 		if input, err := os.Stat(path); err == nil && os.SameFile(existing, input) {
-			return fmt.Errorf("-o would overwrite the input %s: name another file", path)
+			return fmt.Errorf("%s would overwrite the input %s: name another file", flag, path)
 		}
 	}
 	return nil
-}
-
-func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) error {
-	if d.json {
-		return output.JSON(cmd.OutOrStdout(), found)
-	}
-	for _, field := range found.Recipe.Fields {
-		line := terminal.Line(field.Selector)
-		if len(found.Fields) > 1 {
-			line = terminal.Line(field.Name) + "\t" + line
-		}
-		if _, err := fmt.Fprintln(cmd.OutOrStdout(), line); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// report writes the preview and the warnings to standard error, which a JSON
-// trace needs to stay JSON Lines.
-func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, saved bool) {
-	say, forPeople := tellEach, !d.json
-	if d.trace == "json" {
-		say, forPeople = traceEach, false
-	}
-	say(cmd, "notice", found.Notices)
-	for _, field := range found.Recipe.Fields {
-		finding, label := found.Fields[field.Name], "warning"
-		if forPeople {
-			preview(cmd, field.Name, finding)
-		} else if len(found.Fields) > 1 && d.trace != "json" {
-			label += " for " + field.Name
-		}
-		say(cmd, label, finding.Warnings)
-	}
-	if saved && forPeople {
-		tell(cmd, "saved %s", d.output)
-	}
-}
-
-func traceEach(cmd *cobra.Command, event string, messages []string) {
-	for _, message := range messages {
-		_ = output.JSONLine(cmd.ErrOrStderr(), map[string]string{"event": event, "message": message})
-	}
-}
-
-func preview(cmd *cobra.Command, name string, finding *cssleuth.Finding) {
-	const shownValues, shownCharacters = 5, 100
-	tell(cmd, "%s: %d found", name, len(finding.Values))
-	for _, value := range finding.Values[:min(len(finding.Values), shownValues)] {
-		if short := fmt.Sprintf("%.*s", shownCharacters, value); len(short) < len(value) {
-			value = short + "…"
-		}
-		tell(cmd, "  %s", value)
-	}
-	if more := len(finding.Values) - shownValues; more > 0 {
-		tell(cmd, "  … and %d more", more)
-	}
-	tell(cmd, "confidence: %.2f", finding.Confidence)
-	for _, reason := range finding.Reasons {
-		tell(cmd, "  %s", reason)
-	}
-	if finding.BrowserChecked {
-		tell(cmd, "checked: the browser's querySelectorAll matches the same elements")
-	}
-	for _, other := range finding.Alternatives {
-		swapped, caveat := finding.Rule, ""
-		if swapped.Selector = other.Selector; swapped != other.Rule {
-			caveat = "; read another way, which --json shows"
-		}
-		tell(cmd, "alternative: %s (%d found%s)", other.Selector, other.Count, caveat)
-	}
-	tellEach(cmd, "hint", finding.Hints)
 }

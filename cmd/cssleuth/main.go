@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/internal/terminal"
 )
 
@@ -77,7 +78,8 @@ func exitCode(err error) int {
 	switch {
 	case errors.Is(err, cssleuth.ErrNoSelector), errors.Is(err, cssleuth.ErrLowConfidence):
 		return exitNo
-	case errors.Is(err, cssleuth.ErrUnreachable), errors.Is(err, cssleuth.ErrBrowser):
+	case errors.Is(err, cssleuth.ErrUnreachable), errors.Is(err, cssleuth.ErrBrowser),
+		errors.Is(err, cssleuth.ErrModel), errors.Is(err, llm.ErrUnreachable), errors.Is(err, llm.ErrAuth):
 		return exitUnreachable
 	}
 	return exitUsage

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/internal/output"
+	"github.com/cssleuth/cssleuth/internal/terminal"
+)
+
+func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) error {
+	if d.json {
+		return output.JSON(cmd.OutOrStdout(), found)
+	}
+	for _, field := range found.Recipe.Fields {
+		line := terminal.Line(field.Selector)
+		if len(found.Fields) > 1 {
+			line = terminal.Line(field.Name) + "\t" + line
+		}
+		if _, err := fmt.Fprintln(cmd.OutOrStdout(), line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// report writes the preview and the warnings to standard error, which a JSON
+// trace needs to stay JSON Lines.
+func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, saved bool) {
+	forPeople := !d.json && !d.trace.isJSON()
+	d.trace.tell(cmd, "notice", found.Notices...)
+	for _, field := range found.Recipe.Fields {
+		finding, label := found.Fields[field.Name], "warning"
+		if forPeople {
+			preview(cmd, field.Name, finding)
+		} else if len(found.Fields) > 1 && !d.trace.isJSON() {
+			label += " for " + field.Name
+		}
+		d.trace.tell(cmd, label, finding.Warnings...)
+	}
+	if saved && forPeople {
+		tell(cmd, "saved %s", d.output)
+	}
+}
+
+func preview(cmd *cobra.Command, name string, finding *cssleuth.Finding) {
+	const shownValues, shownCharacters = 5, 100
+	tell(cmd, "%s: %d found", name, len(finding.Values))
+	for _, value := range finding.Values[:min(len(finding.Values), shownValues)] {
+		if short := fmt.Sprintf("%.*s", shownCharacters, value); len(short) < len(value) {
+			value = short + "…"
+		}
+		tell(cmd, "  %s", value)
+	}
+	if more := len(finding.Values) - shownValues; more > 0 {
+		tell(cmd, "  … and %d more", more)
+	}
+	tell(cmd, "confidence: %.2f", finding.Confidence)
+	for _, reason := range finding.Reasons {
+		tell(cmd, "  %s", reason)
+	}
+	if found := finding.Found; found.Policy != discover.Builtin {
+		tell(cmd, "found by %s (%d steps, %d tokens): %s", found.By, found.Steps, found.Tokens, found.Why)
+	}
+	if finding.BrowserChecked {
+		tell(cmd, "checked: the browser's querySelectorAll matches the same elements")
+	}
+	for _, other := range finding.Alternatives {
+		swapped, caveat := finding.Rule, ""
+		if swapped.Selector = other.Selector; swapped != other.Rule {
+			caveat = "; read another way, which --json shows"
+		}
+		tell(cmd, "alternative: %s (%d found%s)", other.Selector, other.Count, caveat)
+	}
+	tellEach(cmd, "hint", finding.Hints)
+}
