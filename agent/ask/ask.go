@@ -44,7 +44,7 @@ type Options struct {
 	// ContextTokens is the size of the model's context window, from which the
 	// schema and each result get a share. Zero means 4,096.
 	ContextTokens int
-	// MaxSteps limits the steps for one question. Zero means 12.
+	// MaxSteps limits the steps for one question. Zero means [DefaultMaxSteps].
 	MaxSteps int
 	// Prompts replaces the built-in sections that it names.
 	Prompts *prompt.Document
@@ -52,9 +52,11 @@ type Options struct {
 	OnEvent func(agent.Event)
 }
 
+// DefaultMaxSteps is the step limit when [Options] sets none.
+const DefaultMaxSteps = 12
+
 const (
-	defaultContext  = 4096
-	defaultMaxSteps = 12
+	defaultContext = 4096
 	// largestContext keeps a large window from making every request costly.
 	largestContext = 24_000
 
@@ -82,7 +84,7 @@ type Conversation struct {
 // New starts a conversation.
 func New(source Source, policy agent.Policy, opts Options) *Conversation {
 	opts.ContextTokens = min(cmp.Or(opts.ContextTokens, defaultContext), largestContext)
-	opts.MaxSteps = cmp.Or(opts.MaxSteps, defaultMaxSteps)
+	opts.MaxSteps = cmp.Or(opts.MaxSteps, DefaultMaxSteps)
 	return &Conversation{source: source, policy: policy, opts: opts}
 }
 

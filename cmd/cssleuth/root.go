@@ -27,7 +27,7 @@ the browser, could be reached.`,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%w", err) })
-	root.AddCommand(newDiscoverCommand(), newExtractCommand(), newViewCommand())
+	root.AddCommand(newDiscoverCommand(), newExtractCommand(), newViewCommand(), newAskCommand())
 	return root
 }
 
