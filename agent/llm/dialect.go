@@ -23,7 +23,7 @@ type dialect struct {
 	reasoning bool // hidden reasoning counts against the answer's length
 	window    int  // tokens for a request and its answer
 
-	noTemperature, noMaxTokens, noMaxLength bool
+	noTemperature, noMaxTokens, noMaxLength, noSchema bool
 }
 
 func guessDialect(config Config, base *url.URL) dialect {
@@ -69,10 +69,18 @@ func (d dialect) after(complaint string, size int) dialect {
 	case !d.auto:
 	case d.mode != modeResponses && says("v1/responses", "responses api"):
 		d.mode = modeResponses
-	case d.mode == modeTool && says("tool", "function"):
+	case d.mode == modeTool && !d.noSchema && says("tool", "function"):
 		d.mode = modeSchema
 	case d.mode == modeSchema && says("response_format", "json_schema"):
-		d.mode = modeTool
+		d.mode, d.noSchema = modeTool, true
+	}
+	return d
+}
+
+// afterProse returns the dialect to try after a choice came back as no call.
+func (d dialect) afterProse() dialect {
+	if d.auto && d.mode == modeTool && !d.noSchema {
+		d.mode = modeSchema
 	}
 	return d
 }

@@ -80,8 +80,8 @@ func (c *Client) negotiate(ctx context.Context, q question, used *Usage) (answer
 		next := d
 		if rejected, ok := errors.AsType[*rejection](err); ok {
 			next = d.after(rejected.complaint, r.size+r.length)
-		} else if err == nil && d.auto && d.mode == modeTool && r.schema != nil && !got.called && !got.Truncated && got.Refusal == "" {
-			next.mode = modeSchema // the forced call was ignored
+		} else if err == nil && r.schema != nil && !got.called && !got.Truncated && got.Refusal == "" {
+			next = d.afterProse()
 		}
 		if next == d || attempt == maxAdaptations {
 			return got, c.server.explain(ctx, err)
