@@ -39,7 +39,7 @@ func Describe(ctx context.Context, p *page.Page, unwanted []string, opts Options
 		return nil, err
 	}
 	c := chooser{viewer: viewer{[]recipe.Sample{{Page: p}}, opts.budget()}, unwanted: unwanted}
-	values := map[string]any{"description": opts.Description, "outline": views.Focus(p, "", c.budget).View, "unwanted": ""}
+	values := map[string]any{"description": opts.Description, "outline": views.Outline(p, c.budget), "unwanted": ""}
 	if len(unwanted) > 0 {
 		values["unwanted"] = fmt.Sprintf("%.200q", unwanted)
 	}
