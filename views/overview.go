@@ -31,16 +31,16 @@ func listLines(lists []repeats.List) []string {
 	for _, list := range lists {
 		lines = append(lines, fmt.Sprintf("%d rows: %s\n", list.Count, terminal.Line(list.Selector)))
 		for _, column := range list.Columns {
-			line := " " + terminal.Line(strings.TrimSpace(list.Selector+" "+column.Selector))
+			words := []string{terminal.Line(strings.TrimSpace(list.Selector + " " + column.Selector))}
 			samples := column.Samples
 			if column.Attribute != "" {
-				line += " (attribute " + column.Attribute + ")"
+				words = append(words, "(attribute "+column.Attribute+")")
 				samples = []string{withoutDataURI(samples[0])}
 			}
 			for _, sample := range samples {
-				line += " " + quote(sample, brief.limits().value)
+				words = append(words, quote(sample, brief.limits().value))
 			}
-			lines = append(lines, line+"\n")
+			lines = append(lines, " "+strings.Join(words, " ")+"\n")
 		}
 	}
 	return lines

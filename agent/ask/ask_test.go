@@ -32,11 +32,11 @@ func (s *script) Decide(_ context.Context, turn agent.Turn) (agent.Decision, err
 
 func converse(t *testing.T, rows int, opts ask.Options, steps ...string) (*ask.Conversation, *script) {
 	t.Helper()
-	markup := "<ul>"
+	var markup strings.Builder
 	for i := range rows {
-		markup += fmt.Sprintf(`<li class=product><a href="/%d">Mug {{ x }}</a> <b>$%[1]d.50</b>`, i+1)
+		fmt.Fprintf(&markup, `<li class=product><a href="/%d">Mug {{ x }}</a> <b>$%[1]d.50</b>`, i+1)
 	}
-	p, err := page.Parse([]byte(markup), page.Origin{URL: "https://shop.example/"})
+	p, err := page.Parse([]byte("<ul>"+markup.String()), page.Origin{URL: "https://shop.example/"})
 	if err != nil {
 		t.Fatal(err)
 	}
