@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/cssleuth/cssleuth/agent/call"
 	"github.com/cssleuth/cssleuth/agent/prompt"
@@ -68,7 +69,11 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	c.config, c.dialect = config, guessDialect(config, base)
-	c.send = call.Retry(call.Timeout(c.server.send, config.Timeout), config.Retry)
+	c.send = call.Timeout(c.server.send, config.Timeout)
+	if config.RequestsPerMinute > 0 {
+		c.send = call.RateLimit(c.send, time.Minute/time.Duration(config.RequestsPerMinute))
+	}
+	c.send = call.Retry(c.send, config.Retry)
 	return c, nil
 }
 

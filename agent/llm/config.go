@@ -39,6 +39,8 @@ type Config struct {
 	MaxTokens int
 	// Timeout limits each attempt at a request. Zero means three minutes.
 	Timeout time.Duration
+	// RequestsPerMinute spaces out the requests. Zero means no limit.
+	RequestsPerMinute int
 	// Retry says how failed requests are repeated.
 	Retry call.Backoff
 	// Record names a file to save the answers in. Replay names one to take them

@@ -23,6 +23,7 @@ func addModelFlags(cmd *cobra.Command, m *modelFlags) {
 	completeWith(cmd, "model-mode", "auto", "tool", "json_schema", "responses")
 	flags.IntVar(&config.ContextTokens, "context-tokens", 0, "keep each request within `N` tokens (default: 4096 for a local server, else 32768)")
 	flags.IntVar(&config.MaxTokens, "max-tokens", 0, "stop asking the model after `N` tokens in all")
+	flags.IntVar(&config.RequestsPerMinute, "model-rate", 0, "send at most `N` requests a minute")
 	flags.Var((*timeoutFlag)(&config.Timeout), "model-timeout", "time limit for each request to the model")
 	flags.Lookup("model-timeout").DefValue = "3m" // the client's own
 	flags.StringVar(&config.Record, "record", "", "save the model's answers to this `file`")

@@ -18,8 +18,8 @@ that is proven to find them, and says how far to trust it.
 
 A SOURCE is a URL, an HTML file (gzipped or not), or - for standard input.
 
-Exit codes: 0 success; 1 the answer is no; 2 bad usage or input; 3 no page, or
-the browser, could be reached.`,
+Exit codes: 0 success; 1 the answer is no; 2 bad usage or input; 3 the page, the
+browser or the model could not be reached.`,
 		Example: `  cssleuth discover https://shop.example/kettles -e "Steel kettle" -e "Glass teapot" -o shop.yaml
   cssleuth extract shop.yaml https://shop.example/mugs --format csv`,
 		Version:       version(),
