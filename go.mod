@@ -19,6 +19,8 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
+require go.starlark.net v0.0.0-20261021141710-4f4267fb140d
+
 require (
 	github.com/dlclark/regexp2/v2 v2.5.1 // indirect
 	github.com/flosch/pongo2/v6 v6.0.0

@@ -16,6 +16,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/agent/solver"
 	"github.com/cssleuth/cssleuth/internal/terminal"
 )
 
@@ -33,6 +34,7 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	solver.ServeIfChild()
 	collectLate()
 	ctx := untilSignal()
 	err := newRootCommand().ExecuteContext(ctx)

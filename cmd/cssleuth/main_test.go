@@ -13,12 +13,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/cssleuth/cssleuth/agent/solver"
 	"github.com/cssleuth/cssleuth/browser"
 )
 
 const samplePages = "../../fixtures/pages"
 
 func TestMain(m *testing.M) {
+	solver.ServeIfChild()
 	testscript.Main(m, map[string]func(){"cssleuth": main})
 }
 
