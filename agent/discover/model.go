@@ -34,7 +34,7 @@ func (o Options) drive(ctx context.Context, machine *agent.Machine, task string)
 		Task: task, MaxSteps: cmp.Or(o.MaxSteps, DefaultModelSteps), OnEvent: o.OnEvent,
 	})
 	effort := Effort{len(run.History), tokensUsed(o.Model) - before}
-	if err == nil || ctx.Err() != nil {
+	if err == nil || ctx.Err() != nil || errors.Is(err, ErrPrompt) {
 		return effort, err
 	}
 	for _, fruitless := range []error{agent.ErrGaveUp, agent.ErrStepLimit, llm.ErrLoop, llm.ErrBadAnswer, llm.ErrTokenLimit} {

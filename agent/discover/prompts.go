@@ -2,8 +2,6 @@ package discover
 
 import (
 	_ "embed"
-	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/cssleuth/cssleuth/agent/llm"
@@ -11,7 +9,7 @@ import (
 )
 
 // ErrPrompt means that a replaced prompt could not be rendered.
-var ErrPrompt = errors.New("bad prompt")
+var ErrPrompt = prompt.ErrRender
 
 //go:embed prompts.md
 var promptSource string
@@ -31,8 +29,5 @@ func renderBrief(model *llm.Client, name string, values map[string]any) (b brief
 	if b.system, err = document.Render(name+" system", values); err == nil {
 		b.task, err = document.Render(name+" task", values)
 	}
-	if err != nil {
-		return b, fmt.Errorf("%w: %w", ErrPrompt, err)
-	}
-	return b, nil
+	return b, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -69,6 +70,9 @@ func (t *tape) record(identity any, got answer, used Usage, failure error) error
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if len(t.Takes) == 0 && errors.Is(failure, ErrAuth) {
+		return nil // a wrong key must not cost an older recording
+	}
 	t.Takes = append(t.Takes, entry)
 	return t.save()
 }

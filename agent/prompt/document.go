@@ -10,11 +10,15 @@
 package prompt
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 )
+
+// ErrRender marks every error of [Document.Render]: the fault is in the document.
+var ErrRender = errors.New("bad prompt")
 
 // A Document is a set of named prompts. It never changes and is safe for
 // concurrent use. A nil Document has no sections.
@@ -74,11 +78,11 @@ func (d *Document) With(overrides *Document) *Document {
 func (d *Document) Render(section string, values map[string]any) (string, error) {
 	var template strings.Builder
 	if err := d.expand(&template, section, nil); err != nil {
-		return "", fmt.Errorf("prompt %q: %w", section, err)
+		return "", fmt.Errorf("%w %q: %w", ErrRender, section, err)
 	}
 	text, err := fill(template.String(), values)
 	if err != nil {
-		return "", fmt.Errorf("prompt %q: %w", section, err)
+		return "", fmt.Errorf("%w %q: %w", ErrRender, section, err)
 	}
 	return text, nil
 }

@@ -59,6 +59,10 @@ func (a *askCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if a.opts.OnEvent, err = a.trace.open(cmd); err != nil {
 		return err
 	}
+	source := cssleuth.ParseSource(args[0])
+	if err := spareInputs("--record", a.model.config.Record, source.Path()); err != nil {
+		return err
+	}
 	client, err := a.model.open(cmd)
 	if err != nil {
 		return err
@@ -68,7 +72,7 @@ func (a *askCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, closeModel(cmd, client, a.trace)) }()
 
-	opened, err := cssleuth.Open(cmd.Context(), cssleuth.OpenRequest{Source: cssleuth.ParseSource(args[0]), LoadOptions: a.load})
+	opened, err := cssleuth.Open(cmd.Context(), cssleuth.OpenRequest{Source: source, LoadOptions: a.load})
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -84,7 +83,7 @@ func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(d.checkOutput("-o", d.output, request), d.checkOutput("--record", d.model.config.Record, request)); err != nil {
+	if err := d.checkOutputs(request); err != nil {
 		return err
 	}
 	if request.Model, err = d.model.open(cmd); err != nil {
@@ -149,20 +148,14 @@ func (d *discoverCommand) pages(cmd *cobra.Command, args []string) ([]cssleuth.T
 	return pages, nil
 }
 
-// checkOutput keeps a slip in a flag from destroying one of the inputs.
-func (d *discoverCommand) checkOutput(flag, output string, request cssleuth.DiscoverRequest) error {
-	existing, _ := os.Stat(output)
-	if existing == nil {
-		return nil
+// checkOutputs refuses an -o or --record that names an input, or the other.
+func (d *discoverCommand) checkOutputs(request cssleuth.DiscoverRequest) error {
+	if sameFile(d.output, d.model.config.Record) {
+		return fmt.Errorf("-o and --record both name %s: give each its own file", d.output)
 	}
 	inputs := []string{d.task, d.model.prompts, d.model.config.Replay}
 	for _, training := range request.Pages {
 		inputs = append(inputs, training.Source.Path())
 	}
-	for _, path := range inputs {
-		if input, err := os.Stat(path); err == nil && os.SameFile(existing, input) {
-			return fmt.Errorf("%s would overwrite the input %s: name another file", flag, path)
-		}
-	}
-	return nil
+	return errors.Join(spareInputs("-o", d.output, inputs...), spareInputs("--record", d.model.config.Record, inputs...))
 }

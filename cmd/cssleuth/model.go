@@ -40,6 +40,9 @@ func (m *modelFlags) open(cmd *cobra.Command) (client *llm.Client, err error) {
 		}
 		return nil, err
 	}
+	if err := spareInputs("--record", config.Record, m.prompts); err != nil {
+		return nil, err
+	}
 	if m.prompts != "" {
 		if config.Prompts, err = prompt.Load(m.prompts); err != nil {
 			return nil, err

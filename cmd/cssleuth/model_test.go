@@ -86,3 +86,44 @@ func TestDescribeRecordAndReplay(t *testing.T) {
 		t.Errorf("after the requests %+v, the replay gave %s%s", requests, replayed, stderr)
 	}
 }
+
+func TestABrokenSharedPromptIsBadInput(t *testing.T) {
+	prompts := tempFileWith(t, "# llm system\n{{ nope }}")
+	for _, policy := range []string{"model", "hybrid"} {
+		_, stderr, code := discoverKettles(t, llmtest.New(t, llmtest.Status(http.StatusNotFound)),
+			"-e", "Steel kettle", "--model", "m", "--policy", policy, "--min-confidence", "1", "--prompts", prompts)
+		if code != exitUsage || !strings.Contains(stderr, `bad prompt "llm system"`) {
+			t.Errorf("%s: exit code %d: %s", policy, code, stderr)
+		}
+	}
+}
+
+func TestRecordDestroysNothing(t *testing.T) {
+	const content = "# Steel kettle"
+	server, kettles := llmtest.New(t, llmtest.Status(http.StatusUnauthorized)), samplePages+"/shop/kettles.html"
+	file, fresh := tempFileWith(t, content), filepath.Join(t.TempDir(), "new")
+	for _, test := range []struct {
+		args []string
+		says string
+	}{
+		{[]string{"ask", file, "Why?", "--record", file}, "would overwrite"},
+		{[]string{"ask", kettles, "Why?", "--prompts", file, "--record", file}, "would overwrite"},
+		{[]string{"ask", kettles, "Why?", "--record", file}, "API key"},
+		{[]string{"discover", kettles, "-e", "Kettles", "-o", fresh, "--record", fresh}, "both name"},
+	} {
+		root := newRootCommand()
+		root.SetArgs(append(test.args, "--model", "m", "--base-url", server.URL))
+		err := root.ExecuteContext(t.Context())
+		if after, _ := os.ReadFile(file); err == nil || !strings.Contains(err.Error(), test.says) || string(after) != content {
+			t.Fatalf("%q: got %v, want %q; the file holds %q", test.args, err, test.says, after)
+		}
+	}
+}
+
+func tempFileWith(t *testing.T, content string) string {
+	path := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
