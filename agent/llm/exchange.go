@@ -30,6 +30,8 @@ type question struct {
 	fit func(budget int) ([]message, error)
 	// schema is nil for a plain answer.
 	schema func(dialect) (json.RawMessage, error)
+	// long gives the answer the part of the window that the prompt leaves.
+	long bool
 }
 
 // request is a question put in a dialect.
@@ -110,6 +112,9 @@ func (q question) put(d dialect) (r request, err error) {
 	if r.size += measure(r.messages); r.size > d.promptTokens() {
 		return r, fmt.Errorf("%w: the prompt needs %d tokens, and a context of %d has room for %d; raise --context-tokens",
 			ErrTokenLimit, r.size, d.window, d.promptTokens())
+	}
+	if q.long {
+		r.length = max(r.length, min(d.window-r.size*5/4, 4096))
 	}
 	return r, nil
 }

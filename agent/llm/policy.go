@@ -33,8 +33,9 @@ func (c *Client) decide(ctx context.Context, turn agent.Turn) (agent.Decision, e
 	if err != nil {
 		return agent.Decision{}, err
 	}
+	q := question{identity: t, fit: t.fit, schema: actions.schema}
 	for attempt := 1; ; attempt++ {
-		got, err := c.ask(ctx, question{identity: t, fit: t.fit, schema: actions.schema})
+		got, err := c.ask(ctx, q)
 		if err != nil {
 			return agent.Decision{}, err
 		}
@@ -46,6 +47,7 @@ func (c *Client) decide(ctx context.Context, turn agent.Turn) (agent.Decision, e
 		if attempt == answerAttempts {
 			return agent.Decision{}, fmt.Errorf("%w in %d attempts: %w: %s", ErrBadAnswer, attempt, problem, excerpt(got.Text))
 		}
+		q.long = q.long || got.Truncated // some answers, such as programs, cannot be shorter
 		// Each reminder is added to the last: the same prompt would get the same answer.
 		t.Closing += "\n\n" + t.writer.render("llm again", values{"problem": problem.Error()})
 	}

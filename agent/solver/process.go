@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -18,6 +19,7 @@ var errCannotServe = errors.New("cannot run a solver: call solver.ServeIfChild()
 type process struct {
 	cmd       *exec.Cmd
 	limits    limits
+	input     io.Closer // the child lives while this is open
 	requests  *json.Encoder
 	responses *json.Decoder
 	lastWords head
@@ -45,7 +47,7 @@ func spawn(within limits) (*process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot run a solver: %w", err)
 	}
-	p.requests, p.responses = json.NewEncoder(in), json.NewDecoder(out)
+	p.input, p.requests, p.responses = in, json.NewEncoder(in), json.NewDecoder(out)
 	return p, nil
 }
 
