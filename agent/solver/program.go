@@ -28,7 +28,7 @@ func fault(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrProgram, fmt.Sprintf(format, args...))
 }
 
-// Memory, as an argument of [Program.Call], stands for a dict that is kept in the
+// Memory is an argument for [Program.Call] that stands for a dict that is kept in the
 // child from call to call, until [Program.Forget]. Globals are frozen, so it is
 // all that a program can remember.
 const Memory = memoryArgument(0)
