@@ -45,9 +45,11 @@ func (r request) function() openai.FunctionDefinition {
 }
 
 func (s *server) chatRequest(r request) openai.ChatCompletionRequest {
-	chat := openai.ChatCompletionRequest{Model: s.model, MaxTokens: r.length} // the only limit that Ollama reads
+	chat := openai.ChatCompletionRequest{Model: s.model}
 	if r.noMaxTokens {
-		chat.MaxTokens, chat.MaxCompletionTokens = 0, r.length
+		chat.MaxCompletionTokens = r.length
+	} else {
+		chat.MaxTokens = r.length //nolint:staticcheck // The only limit that Ollama reads.
 	}
 	if !r.noTemperature {
 		chat.Temperature = math.SmallestNonzeroFloat32 // zero would be left out
