@@ -1,0 +1,31 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/cssleuth/cssleuth/internal/llmtest"
+)
+
+// TestMaze runs testdata/maze with a scripted model at $MODEL. It takes the
+// first action on offer, or submits a program that was written by hand.
+func TestMaze(t *testing.T) {
+	program, err := os.ReadFile("../../agent/maze/testdata/tarry.star")
+	if err != nil {
+		t.Fatal(err)
+	}
+	model := llmtest.New(t, llmtest.Func(func(r llmtest.Request) llmtest.Reply {
+		if slices.Contains(r.Actions, "submit") {
+			return llmtest.Action("submit", map[string]string{"source": string(program)})
+		}
+		return llmtest.Action(r.Actions[0], nil)
+	}))
+	testscript.Run(t, testscript.Params{
+		Dir:   "testdata/maze",
+		Setup: func(env *testscript.Env) error { env.Setenv("MODEL", model.URL); return setUpScript(env) },
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
