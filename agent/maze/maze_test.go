@@ -102,7 +102,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestBadFiles(t *testing.T) {
 	for text, want := range map[string]string{
-		" \n": "empty", "#E#": "no start", "#S#": "no exit", "S\nSE": "line 2, column 1: a second S",
+		"\n\n": "empty", "#E#": "no start", "#S#": "no exit", "S\nSE": "line 2, column 1: a second S",
 		"S\tE": `unknown character '\t'`, "\xff\xfeS\x00E\x00": "UTF-8", "S\n\nE": "line 2 is empty",
 		strings.Repeat("#", 5000) + strings.Repeat("\n#", 5000): "limit",
 	} {
