@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/internal/relocate"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -141,6 +142,8 @@ func (s *search) learnField(ctx context.Context, field *recipe.Field) (*Finding,
 	if err := field.Learn(goal.Samples); err != nil {
 		return nil, err
 	}
+	matches, _ := field.Apply(goal.Samples[0].Page) // it passed validation on this page
+	field.Remembered = relocate.Remember(goal.Samples[0].Page, matches)
 	finding := &Finding{Result: *result}
 	finding.hintAtDoubts(*field, goal.Samples[0])
 	finding.warnOfExtras(taught[0].page)

@@ -97,7 +97,7 @@ func encode(value reflect.Value, name string) (*yaml.Node, error) {
 	case value.Kind() == reflect.Pointer && !value.IsNil():
 		return encode(value.Elem(), name)
 	case value.Kind() == reflect.Struct:
-		if value.Type() == reflect.TypeFor[Profile]() {
+		if value.Type() == reflect.TypeFor[Profile]() || value.Type() == reflect.TypeFor[Memory]() {
 			node.Style = yaml.FlowStyle // one line, so that the rule stands out
 		}
 		for _, k := range keysOf(value.Type()) {

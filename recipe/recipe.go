@@ -37,6 +37,16 @@ type Recipe struct {
 	Render bool `yaml:"render,omitempty"`
 	// Fields are in output order. They are saved as a mapping from name to rule.
 	Fields []Field `yaml:"fields"`
+	// Fixtures are saved pages that the recipe must keep giving the same values on.
+	Fixtures []Fixture `yaml:"fixtures,omitempty"`
+}
+
+// A Fixture names two files, by paths with slashes, relative to the recipe's.
+type Fixture struct {
+	// Page is the page as it was seen.
+	Page string `yaml:"page"`
+	// Expected is what the recipe should find there.
+	Expected string `yaml:"expected"`
 }
 
 // A Field is a rule and the name that its values go by.
@@ -47,6 +57,8 @@ type Field struct {
 	Profile *Profile `json:"profile,omitempty" yaml:"profile,omitempty"`
 	// CrossCheck reads the same values from <meta> tags or JSON-LD, best source first.
 	CrossCheck []Rule `json:"cross_check,omitempty" yaml:"cross_check,omitempty"`
+	// Remembered, if set, is what repair knows the field by.
+	Remembered *Memory `json:"remembered,omitempty" yaml:"remembered,omitempty"`
 }
 
 // Check reports what is wrong with the recipe, if anything.

@@ -1,0 +1,88 @@
+package relocate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A group is elements that may be a field together, and their values.
+type group struct {
+	spots  []*spot
+	values []string
+}
+
+// groups returns each element that gives a value, or for a list each set of
+// elements of one kind, once for each way of reading them.
+func (s *survey) groups(rule recipe.Rule, w *wanted) []*group {
+	var groups []*group
+	for _, read := range readers(rule, w) {
+		byKind := map[string]*group{}
+		for _, at := range s.spots {
+			readsText := rule.Attribute == "" && rule.JSON == "" && rule.Read != recipe.FollowingText
+			if readsText && (at.size == 0 || at.size > 20*w.length[1]+400 || s.innermost(at) != at) {
+				continue
+			}
+			values := read(s.page, at.node)
+			if len(values) == 0 {
+				continue
+			}
+			kinds := []string{fmt.Sprint(len(groups))}
+			if w.many {
+				kinds = s.kinds(at)
+			}
+			for _, kind := range kinds {
+				g := byKind[kind]
+				if g == nil {
+					g = new(group)
+					byKind[kind], groups = g, append(groups, g)
+				}
+				g.spots, g.values = append(g.spots, at), append(g.values, values...)
+			}
+		}
+	}
+	return slices.DeleteFunc(groups, func(g *group) bool { return w.many && len(g.values) < 2 })
+}
+
+// readers returns the old way of reading and, since markup may no longer need a
+// cut, the same without cuts.
+func readers(rule recipe.Rule, w *wanted) (readers []func(*page.Page, *html.Node) []string) {
+	rules := []recipe.Rule{rule}
+	plain := recipe.Rule{Selector: rule.Selector, Attribute: rule.Attribute, Absolute: rule.Absolute, JSON: rule.JSON}
+	if plain != rule {
+		rules = append(rules, plain)
+	}
+	if len(w.stated) == 1 && rule == (recipe.Rule{Selector: rule.Selector}) {
+		// The value may now share its element with a label.
+		rules = append(rules, recipe.Rule{Read: recipe.OwnText})
+	}
+	for _, r := range rules {
+		if read, err := r.Reader(); err == nil {
+			readers = append(readers, read)
+		}
+	}
+	return readers
+}
+
+// kinds returns keys that the elements of one list share: their markup alone,
+// and that with their place in the row or their label, for rows whose parts are alike.
+func (s *survey) kinds(at *spot) []string {
+	var markup strings.Builder
+	for level, n := 0, at.node; level < 4 && n.Type == html.ElementNode; level, n = level+1, n.Parent {
+		own := namesOf(n)
+		fmt.Fprint(&markup, n.Data, own[:min(len(own), 1)], page.Attr(n, "itemprop"))
+	}
+	fmt.Fprint(&markup, column(at.node))
+	place, outer := 0, s.wrappers(at)
+	for n := outer[len(outer)-1].PrevSibling; n != nil && place < 20; n = n.PrevSibling {
+		if n.Type == html.ElementNode {
+			place++
+		}
+	}
+	return []string{markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String() + ":" + s.label(at)}
+}
