@@ -10,6 +10,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/relocate"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -22,6 +23,10 @@ type Discovery struct {
 	Chosen []Choice `json:"chosen,omitempty"`
 	// Notices says how pages were loaded and examples chosen, where that was not as usual.
 	Notices []string `json:"notices,omitempty"`
+
+	// pages are the training pages as they were seen, and sources[i] is that of pages[i].
+	pages   []*page.Page
+	sources []Source
 }
 
 // A Finding is the rule for one field, and how far to trust it.
@@ -87,6 +92,7 @@ func (s *search) learn(ctx context.Context) error {
 	s.found = &Discovery{Fields: map[string]*Finding{}, Recipe: new(recipe.Recipe)}
 	learned := s.found.Recipe
 	for _, d := range s.documents {
+		s.found.pages, s.found.sources = append(s.found.pages, d.page), append(s.found.sources, d.source)
 		if d.source.remote() {
 			learned.URL = cmp.Or(learned.URL, withoutCredentials(d.source.URL))
 		}

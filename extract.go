@@ -16,8 +16,8 @@ type Status string
 
 // The statuses. Treat any but StatusOK, including ones added later, as a failure.
 const (
-	StatusOK      Status = "ok"      // every field has values
-	StatusMissing Status = "missing" // a field found nothing, or placeholders
+	StatusOK      Status = "ok"      // every required field has values
+	StatusMissing Status = "missing" // a required field found nothing, or placeholders
 	StatusSuspect Status = "suspect" // values are unlike those learned, or the page contradicts them
 	StatusBlocked Status = "blocked" // a login or bot wall stands in the page's place
 	StatusError   Status = "error"   // the page could not be loaded or read
@@ -38,6 +38,8 @@ type Extraction struct {
 	// Fields has a list for every field of the recipe, whatever the status. Values
 	// are in document order, with repeats.
 	Fields map[string][]string `json:"fields"`
+	// Records has one for each row, if the recipe has rows, and is otherwise nil.
+	Records []recipe.Record `json:"records,omitzero"`
 	// Notices explains the status, and anything unusual in how the page was loaded.
 	Notices []string `json:"notices,omitempty"`
 	// Err is the cause of [StatusError], and Error is its message.
@@ -46,6 +48,8 @@ type Extraction struct {
 
 	// matches holds each field's matches until they are judged.
 	matches map[string][]recipe.Match
+	// order is that of the records' keys.
+	order []string
 }
 
 // Extract applies a recipe to a page. A page that lacks the values is a result
@@ -98,6 +102,9 @@ func failedExtraction(r *recipe.Recipe, err error) *Extraction {
 	result := &Extraction{Fields: make(map[string][]string, len(r.Fields))}
 	for _, field := range r.Fields {
 		result.Fields[field.Name] = []string{}
+	}
+	if r.Rows != nil {
+		result.Records = []recipe.Record{}
 	}
 	answer, answered := errors.AsType[*browser.StatusError](err)
 	if answered && (answer.Code == http.StatusUnauthorized || answer.Code == http.StatusForbidden) {
@@ -165,23 +172,38 @@ func (l *loader) triesWithoutScripts(d *document, r *recipe.Recipe) bool {
 // apply reads every field. waiting is true if it met a placeholder. It does not
 // judge the values, so that a doubt never makes a page wait for a browser.
 func apply(r *recipe.Recipe, p *page.Page) (result *Extraction, waiting bool, err error) {
-	result = &Extraction{Status: StatusOK, Fields: make(map[string][]string, len(r.Fields)), matches: map[string][]recipe.Match{}}
+	found, err := r.Apply(p)
+	if err != nil {
+		return nil, false, kindError{ErrInput, err}
+	}
+	result = &Extraction{Status: StatusOK, Fields: map[string][]string{}, Records: found.Records, matches: map[string][]recipe.Match{}}
+	noRows := r.Rows != nil && len(found.Records) == 0
+	if noRows {
+		result.miss("no row was found with %s", r.Rows.Selector)
+	}
 	for _, field := range r.Fields {
-		matches, err := field.Apply(p)
-		if err != nil {
-			return nil, false, failf(ErrInput, "field %q: %w", field.Name, err)
-		}
+		matches := found.Fields[field.Name]
+		result.order = append(result.order, field.Name)
 		values, placeholder := splitPlaceholders(recipe.Values(matches))
 		result.Fields[field.Name] = values
 		switch {
 		case placeholder != "":
 			waiting = true
 			result.miss("field %q still shows the placeholder %q, which is left out", field.Name, placeholder)
+			for _, record := range result.Records {
+				if value := record[field.Name]; value != nil && (len(values) == 0 || isPlaceholder(*value)) {
+					record[field.Name] = nil
+				}
+			}
+		case len(values) == 0 && (field.Optional || noRows && !field.Page):
 		case len(values) == 0:
 			result.miss("field %q found nothing with %s", field.Name, field.Selector)
 		default:
 			result.matches[field.Name] = matches
 		}
+	}
+	if result.Status == StatusOK && len(result.matches) == 0 {
+		result.miss("every field is optional, and none was found")
 	}
 	return result, waiting, nil
 }

@@ -148,6 +148,9 @@ func (d *decoder) recipe(root *yaml.Node) (*Recipe, error) {
 	if err := d.structure(root, reflect.ValueOf(&file).Elem(), "the recipe"); err != nil {
 		return nil, err
 	}
+	if err := file.Rows.check(); err != nil {
+		return nil, errorAt(valueOf(root, "rows"), "%w", err)
+	}
 	if err := file.Check(); err != nil {
 		return nil, errorAt(root, "%w", err)
 	}

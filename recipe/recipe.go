@@ -2,7 +2,7 @@
 // file that people can review and edit, and that applies to a page with no model.
 //
 //	r, err := recipe.Load("kettles.yaml")
-//	matches, err := r.Fields[0].Apply(p)
+//	found, err := r.Apply(p)
 //
 // A recipe file looks like this:
 //
@@ -35,6 +35,8 @@ type Recipe struct {
 	URL string `yaml:"url,omitempty"`
 	// Render is true if the values appear only once the page's scripts have run.
 	Render bool `yaml:"render,omitempty"`
+	// Rows, if set, groups the values into records.
+	Rows *Rows `yaml:"rows,omitempty"`
 	// Fields are in output order. They are saved as a mapping from name to rule.
 	Fields []Field `yaml:"fields"`
 	// Fixtures are saved pages that the recipe must keep giving the same values on.
@@ -53,6 +55,10 @@ type Fixture struct {
 type Field struct {
 	Name string `json:"name" yaml:"-"`
 	Rule `yaml:",inline"`
+	// Optional is true if a page without the field is still in order.
+	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty"`
+	// Page is true if the field is of the whole page, and repeats in each record.
+	Page bool `json:"page,omitempty" yaml:"page,omitempty"`
 	// Profile, if set, describes the values that the rule was learned from.
 	Profile *Profile `json:"profile,omitempty" yaml:"profile,omitempty"`
 	// CrossCheck reads the same values from <meta> tags or JSON-LD, best source first.
@@ -76,7 +82,7 @@ func (r Recipe) Check() error {
 			return err
 		}
 	}
-	return nil
+	return r.Rows.check()
 }
 
 func (f Field) check() error {
