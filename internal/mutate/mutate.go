@@ -20,10 +20,11 @@ const maxTargets = 8
 type Trial struct {
 	// Change completes "when ...", as in "rows are reordered".
 	Change string
-	// Survived is true if the rule gave the same values, in any order.
+	// Survived is true if the rule found the same elements, in any order.
 	Survived bool
-	// Values is how many it gave.
-	Values int
+	Matches  int
+	// Why names the parts of the selector that did not survive.
+	Why string
 }
 
 // Try applies the rule after each change in turn. The page is left as it is.
@@ -37,31 +38,38 @@ func Try(p *page.Page, rule recipe.Rule) ([]Trial, error) {
 		return nil, err
 	}
 	root := clone(p.Root())
-	apply := func() (nodes []*html.Node, values []string, err error) {
+	// A selector for things without text, such as inputs, is judged by its elements.
+	textless := false
+	apply := func() ([]*html.Node, error) {
 		matches, err := parsed.Select(root, false)
-		for _, n := range matches {
-			if found := read(p, n); len(found) > 0 {
-				nodes, values = append(nodes, n), append(values, found...)
-			}
-		}
-		slices.Sort(values)
-		return nodes, values, err
+		return slices.DeleteFunc(matches, func(n *html.Node) bool { return !textless && len(read(p, n)) == 0 }), err
 	}
-	targets, want, err := apply()
+	targets, err := apply()
+	if textless = len(targets) == 0; textless {
+		targets, err = apply()
+	}
 	if err != nil {
 		return nil, err
+	}
+	wanted := make(map[*html.Node]bool, len(targets))
+	for _, n := range targets {
+		wanted[n] = true
 	}
 	e := newEditor(targets)
 	var trials []Trial
 	for _, m := range mutations {
-		got := want
+		got := targets
 		if m.apply(e); len(e.undos) > 0 {
-			if _, got, err = apply(); err != nil {
+			if got, err = apply(); err != nil {
 				return nil, err
 			}
 			e.undo()
 		}
-		trials = append(trials, Trial{m.change, slices.Equal(got, want), len(got)})
+		trial := Trial{Change: m.change, Matches: len(got)}
+		if trial.Survived = len(got) == len(targets) && !slices.ContainsFunc(got, func(n *html.Node) bool { return !wanted[n] }); !trial.Survived {
+			trial.Why = blame(parsed, m.fault)
+		}
+		trials = append(trials, trial)
 	}
 	return trials, nil
 }

@@ -14,14 +14,15 @@ import (
 var mutations = [...]struct {
 	change string
 	apply  func(*editor)
+	fault  fault
 }{
-	{"a banner is added", addBanners},
-	{"a wrapper is added", addWrappers},
-	{"rows are reordered", reorderRows},
-	{"a row is removed", removeRows},
-	{"generated names change", rebuild},
-	{"the styling changes", restyle},
-	{"the record or its state changes", changeRecord},
+	{"a banner is added", addBanners, counting},
+	{"a wrapper is added", addWrappers, nesting},
+	{"rows are reordered", reorderRows, counting},
+	{"a row is removed", removeRows, counting},
+	{"generated names change", rebuild, generated},
+	{"the styling changes", restyle, styling},
+	{"the record or its state changes", changeRecord, passing},
 }
 
 // takesBlocks reports whether a site could put a div among an element's children.

@@ -84,6 +84,9 @@ func (f *forest) inRow(a, b element) bool {
 
 // ownLabelMoves returns the move that finds a control by its own fixed label.
 func (s *search) ownLabelMoves(path []element) []move {
+	if len(s.examples) == 0 || s.folded(path[0]) == "" {
+		return nil
+	}
 	x, e := s.examples[0], path[0]
 	differs := func(other *example) bool { return other.folded != x.folded }
 	if s.goal.StandardCSS || s.goal.Many() || s.reading.rule != (recipe.Rule{}) || slices.ContainsFunc(s.examples, differs) {

@@ -26,6 +26,8 @@ type reading struct {
 	sources [][]element
 
 	cache map[element][]string
+	// textless makes every element count, with or without a value.
+	textless bool
 	// yielding is which of the probed elements give any value.
 	probed, yielding set
 }
@@ -171,6 +173,8 @@ func (r *reading) several() bool { return r.rule.Read == recipe.Lines || r.rule.
 func (r *reading) yields(e element) bool {
 	// Reading is slow for an element that holds much of the page, and often needless.
 	switch plain := r.rule == (recipe.Rule{}) || r.rule == (recipe.Rule{Read: recipe.Lines}); {
+	case r.textless:
+		return true
 	case page.Unread(r.node(e)):
 	case plain:
 		return r.folded(e) != ""
