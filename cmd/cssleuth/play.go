@@ -1,6 +1,15 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/agent/solver"
+)
 
 func newPlayCommand() *cobra.Command {
 	play := &cobra.Command{
@@ -15,4 +24,16 @@ without a model too, and the output says who made the decisions.`,
 	}
 	play.AddCommand(newTicTacToeCommand(), newMazeCommand())
 	return play
+}
+
+// spareGameFiles keeps --save-solver and --record from overwriting an input, or each other.
+func spareGameFiles(model *modelFlags, saveSolver string, inputs ...string) error {
+	others := append([]string{model.prompts, model.config.Record, model.config.Replay}, inputs...)
+	return errors.Join(spareInputs("--save-solver", saveSolver, others...), spareInputs("--record", model.config.Record, inputs...))
+}
+
+// isPlayerFailure tells a model or program that failed at its task from a fault in the setup.
+func isPlayerFailure(err error) bool {
+	failures := []error{solver.ErrProgram, agent.ErrGaveUp, agent.ErrStepLimit, llm.ErrLoop, llm.ErrBadAnswer, llm.ErrTokenLimit}
+	return slices.ContainsFunc(failures, func(failure error) bool { return errors.Is(err, failure) })
 }

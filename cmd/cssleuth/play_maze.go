@@ -69,6 +69,9 @@ func (c *mazeCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := c.checkFlags(cmd); err != nil {
 		return err
 	}
+	if err := spareGameFiles(&c.model, c.saveSolver, args...); err != nil {
+		return err
+	}
 	mazeFor, err := c.mazes(cmd, args)
 	if err != nil {
 		return err
@@ -220,13 +223,14 @@ func (c *mazeCommand) startSolver(cmd *cobra.Command, client *llm.Client) (*solv
 	if err == nil {
 		program, err = solver.Start(cmd.Context(), source)
 	}
-	for _, no := range []error{solver.ErrProgram, agent.ErrGaveUp, agent.ErrStepLimit, llm.ErrLoop, llm.ErrBadAnswer, llm.ErrTokenLimit} {
-		if errors.Is(err, no) {
-			c.trace.tell(cmd, "error", "no program was accepted: "+err.Error())
-			return nil, exitStatus(exitNo)
-		}
+	if !isPlayerFailure(err) {
+		return program, err
 	}
-	return program, err
+	if client == nil { // solver.Write says so itself.
+		err = fmt.Errorf("no program was accepted: %w", err)
+	}
+	c.trace.tell(cmd, "error", err.Error())
+	return nil, exitStatus(exitNo)
 }
 
 func (c *mazeCommand) solverSource(cmd *cobra.Command, client *llm.Client) (string, error) {

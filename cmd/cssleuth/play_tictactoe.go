@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/solver"
 	"github.com/cssleuth/cssleuth/agent/tictactoe"
@@ -76,7 +75,7 @@ func (t *ticTacToeCommand) choices() []ticTacToeChoice {
 }
 
 func (t *ticTacToeCommand) checkFlags(cmd *cobra.Command) error {
-	if t.solver != "" && !cmd.Flags().Changed("strategy") {
+	if (t.solver != "" || t.saveSolver != "") && !cmd.Flags().Changed("strategy") {
 		t.strategy = "solver"
 	}
 	for _, choice := range t.choices() {
@@ -96,7 +95,7 @@ func (t *ticTacToeCommand) checkFlags(cmd *cobra.Command) error {
 	case t.saveSolver != "" && !writes:
 		return usageError(cmd, "--save-solver needs --strategy solver and --model")
 	}
-	return spareInputs("--save-solver", t.saveSolver, t.model.prompts, t.model.config.Record, t.model.config.Replay)
+	return spareGameFiles(&t.model, t.saveSolver)
 }
 
 func (t *ticTacToeCommand) run(cmd *cobra.Command, _ []string) (err error) {
@@ -114,8 +113,7 @@ func (t *ticTacToeCommand) run(cmd *cobra.Command, _ []string) (err error) {
 
 	began := time.Now()
 	err = t.play(cmd, client, func(score tictactoe.Score) error { return t.report(cmd, score, client, time.Since(began)) })
-	rejections := []error{solver.ErrProgram, agent.ErrGaveUp, agent.ErrStepLimit, llm.ErrLoop, llm.ErrBadAnswer, llm.ErrTokenLimit}
-	if !slices.ContainsFunc(rejections, func(target error) bool { return errors.Is(err, target) }) {
+	if !isPlayerFailure(err) {
 		return err
 	}
 	if t.strategy == "solver" {
