@@ -29,6 +29,9 @@ type Page struct {
 	hidden   map[*html.Node]bool
 	inner    []scope
 	base     func() *url.URL
+	// source is the HTML that a parsed document was made of.
+	source []byte
+	saved  bool
 }
 
 type scope struct {
@@ -199,7 +202,7 @@ func (p *Page) normalise(parent *html.Node, captured map[*html.Node]*Page) {
 		case n.DataAtom == atom.Iframe && Attr(n, "srcdoc") != "":
 			p.inner = append(p.inner, scope{n, sync.OnceValue(func() *Page {
 				// A frame that does not parse has no content to offer.
-				inner, _ := Parse([]byte(Attr(n, "srcdoc")), Origin{URL: p.base().String()})
+				inner, _ := parseHTML([]byte(Attr(n, "srcdoc")), Origin{URL: p.base().String()})
 				return inner
 			})})
 		}

@@ -26,18 +26,36 @@ type Origin struct {
 	ContentType string
 }
 
-// Parse makes a page of anything that Decode accepts. Where elements nest
-// deeper than 512, some become siblings, much as in a browser.
+// Parse makes a page of anything that Decode accepts, or that [Page.Save] wrote.
+// Where elements nest deeper than 512, some become siblings, much as in a
+// browser. The page may keep data, which the caller must not change afterwards.
 func Parse(data []byte, origin Origin) (*Page, error) {
+	data, err := unpacked(data)
+	if err != nil {
+		return nil, err
+	}
+	if isSaved(data) {
+		return parseSaved(data, origin)
+	}
+	return parseHTML(data, origin)
+}
+
+func parseHTML(data []byte, origin Origin) (*Page, error) {
 	text, origin, err := decode(data, origin)
 	if err != nil {
 		return nil, err
 	}
+	return parseText(text, origin.URL)
+}
+
+func parseText(text []byte, address string) (*Page, error) {
 	root, err := parseTree(text)
 	if err != nil {
 		return nil, err
 	}
-	return fromParsed(root, origin.URL), nil
+	p := fromParsed(root, address)
+	p.source = text
+	return p, nil
 }
 
 // Read is Parse for a stream. It reads at most one byte more than MaxSize.
@@ -56,20 +74,29 @@ func Read(r io.Reader, origin Origin) (*Page, error) {
 // Text that reads as UTF-8 is UTF-8, whatever it declares, because saving a page
 // often converts it and keeps its <meta>. Other text follows its byte order mark,
 // then origin.ContentType, then its <meta>, and failing those is guessed.
+//
+// What [Page.Save] wrote is refused with [ErrSaved], so that it is never rendered again.
 func Decode(data []byte, origin Origin) ([]byte, error) {
+	data, err := unpacked(data)
+	if err != nil {
+		return nil, err
+	}
+	if isSaved(data) {
+		return nil, ErrSaved
+	}
 	text, _, err := decode(data, origin)
 	return text, err
 }
 
-// decode also returns the origin, completed by what an archive records.
-func decode(data []byte, origin Origin) ([]byte, Origin, error) {
+func unpacked(data []byte) ([]byte, error) {
 	if len(data) > MaxSize {
-		return nil, origin, ErrTooLarge
+		return nil, ErrTooLarge
 	}
-	data, err := gunzip(data)
-	if err != nil {
-		return nil, origin, err
-	}
+	return gunzip(data)
+}
+
+// decode also returns the origin, completed by what an archive records.
+func decode(data []byte, origin Origin) (_ []byte, _ Origin, err error) {
 	if isMHTML(data) {
 		var recorded Origin
 		if data, recorded, err = unpackMHTML(data); err != nil {
