@@ -117,7 +117,7 @@ func (r *run) advance(ctx context.Context) error {
 		StepsLeft: r.opts.MaxSteps - len(r.history),
 	})
 	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return fmt.Errorf("deciding in state %s: %w", r.state, err)
+		return err
 	}
 	step := Step{Decision: decision, Number: len(r.history) + 1, From: r.state, To: r.state}
 	if err = r.perform(ctx, &step); err != nil {

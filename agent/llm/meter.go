@@ -25,8 +25,8 @@ func (m *meter) reserve(size, length int) (int, error) {
 	if m.limit > 0 {
 		spent := m.used.PromptTokens + m.used.CompletionTokens
 		if length = min(length, m.limit-spent-m.reserved-size); length < shortestAnswer {
-			return 0, fmt.Errorf("%w: %d of %d are used and the next request needs %d; raise --max-tokens",
-				ErrTokenLimit, spent, m.limit, size+shortestAnswer)
+			return 0, fmt.Errorf("%w: %d of %d are used or reserved, and the next request needs %d; raise --max-tokens",
+				ErrTokenLimit, spent+m.reserved, m.limit, size+shortestAnswer)
 		}
 	}
 	m.reserved += size + length

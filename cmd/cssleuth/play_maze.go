@@ -112,7 +112,7 @@ func (c *mazeCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if client != nil {
 		report.Usage = client.Usage()
 	}
-	report.Seconds = time.Since(began).Seconds()
+	report.ElapsedMS = time.Since(began).Milliseconds()
 	if report.Games > 0 { // What was walked before an error still counts.
 		err = errors.Join(err, report.print(cmd.OutOrStdout(), c.json))
 	}

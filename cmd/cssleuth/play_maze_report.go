@@ -13,7 +13,7 @@ import (
 
 type mazeReport struct {
 	Strategy  string `json:"strategy"`
-	DecidedBy string `json:"decided_by"`
+	DecidedBy string `json:"by"`
 	Model     string `json:"model,omitempty"`
 	Memory    bool   `json:"memory"`
 	Games     int    `json:"games"`
@@ -26,9 +26,9 @@ type mazeReport struct {
 	Steps    int `json:"steps"`
 	Shortest int `json:"shortest"`
 	llm.Usage
-	Seconds float64    `json:"seconds"`
-	Drawing string     `json:"drawing,omitempty"`
-	Walks   []mazeWalk `json:"walks"`
+	ElapsedMS int64      `json:"elapsed_ms"`
+	Drawing   string     `json:"drawing,omitempty"`
+	Walks     []mazeWalk `json:"walks"`
 }
 
 type mazeWalk struct {
