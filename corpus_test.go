@@ -1,6 +1,7 @@
 package cssleuth_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -15,6 +17,9 @@ import (
 	"github.com/cssleuth/cssleuth/internal/browsertest"
 	"github.com/cssleuth/cssleuth/internal/corpus"
 )
+
+// repaired, after a suite's name, has each page go through Repair first.
+const repaired = "+repair"
 
 // An outcome is how one case went.
 type outcome struct {
@@ -24,6 +29,7 @@ type outcome struct {
 }
 
 func try(t *testing.T, suite string, c corpus.Case, load cssleuth.LoadOptions, report func(string, ...any)) outcome {
+	suite, repair := strings.CutSuffix(suite, repaired)
 	request := cssleuth.DiscoverRequest{LoadOptions: load}
 	for _, p := range c.Train {
 		request.Pages = append(request.Pages, cssleuth.TrainingPage{Source: cssleuth.FromFile(p.Path), Examples: cssleuth.Examples{"value": p.Examples}})
@@ -35,7 +41,13 @@ func try(t *testing.T, suite string, c corpus.Case, load cssleuth.LoadOptions, r
 	}
 	o, share := outcome{finding: found.Fields["value"]}, 1/float64(len(c.Test))
 	for _, p := range c.Test {
-		got, err := cssleuth.Extract(t.Context(), cssleuth.ExtractRequest{Recipe: found.Recipe, Source: cssleuth.FromFile(p.Path), LoadOptions: load})
+		r := found.Recipe
+		if repair {
+			if mending, err := cssleuth.Repair(t.Context(), cssleuth.RepairRequest{Recipe: r, Source: cssleuth.FromFile(p.Path), LoadOptions: load}); err == nil {
+				r = cmp.Or(mending.Recipe, r)
+			}
+		}
+		got, err := cssleuth.Extract(t.Context(), cssleuth.ExtractRequest{Recipe: r, Source: cssleuth.FromFile(p.Path), LoadOptions: load})
 		if err != nil {
 			report("%s: %v", c.ID, err)
 			o.wrong += share
@@ -64,7 +76,7 @@ func TestTraps(t *testing.T) {
 	load := cssleuth.LoadOptions{Browser: browsertest.Path(t)}
 	for _, c := range cases {
 		if !slices.Contains([]string{"traps/iframe", "traps/shadow-dom"}, c.ID) {
-			t.Run(filepath.Base(c.ID), func(t *testing.T) { try(t, "traps", c, load, t.Errorf) })
+			t.Run(filepath.Base(c.ID), func(t *testing.T) { try(t, "traps"+repaired, c, load, t.Errorf); try(t, "traps", c, load, t.Errorf) })
 		}
 	}
 }
@@ -77,11 +89,12 @@ type figures struct {
 // floors are the worst figures that pass: the most for silent and falseAlarm,
 // and the least for the others. Traps need a browser, and have their own test.
 var floors = map[string]figures{
-	"drift":    {solved: 65, silent: 2, falseAlarm: 3, sure: 60, sureSolved: 66, standard: 82},
-	"lists":    {solved: 88, silent: 10, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 97},
-	"products": {solved: 82, silent: 9, falseAlarm: 1, sure: 60, sureSolved: 85, standard: 79},
-	"recipes":  {solved: 87, silent: 4, falseAlarm: 2, sure: 60, sureSolved: 94, standard: 99},
-	"swde":     {solved: 93, silent: 2.5, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 72},
+	"drift":            {solved: 65, silent: 2, falseAlarm: 3, sure: 60, sureSolved: 66, standard: 82},
+	"drift" + repaired: {solved: 88, silent: 3, falseAlarm: 3, sure: 60, sureSolved: 88, standard: 82},
+	"lists":            {solved: 88, silent: 10, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 97},
+	"products":         {solved: 82, silent: 9, falseAlarm: 1, sure: 60, sureSolved: 85, standard: 79},
+	"recipes":          {solved: 87, silent: 4, falseAlarm: 2, sure: 60, sureSolved: 94, standard: 99},
+	"swde":             {solved: 93, silent: 2.5, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 72},
 }
 
 func score(outcomes []outcome) figures {
@@ -126,7 +139,7 @@ func TestCorpus(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // parsed pages die young
 	for _, suite := range slices.Sorted(maps.Keys(floors)) {
 		t.Run(suite, func(t *testing.T) {
-			cases, err := corpus.Load(filepath.Join(folder, suite))
+			cases, err := corpus.Load(filepath.Join(folder, strings.TrimSuffix(suite, repaired)))
 			if err != nil {
 				t.Fatal(err)
 			}

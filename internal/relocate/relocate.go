@@ -38,6 +38,9 @@ type Candidate struct {
 	node     *html.Node
 }
 
+// Vouched reports whether the values themselves, and not only the markup, speak for it.
+func (c Candidate) Vouched() bool { return c.likeness[oldValue]+c.likeness[statedValue] >= 0.5 }
+
 // Plausible reports whether the evidence would do, if there were no rival.
 func (c Candidate) Plausible() bool { return c.Score >= enough }
 
@@ -105,6 +108,13 @@ func Rank(field recipe.Field, p *page.Page) []Candidate {
 	}
 	s := newSurvey(p)
 	w := newWanted(field, s)
+	matched := map[*spot]bool{}
+	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
+	for _, m := range matches {
+		if at := s.byNode[m.Node]; at != nil {
+			matched[s.innermost(at)] = true
+		}
+	}
 	var candidates []Candidate
 	for _, g := range s.groups(field.Rule, w) {
 		at := g.spots[0]
@@ -117,6 +127,9 @@ func Rank(field recipe.Field, p *page.Page) []Candidate {
 		}
 		c.likeness[setAside], c.likeness[notShown] = one(at.aside), one(at.hidden)
 		c.likeness[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
+		if matched[at] {
+			c.likeness[passedOver] = 0
+		}
 		c.Score = c.likeness.score()
 		candidates = append(candidates, c)
 	}

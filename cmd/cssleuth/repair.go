@@ -1,0 +1,154 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/output"
+	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+type repairCommand struct {
+	output      string
+	write, json bool
+	model       modelFlags
+	load        cssleuth.LoadOptions
+}
+
+func newRepairCommand() *cobra.Command {
+	r := new(repairCommand)
+	cmd := &cobra.Command{
+		Use:   "repair RECIPE SOURCE",
+		Short: "Find a recipe's fields again on a page that has changed",
+		Long: `Find a recipe's broken fields again on a page that has changed, and show the
+change as a diff. If a field is gone or the evidence is weak, repair declines and
+exits with 1. Nothing is written without -o or --write.`,
+		Example: `  cssleuth repair shop.yaml https://shop.example/kettles
+  cssleuth repair shop.yaml https://shop.example/kettles --write`,
+		RunE: r.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&r.output, "output", "o", "", "save the healthy or repaired recipe to this `file`")
+	flags.BoolVar(&r.write, "write", false, "change RECIPE itself")
+	flags.BoolVar(&r.json, "json", false, "print the result as JSON")
+	addLoadFlags(cmd, &r.load)
+	addModelFlags(cmd, &r.model)
+	return cmd
+}
+
+func (r *repairCommand) run(cmd *cobra.Command, args []string) (err error) {
+	switch {
+	case len(args) != 2:
+		return usageError(cmd, "give a RECIPE and one SOURCE")
+	case r.write && r.output != "":
+		return usageError(cmd, "give -o or --write, not both")
+	}
+	request := cssleuth.RepairRequest{RecipePath: args[0], Source: cssleuth.ParseSource(args[1]), LoadOptions: r.load}
+	if request.Recipe, err = recipe.Load(args[0]); err != nil {
+		return err
+	}
+	old, err := os.ReadFile(args[0])
+	if err := cmp.Or(err, spareInputs("-o", r.output, request.Source.Path()), spareInputs("--record", r.model.config.Record, args[0], request.Source.Path(), r.output)); err != nil {
+		return err
+	}
+	if request.Model, err = r.model.open(cmd); err != nil {
+		return err
+	}
+	mending, err := cssleuth.Repair(cmd.Context(), request)
+	if err := errors.Join(err, closeModel(cmd, request.Model, "")); err != nil {
+		return err
+	}
+	mended, err := r.save(mending, args[0], old)
+	if err != nil {
+		return err
+	}
+	if tellEach(cmd, "notice", mending.Notices); r.json {
+		err = output.JSON(cmd.OutOrStdout(), mending)
+	} else {
+		changes := diff.Diff(args[0], old, cmp.Or(r.output, args[0]), mended)
+		_, err = fmt.Fprint(cmd.OutOrStdout(), terminal.Block(string(changes)+r.describe(mending)))
+	}
+	if err == nil && mending.Status == cssleuth.RepairDeclined {
+		return exitStatus(exitNo)
+	}
+	return err
+}
+
+// save returns the text of the mended recipe, and writes it if that was asked for.
+func (r *repairCommand) save(mending *cssleuth.Mending, path string, old []byte) (text []byte, err error) {
+	if mending.Recipe == nil {
+		return old, nil
+	}
+	mended, text := *mending.Recipe, old
+	if r.output != "" {
+		if mended.Fixtures, err = movedFixtures(mended.Fixtures, path, r.output); err != nil {
+			return nil, err
+		}
+	}
+	if mending.Status == cssleuth.RepairDone || !slices.Equal(mended.Fixtures, mending.Recipe.Fixtures) {
+		if text, err = mended.Rewrite(old); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if r.output != "" || r.write && mending.Status == cssleuth.RepairDone {
+		err = atomicfile.Write(cmp.Or(r.output, path), text)
+	}
+	return text, err
+}
+
+// movedFixtures returns the same files' paths as seen from another recipe file.
+func movedFixtures(fixtures []recipe.Fixture, from, to string) ([]recipe.Fixture, error) {
+	from, fromErr := filepath.Abs(filepath.Dir(from))
+	to, toErr := filepath.Abs(filepath.Dir(to))
+	way, err := filepath.Rel(to, from)
+	moved := slices.Clone(fixtures)
+	for i, f := range moved {
+		moved[i] = recipe.Fixture{Page: filepath.ToSlash(filepath.Join(way, f.Page)), Expected: filepath.ToSlash(filepath.Join(way, f.Expected))}
+	}
+	if len(moved) == 0 {
+		return moved, nil
+	}
+	return moved, errors.Join(fromErr, toErr, err)
+}
+
+func (r *repairCommand) describe(mending *cssleuth.Mending) string {
+	some := func(values []string) string {
+		const shown = 3
+		if len(values) == 0 {
+			return "nothing"
+		}
+		text := strings.Trim(fmt.Sprintf("%.70q", values[:min(len(values), shown)]), "[]")
+		if len(values) > shown {
+			text += fmt.Sprintf(" and %d more", len(values)-shown)
+		}
+		return text
+	}
+	var text strings.Builder
+	for _, c := range mending.Changes {
+		fmt.Fprintf(&text, "\n%s: %s\n  learned: %s\n  before:  %s\n  after:   %s\n  because: %s\n",
+			c.Field, c.New.Selector, some(c.Learned), some(c.Before), some(c.After), strings.Join(c.Reasons, "; "))
+	}
+	switch {
+	case mending.Status == cssleuth.RepairHealthy:
+		text.WriteString("healthy: the recipe works on this page\n")
+	case mending.Status == cssleuth.RepairDeclined:
+		text.WriteString("declined: " + strings.Join(mending.Problems, "\ndeclined: ") + "\n")
+	case r.write || r.output != "":
+		text.WriteString("\nrepaired and saved\n")
+	default:
+		text.WriteString("\nrepaired, but not saved: add --write or -o FILE\n")
+	}
+	return text.String()
+}
