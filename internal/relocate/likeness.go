@@ -30,6 +30,7 @@ const (
 	sameColumn
 	nearPosition
 	sameOutline
+	sameUnit
 	otherShape
 	otherLength
 	otherCount
@@ -60,6 +61,7 @@ var weights = likeness{
 	sameColumn:        0.50,
 	nearPosition:      2.00,
 	sameOutline:       1.00,
+	sameUnit:          0.80,
 	otherShape:        -3.00,
 	otherLength:       -1.50,
 	otherCount:        -0.30,
@@ -85,7 +87,7 @@ func (l *likeness) reasons() (reasons []string) {
 	}{
 		{l[oldValue] + l[oldValueElsewhere], "it has the old values"},
 		{l[statedValue] + l[partlyStated], "the page's structured data states its value"},
-		{l[sameLabel], "it has the old label"},
+		{l[sameLabel] - 0.1, "it has the old label"},
 		{l[ownNames] + l[sameRole], "it is named much as before"},
 		{(l[outerNames] + l[samePath]) / 2, "its surroundings are much as before"},
 		{l[nearPosition], "it stands about where it did"},
@@ -198,6 +200,7 @@ func (l *likeness) compareValues(w *wanted, values []string) {
 	for _, value := range sample {
 		share := 1 / float64(len(sample))
 		l[sameOutline] += share * one(looks.Echoes(shorten(value)))
+		l[sameUnit] += share * one(w.many && w.signs != "" && w.signs == signsOf(value))
 		l[otherShape] += share * one(looks.Oddness(shorten(value)) >= shape.Unlike || strings.HasSuffix(value, ":") || w.signs != signsOf(value) && w.signs != "" && signsOf(value) != "")
 		length += utf8.RuneCountInString(value)
 	}
