@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -12,13 +13,17 @@ import (
 	"github.com/cssleuth/cssleuth/internal/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/views"
 )
 
 // A Discovery is a recipe whose rules passed validation, and the evidence for each.
 type Discovery struct {
-	// Fields has the finding for each field of the recipe.
+	// Fields has the finding for each field that was learned. Its selector is for
+	// the whole page, where that of a recipe with rows may be shorter.
 	Fields map[string]*Finding `json:"fields"`
 	Recipe *recipe.Recipe      `json:"recipe"`
+	// Records are those of the first page, if the recipe has rows.
+	Records []recipe.Record `json:"records,omitempty"`
 	// Chosen has, for a request with a description, the model's examples on each page.
 	Chosen []Choice `json:"chosen,omitempty"`
 	// Notices says how pages were loaded and examples chosen, where that was not as usual.
@@ -83,7 +88,7 @@ func (s *search) loadFrom(ctx context.Context, next int) error {
 	if next == len(s.Pages) {
 		return s.learn(ctx)
 	}
-	return s.pages.showing(ctx, s.documents[next], s.Pages[next].Examples.texts(), func() error {
+	return s.pages.showing(ctx, s.documents[next], s.Pages[next].wanted().texts(), func() error {
 		return s.loadFrom(ctx, next+1)
 	})
 }
@@ -91,6 +96,10 @@ func (s *search) loadFrom(ctx context.Context, next int) error {
 func (s *search) learn(ctx context.Context) error {
 	s.found = &Discovery{Fields: map[string]*Finding{}, Recipe: new(recipe.Recipe)}
 	learned := s.found.Recipe
+	if s.Extend != nil {
+		*learned = *s.Extend
+		learned.Fields = slices.Clone(learned.Fields)
+	}
 	for _, d := range s.documents {
 		s.found.pages, s.found.sources = append(s.found.pages, d.page), append(s.found.sources, d.source)
 		if d.source.remote() {
@@ -108,53 +117,71 @@ func (s *search) learn(ctx context.Context) error {
 	}
 	fields := s.fields()
 	for _, name := range fields {
-		field := recipe.Field{Name: name}
-		finding, err := s.learnField(ctx, &field)
-		if err != nil {
+		field := recipe.Field{Name: name, Optional: slices.Contains(s.Optional, name)}
+		if err := s.learnField(ctx, &field, s.goal(name)); err != nil {
 			if len(fields) > 1 {
 				err = fmt.Errorf("field %q: %w", name, err)
 			}
 			return s.explained(err)
 		}
-		s.found.Fields[name] = finding
 		learned.Fields = append(learned.Fields, field)
 	}
-	return nil
+	return s.learnRecords(ctx)
 }
 
-// learnField fills in a named field.
-func (s *search) learnField(ctx context.Context, field *recipe.Field) (*Finding, error) {
+// goal returns what a field's rule has to find.
+func (s *search) goal(field string) recipe.Goal {
 	goal := recipe.Goal{Not: s.Not, All: s.All, Count: s.Count, StandardCSS: s.StandardCSS}
-	var taught []*document
 	for i, d := range s.documents {
-		if examples := s.Pages[i].Examples[field.Name]; len(examples) > 0 {
+		if examples := s.Pages[i].wanted()[field]; len(examples) > 0 {
+			if len(s.Pages[i].Records) > 1 && len(slices.Compact(slices.Clone(examples))) == 1 {
+				examples = examples[:1] // every record may repeat one value of the page
+			}
 			goal.Samples = append(goal.Samples, recipe.Sample{Name: d.source.String(), Page: d.page, Examples: examples})
-			taught = append(taught, d)
 		}
 	}
+	return goal
+}
+
+// learnField fills in a named field and its finding. If it fails, both stay as they were.
+func (s *search) learnField(ctx context.Context, field *recipe.Field, goal recipe.Goal) error {
 	result, err := discover.Run(ctx, goal, s.options())
 	switch {
 	case err != nil:
-		return nil, withKind(err)
+		return withKind(err)
 	case result.Confidence < s.MinConfidence:
 		if result.Found.Fallback {
 			result.Reasons = append(result.Reasons, result.Found.Why)
 		}
-		return nil, failf(ErrLowConfidence,
+		return failf(ErrLowConfidence,
 			"the best selector, %s, has confidence %.2f, below the minimum of %v (%s); more examples or another page may raise it",
 			result.Selector, result.Confidence, s.MinConfidence, strings.Join(result.Reasons, "; "))
 	}
+	return s.adopt(ctx, field, goal, *result)
+}
+
+// adopt gives a field a rule that passed validation.
+func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goal, result discover.Result) error {
+	taught := slices.DeleteFunc(slices.Clone(s.documents), func(d *document) bool {
+		return !slices.ContainsFunc(goal.Samples, func(sample recipe.Sample) bool { return sample.Page == d.page })
+	})
 	field.Rule = result.Rule
 	if err := field.Learn(goal.Samples); err != nil {
-		return nil, err
+		return err
 	}
 	matches, _ := field.Apply(goal.Samples[0].Page) // it passed validation on this page
 	field.Remembered = relocate.Remember(goal.Samples[0].Page, matches)
-	finding := &Finding{Result: *result}
+	finding := &Finding{Result: result}
 	finding.hintAtDoubts(*field, goal.Samples[0])
 	finding.warnOfExtras(taught[0].page)
 	finding.checkInBrowser(ctx, taught)
-	return finding, ctx.Err()
+	s.found.Fields[field.Name] = finding
+	return ctx.Err()
+}
+
+func passes(goal recipe.Goal, rule recipe.Rule) bool {
+	verdict, err := views.Validate(goal, rule)
+	return err == nil && verdict.Passed
 }
 
 // hintAtDoubts says so if the rule's values are suspect on a page it was learned on.
@@ -174,7 +201,7 @@ func (s *search) explained(err error) error {
 		err = fmt.Errorf("%w\n%s", err, notice)
 	}
 	for i, d := range s.documents {
-		if discover.Present(d.page, s.Pages[i].Examples.texts()) {
+		if discover.Present(d.page, s.Pages[i].wanted().texts()) {
 			continue
 		}
 		if obstacle := wall(d.page); obstacle != "" {

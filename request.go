@@ -1,6 +1,7 @@
 package cssleuth
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // DefaultField is the name of a field that the user did not name.
@@ -24,6 +26,9 @@ type Examples map[string][]string
 type TrainingPage struct {
 	Source   Source   `json:"source"`
 	Examples Examples `json:"examples"`
+	// Records are examples that belong together, row by row. A nil value says that
+	// the row lacks the field. One record on a page that lists its like means them all.
+	Records []recipe.Record `json:"records,omitempty"`
 }
 
 // A DiscoverRequest asks for a rule for each field that has examples.
@@ -33,6 +38,11 @@ type DiscoverRequest struct {
 	Pages []TrainingPage `json:"pages"`
 	// FieldOrder is the order of the recipe's fields. Those it leaves out follow by name.
 	FieldOrder []string `json:"field_order,omitempty"`
+	// Optional names the fields that a page may lack.
+	Optional []string `json:"optional,omitempty"`
+	// Extend, if set, is a recipe to add the fields to. It is not changed: the
+	// discovery has a longer copy.
+	Extend *recipe.Recipe `json:"extend,omitempty"`
 	// All asks for the whole list, even from one example.
 	All bool `json:"all,omitempty"`
 	// Count, if not 0, is the number of values of each field on each page.
@@ -73,11 +83,38 @@ func (r DiscoverRequest) check() error {
 		return err
 	}
 	for _, training := range r.Pages {
-		if err := r.checkExamples(training.Examples); err != nil {
+		if err := r.checkExamples(training.wanted()); err != nil {
 			return fmt.Errorf("%s: %w", training.Source.String(), err)
 		}
 	}
-	return r.LoadOptions.check()
+	return cmp.Or(r.checkNames(), r.LoadOptions.check())
+}
+
+func (r DiscoverRequest) checkNames() error {
+	fields := r.fields()
+	if r.Describe != "" {
+		fields = []string{DefaultField}
+	}
+	named := slices.Clone(r.Optional)
+	for _, training := range r.Pages {
+		for _, record := range training.Records {
+			named = append(named, slices.Sorted(maps.Keys(record))...)
+		}
+	}
+	for _, name := range named {
+		if !slices.Contains(fields, name) {
+			return fmt.Errorf("field %q has no examples: give one, or leave the field out", name)
+		}
+	}
+	if r.Extend == nil {
+		return nil
+	}
+	for _, field := range r.Extend.Fields {
+		if slices.Contains(fields, field.Name) {
+			return fmt.Errorf("the recipe already has a field %q: choose another name, or remove that one first", field.Name)
+		}
+	}
+	return r.Extend.Check()
 }
 
 func (r DiscoverRequest) options() discover.Options {
@@ -118,7 +155,7 @@ func (r DiscoverRequest) checkExamples(examples Examples) error {
 func (r DiscoverRequest) fields() []string {
 	remaining := Examples{}
 	for _, training := range r.Pages {
-		maps.Copy(remaining, training.Examples)
+		maps.Copy(remaining, training.wanted())
 	}
 	var ordered []string
 	for _, name := range r.FieldOrder {

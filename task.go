@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 const taskShape = `{"pages": [{"source": "a.html", "examples": {"value": ["first", "second"]}}]}`
@@ -19,6 +21,7 @@ const taskShape = `{"pages": [{"source": "a.html", "examples": {"value": ["first
 //
 //	{"pages": [{"source": "a.html", "examples": {"name": ["Steel kettle", "Glass teapot"]}}]}
 //
+// A page may have "records" instead, as in [{"name": "Tin mug", "price": null}].
 // Sources are read as by [ParseSource], with paths relative to the file. Fields
 // keep the order in which the file first names them.
 func LoadTask(path string) (DiscoverRequest, error) {
@@ -70,6 +73,13 @@ type taskReader struct {
 
 func (r *taskReader) task() error {
 	return r.object("the task", func(key string) error {
+		if key == "optional" {
+			return r.list(`"optional"`, func() error {
+				name, err := r.text("a field's name")
+				r.request.Optional = append(r.request.Optional, name)
+				return err
+			})
+		}
 		if key != "pages" {
 			return fmt.Errorf("unknown key %q: a task looks like %s", key, taskShape)
 		}
@@ -87,8 +97,10 @@ func (r *taskReader) page() error {
 			return err
 		case "examples":
 			return r.object(`"examples"`, func(field string) error { return r.examples(field, training.Examples) })
+		case "records":
+			return r.list(`"records"`, func() error { return r.record(&training) })
 		}
-		return fmt.Errorf(`unknown key %q: a page has "source" and "examples"`, key)
+		return fmt.Errorf(`unknown key %q: a page has "source" and "examples" or "records"`, key)
 	})
 	if err == nil && training.Source.Name == "" {
 		err = errors.New(`the page has no "source": give a URL or a path`)
@@ -97,10 +109,28 @@ func (r *taskReader) page() error {
 	return err
 }
 
-func (r *taskReader) examples(field string, into Examples) error {
+func (r *taskReader) record(training *TrainingPage) error {
+	record := recipe.Record{}
+	training.Records = append(training.Records, record)
+	return r.object("a record", func(field string) error {
+		r.name(field)
+		var value *string
+		if r.Decode(&value) != nil {
+			return fmt.Errorf("the value of %q must be text, in double quotes, or null", field)
+		}
+		record[field] = value
+		return nil
+	})
+}
+
+func (r *taskReader) name(field string) {
 	if !slices.Contains(r.request.FieldOrder, field) {
 		r.request.FieldOrder = append(r.request.FieldOrder, field)
 	}
+}
+
+func (r *taskReader) examples(field string, into Examples) error {
+	r.name(field)
 	into[field] = []string{}
 	return r.list(fmt.Sprintf("the examples of %q", field), func() error {
 		example, err := r.text("an example")

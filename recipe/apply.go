@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/net/html"
-
+	"github.com/cssleuth/cssleuth/internal/rowindex"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -32,13 +31,13 @@ type Found struct {
 // the matches that are in a row. Where rows nest, a match is the innermost one's.
 func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 	found := &Found{Fields: make(map[string][]Match, len(r.Fields))}
-	var index rowIndex
+	var index rowindex.Index
 	if r.Rows != nil {
 		rows, err := p.Select(r.Rows.Selector)
 		if err != nil {
 			return nil, fmt.Errorf("rows: %w", err)
 		}
-		index, found.Records = indexRows(rows, r.Rows.Siblings), make([]Record, len(rows))
+		index, found.Records = rowindex.New(rows, r.Rows.Siblings), make([]Record, len(rows))
 		for i := range rows {
 			found.Records[i] = make(Record, len(r.Fields))
 		}
@@ -56,7 +55,7 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 		}
 		if r.Rows != nil && !field.Page {
 			matches = slices.DeleteFunc(matches, func(match Match) bool {
-				row := index.rowOf(match.Node)
+				row := index.RowOf(match.Node)
 				if row >= 0 && found.Records[row][field.Name] == nil {
 					found.Records[row][field.Name] = new(match.Value)
 				}
@@ -66,35 +65,6 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 		found.Fields[field.Name] = matches
 	}
 	return found, nil
-}
-
-// A rowIndex has the number of the row that each of the rows' elements is part of.
-type rowIndex map[*html.Node]int
-
-func indexRows(rows []*html.Node, siblings bool) rowIndex {
-	index := make(rowIndex, len(rows))
-	for i, row := range rows {
-		index[row] = i
-	}
-	for i, row := range rows {
-		for n := row.NextSibling; siblings && n != nil; n = n.NextSibling {
-			if _, isRow := index[n]; isRow {
-				break
-			}
-			index[n] = i
-		}
-	}
-	return index
-}
-
-// rowOf returns the number of the innermost row around an element, or -1.
-func (index rowIndex) rowOf(n *html.Node) int {
-	for ; n != nil; n = n.Parent {
-		if row, found := index[n]; found {
-			return row
-		}
-	}
-	return -1
 }
 
 func (r *Rows) check() error {

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/internal/atomicfile"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -25,17 +28,16 @@ type discoverCommand struct {
 	policy        string
 	maxSteps      int
 	model         modelFlags
-}
-
-type typedPage struct {
-	source   string
-	examples []string
+	optional      []string
+	addTo         string
+	suggest       bool
+	pick          int
 }
 
 func newDiscoverCommand() *cobra.Command {
 	d := &discoverCommand{typed: make([]typedPage, 1)}
 	cmd := &cobra.Command{
-		Use:   "discover {SOURCE -e TEXT... | SOURCE --describe TEXT | --task FILE}",
+		Use:   "discover {SOURCE -e TEXT... | SOURCE -f NAME=TEXT... | SOURCE --suggest | SOURCE --describe TEXT | --task FILE}",
 		Short: "Find the selector for example texts",
 		Long: `Find a CSS selector for texts that you can see on a page.
 
@@ -47,6 +49,13 @@ to. Standard output is the selector; the preview and warnings go to standard err
   # One value, learned from two pages: each -e belongs to the page before it
   cssleuth discover steel.html -e "£24.00" --page glass.html -e "£18.50"
 
+  # Records: a row for each product, with null where one lacks a field
+  cssleuth discover kettles.html -f name="Steel kettle" -f price="£24.00" --all -o shop.yaml
+  cssleuth discover kettles.html --examples rows.csv -o shop.yaml
+
+  # What repeats on this page?
+  cssleuth discover kettles.html --suggest
+
   # Several named fields
   cssleuth discover --task task.json -o shop.yaml --json
 
@@ -56,15 +65,13 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.VarP(eachFlag(func(text string) {
-		last := &d.typed[len(d.typed)-1]
-		last.examples = append(last.examples, text)
-	}), "example", "e", "a `text` that you want from the page (repeatable)")
-	flags.Var(eachFlag(func(source string) {
-		d.typed = append(d.typed, typedPage{source: source})
-	}), "page", "another `source` to learn from, followed by its own -e (repeatable)")
+	d.addExampleFlags(cmd)
 	flags.StringVar(&d.task, "task", "", "read pages and named fields from this JSON `file`")
 	flags.StringVarP(&d.output, "output", "o", "", "save the recipe to this `file`")
+	flags.StringVar(&d.addTo, "add-to", "", "add the fields to this `recipe`, in place unless -o names another file")
+	flags.StringArrayVar(&d.optional, "optional", nil, "the `name` of a field that a page may lack (repeatable)")
+	flags.BoolVar(&d.suggest, "suggest", false, "instead of taking examples, list what repeats on the page")
+	flags.IntVar(&d.pick, "pick", 1, "with --suggest and -o, save list number `N`")
 	flags.BoolVar(&d.json, "json", false, "print the whole result as JSON")
 	addGoalFlags(cmd, &d.goal)
 	flags.Float64Var(&d.minConfidence, "min-confidence", 0, "fail, and write nothing, below this `confidence` (0 to 1)")
@@ -79,6 +86,10 @@ to. Standard output is the selector; the preview and warnings go to standard err
 }
 
 func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
+	if d.suggest {
+		return d.runSuggest(cmd, args)
+	}
+	d.output = cmp.Or(d.output, d.addTo)
 	request, err := d.request(cmd, args)
 	if err != nil {
 		return err
@@ -97,7 +108,7 @@ func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
 	// The result is printed even if it cannot be saved, and the other way round.
 	var unsaved error
 	if d.output != "" {
-		unsaved = found.Recipe.Save(d.output)
+		unsaved = d.save(found.Recipe)
 	}
 	d.report(cmd, found, d.output != "" && unsaved == nil)
 	return errors.Join(unsaved, d.print(cmd, found))
@@ -107,45 +118,41 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	onEvent, err := d.trace.open(cmd)
 	switch {
 	case err != nil:
+	case cmd.Flags().Changed("pick"):
+		err = usageError(cmd, "--pick goes with --suggest")
 	case d.task == "":
-		request.Pages, err = d.pages(cmd, args)
-	case len(args) > 0 || len(d.typed) > 1 || len(d.typed[0].examples) > 0 || d.describe != "":
-		err = usageError(cmd, "--task names the pages and examples, so it takes no SOURCE, --page, -e or --describe")
+		err = d.addPages(cmd, args, &request)
+	case len(args) > 0 || len(d.typed) > 1 || d.typed[0].hasExamples() || d.describe != "":
+		err = usageError(cmd, "--task names the pages and examples, so it takes no SOURCE, --page, -e, -f, --examples or --describe")
 	default:
 		request, err = cssleuth.LoadTask(d.task)
+	}
+	if err == nil && d.addTo != "" {
+		request.Extend, err = recipe.Load(d.addTo)
 	}
 	if err != nil {
 		return request, err
 	}
-	request.OnEvent = onEvent
+	request.OnEvent, request.Optional = onEvent, append(request.Optional, d.optional...)
 	request.All, request.Count, request.Not, request.StandardCSS = d.goal.All, d.goal.Count, d.goal.Not, d.goal.StandardCSS
 	request.MinConfidence, request.LoadOptions = d.minConfidence, d.load
 	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
 	return request, nil
 }
 
-func (d *discoverCommand) pages(cmd *cobra.Command, args []string) ([]cssleuth.TrainingPage, error) {
-	typed := d.typed
-	switch {
-	case len(args) > 1:
-		return nil, usageError(cmd, "unexpected argument %q: put quotes around an example with spaces, -e before each example, and --page before another source", args[1])
-	case len(args) == 1:
-		typed[0].source = args[0]
-	case len(typed) > 1 && len(typed[0].examples) == 0:
-		typed = typed[1:]
-	default:
-		return nil, usageError(cmd, "give a SOURCE and then its examples, or --task")
+// save writes the recipe. One that was added to keeps its comments.
+func (d *discoverCommand) save(r *recipe.Recipe) error {
+	if d.addTo == "" {
+		return r.Save(d.output)
 	}
-	pages := make([]cssleuth.TrainingPage, len(typed))
-	for i, p := range typed {
-		pages[i].Source = cssleuth.ParseSource(p.source)
-		if len(p.examples) > 0 {
-			pages[i].Examples = cssleuth.Examples{cssleuth.DefaultField: p.examples}
-		} else if d.describe == "" {
-			return nil, usageError(cmd, `each page needs an example: add -e "a text that you want from it"`)
-		}
+	file, err := os.ReadFile(d.addTo)
+	if err == nil {
+		file, err = r.Rewrite(file)
 	}
-	return pages, nil
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(d.output, file)
 }
 
 // checkOutputs refuses an -o or --record that names an input, or the other.
@@ -154,6 +161,9 @@ func (d *discoverCommand) checkOutputs(request cssleuth.DiscoverRequest) error {
 		return fmt.Errorf("-o and --record both name %s: give each its own file", d.output)
 	}
 	inputs := []string{d.task, d.model.prompts, d.model.config.Replay}
+	for _, typed := range d.typed {
+		inputs = append(inputs, typed.tables...)
+	}
 	for _, training := range request.Pages {
 		inputs = append(inputs, training.Source.Path())
 	}

@@ -16,8 +16,12 @@ func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) e
 		return output.JSON(cmd.OutOrStdout(), found)
 	}
 	for _, field := range found.Recipe.Fields {
-		line := terminal.Line(field.Selector)
-		if len(found.Fields) > 1 {
+		finding := found.Fields[field.Name]
+		if finding == nil {
+			continue // it was in the recipe before
+		}
+		line := terminal.Line(finding.Selector)
+		if len(found.Recipe.Fields) > 1 {
 			line = terminal.Line(field.Name) + "\t" + line
 		}
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), line); err != nil {
@@ -34,12 +38,23 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 	d.trace.tell(cmd, "notice", found.Notices...)
 	for _, field := range found.Recipe.Fields {
 		finding, label := found.Fields[field.Name], "warning"
+		if finding == nil {
+			continue
+		}
 		if forPeople {
 			preview(cmd, field.Name, finding)
 		} else if len(found.Fields) > 1 && !d.trace.isJSON() {
 			label += " for " + field.Name
 		}
 		d.trace.tell(cmd, label, finding.Warnings...)
+	}
+	if rows := found.Recipe.Rows; rows != nil && forPeople {
+		extent := ""
+		if rows.Siblings {
+			extent = ", each with the elements that follow it"
+		}
+		tell(cmd, "records: %d rows of %s%s", len(found.Records), rows.Selector, extent)
+		_ = output.Preview(cmd.ErrOrStderr(), found.Recipe, found.Records) // as with any message, there is nowhere to report its loss
 	}
 	if saved && forPeople {
 		tell(cmd, "saved %s", d.output)

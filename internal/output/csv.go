@@ -32,7 +32,7 @@ func unusedName(name string, fields []string) string {
 }
 
 func (c *csvWriter) Write(result *cssleuth.Extraction) error {
-	laid := rows(c.opts.Fields, result.Fields)
+	laid := layOut(c.opts.Fields, result)
 	if len(laid) == 0 {
 		laid = [][]string{make([]string, len(c.opts.Fields))} // the status still needs a row
 	}

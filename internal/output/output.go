@@ -48,6 +48,23 @@ func New(w io.Writer, format string, opts Options) (Writer, error) {
 	return nil, fmt.Errorf("unknown format %q: use table, jsonl, json or csv", format)
 }
 
+// layOut returns a row for each record, or else for each value.
+func layOut(fields []string, result *cssleuth.Extraction) [][]string {
+	if len(result.Records) == 0 {
+		return rows(fields, result.Fields)
+	}
+	laid := make([][]string, len(result.Records))
+	for i, record := range result.Records {
+		laid[i] = make([]string, len(fields))
+		for column, field := range fields {
+			if value := record[field]; value != nil {
+				laid[i][column] = *value
+			}
+		}
+	}
+	return laid
+}
+
 // rows lays a page's values out under the fields. Fields stand side by side
 // only if they have equally many values: otherwise nothing says which values
 // belong together, so each gets a row of its own.

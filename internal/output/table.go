@@ -11,6 +11,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // widestColumn keeps one long value from pushing every row off the screen. Such
@@ -31,7 +32,7 @@ func (t *tableWriter) Write(result *cssleuth.Extraction) error {
 	}
 	t.started = true
 	fmt.Fprintf(&text, "%s: %s\n", terminal.Line(result.Source), result.Status)
-	if laid := rows(t.fields, result.Fields); len(laid) > 0 {
+	if laid := layOut(t.fields, result); len(laid) > 0 {
 		writeColumns(&text, append([][]string{slices.Clone(t.fields)}, laid...))
 	}
 	_, err := io.WriteString(t.w, text.String())
@@ -39,6 +40,27 @@ func (t *tableWriter) Write(result *cssleuth.Extraction) error {
 }
 
 func (*tableWriter) Close() error { return nil }
+
+// Preview writes a few records as a table, with long values cut short.
+func Preview(w io.Writer, r *recipe.Recipe, records []recipe.Record) error {
+	const shownRecords, shownCharacters = 5, 40
+	var fields []string
+	for _, field := range r.Fields {
+		fields = append(fields, field.Name)
+	}
+	laid := layOut(fields, &cssleuth.Extraction{Records: records[:min(len(records), shownRecords)]})
+	for _, row := range laid {
+		for i, cell := range row {
+			if short := fmt.Sprintf("%.*s", shownCharacters, cell); len(short) < len(cell) {
+				row[i] = short + "…"
+			}
+		}
+	}
+	var text strings.Builder
+	writeColumns(&text, append([][]string{fields}, laid...))
+	_, err := io.WriteString(w, text.String())
+	return err
+}
 
 // writeColumns aligns the rows and underlines the first.
 func writeColumns(text *strings.Builder, laid [][]string) {

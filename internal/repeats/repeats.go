@@ -23,6 +23,8 @@ type List struct {
 
 // A Column is a value that at least half of the rows have.
 type Column struct {
+	// Name is taken from the markup, and is the only one of its list.
+	Name string
 	// Selector follows the list's selector after a space, and may start with ">".
 	// It is empty for the row itself.
 	Selector string

@@ -106,6 +106,7 @@ func (g *group) describe(p *page.Page) (List, bool) {
 		list := List{Selector: css, Count: len(g.rows)}
 		for _, c := range g.columns {
 			list.Columns = append(list.Columns, Column{
+				Name:      c.name(g.rows, list.Columns),
 				Selector:  c.selector(p, css),
 				Attribute: c.attribute,
 				Samples:   c.values[:min(len(c.values), mostSamples)],

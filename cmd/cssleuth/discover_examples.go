@@ -1,0 +1,107 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A typedPage is a source and the examples that follow it on the command line.
+type typedPage struct {
+	source   string
+	examples []string
+	// fields are each NAME=TEXT, and tables the paths of CSV files.
+	fields, tables []string
+}
+
+func (p typedPage) hasExamples() bool { return len(p.examples)+len(p.fields)+len(p.tables) > 0 }
+
+func (d *discoverCommand) addExampleFlags(cmd *cobra.Command) {
+	last := func() *typedPage { return &d.typed[len(d.typed)-1] }
+	flags := cmd.Flags()
+	flags.VarP(eachFlag(func(text string) {
+		last().examples = append(last().examples, text)
+	}), "example", "e", "a `text` that you want from the page (repeatable)")
+	flags.VarP(eachFlag(func(text string) {
+		last().fields = append(last().fields, text)
+	}), "field", "f", "an example of a named field, as `name=text`; the first of each name are one record, and so on (repeatable)")
+	flags.Var(eachFlag(func(path string) {
+		last().tables = append(last().tables, path)
+	}), "examples", "read example records from this CSV `file`, whose header names the fields")
+	flags.Var(eachFlag(func(source string) {
+		d.typed = append(d.typed, typedPage{source: source})
+	}), "page", "another `source` to learn from, followed by its own examples (repeatable)")
+}
+
+// addPages gives the request the pages and examples of the command line.
+func (d *discoverCommand) addPages(cmd *cobra.Command, args []string, request *cssleuth.DiscoverRequest) error {
+	typed := d.typed
+	switch {
+	case len(args) > 1:
+		return usageError(cmd, "unexpected argument %q: put quotes around an example with spaces, -e before each example, and --page before another source", args[1])
+	case len(args) == 1:
+		typed[0].source = args[0]
+	case len(typed) > 1 && !typed[0].hasExamples():
+		typed = typed[1:]
+	default:
+		return usageError(cmd, "give a SOURCE and then its examples, or --task")
+	}
+	for _, p := range typed {
+		if !p.hasExamples() && d.describe == "" {
+			return usageError(cmd, `each page needs an example: add -e "a text that you want from it", or see what repeats with --suggest`)
+		}
+		if err := p.addTo(cmd, request); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p typedPage) addTo(cmd *cobra.Command, request *cssleuth.DiscoverRequest) error {
+	training := cssleuth.TrainingPage{Source: cssleuth.ParseSource(p.source), Examples: cssleuth.Examples{}}
+	if len(p.examples) > 0 {
+		training.Examples[cssleuth.DefaultField] = p.examples
+		request.FieldOrder = append(request.FieldOrder, cssleuth.DefaultField)
+	}
+	hasGaps := false
+	for _, typed := range p.fields {
+		name, text, named := strings.Cut(typed, "=")
+		if name = strings.TrimSpace(name); !named || name == "" {
+			return usageError(cmd, `-f %q has no name: write -f name="the text"`, typed)
+		}
+		hasGaps = hasGaps || text == ""
+		training.Examples[name] = append(training.Examples[name], text)
+		request.FieldOrder = append(request.FieldOrder, name)
+	}
+	if hasGaps {
+		training.Examples, training.Records = nil, asRecords(training.Examples)
+	}
+	for _, path := range p.tables {
+		fields, records, err := cssleuth.LoadExamples(path)
+		if err != nil {
+			return err
+		}
+		request.FieldOrder, training.Records = slices.Concat(request.FieldOrder, fields), slices.Concat(training.Records, records)
+	}
+	request.Pages = append(request.Pages, training)
+	return nil
+}
+
+// asRecords reads lists side by side, taking an empty text for a value that the record lacks.
+func asRecords(examples cssleuth.Examples) (records []recipe.Record) {
+	for name, texts := range examples {
+		for i, text := range texts {
+			if i == len(records) {
+				records = append(records, recipe.Record{})
+			}
+			if records[i][name] = nil; text != "" {
+				records[i][name] = &text
+			}
+		}
+	}
+	return records
+}

@@ -1,0 +1,186 @@
+// Package rows finds the rows that the values of several fields fall into, and
+// what of each field's selector is needed inside a row. It is pure.
+package rows
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/rowindex"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A Sample is a page, what each field's rule finds on all of it, and the
+// examples that are said to belong together.
+type Sample struct {
+	Page     *page.Page
+	Matches  map[string][]recipe.Match
+	Examples []recipe.Record
+}
+
+// A Table is a sample's matches, row by row and then by field.
+type Table []map[string][]recipe.Match
+
+// Split sorts a sample's matches into rows, leaving out those that are in none.
+func (s Sample) Split(rows recipe.Rows) Table {
+	starts, _ := s.Page.Select(rows.Selector) // a selector that fails has no rows
+	return s.split(starts, rows.Siblings)
+}
+
+func (s Sample) split(starts []*html.Node, siblings bool) Table {
+	table, index := make(Table, len(starts)), rowindex.New(starts, siblings)
+	for name, matches := range s.Matches {
+		for _, match := range matches {
+			row := index.RowOf(match.Node)
+			if row < 0 {
+				continue
+			}
+			if table[row] == nil {
+				table[row] = map[string][]recipe.Match{}
+			}
+			table[row][name] = append(table[row][name], match)
+		}
+	}
+	return table
+}
+
+// Count returns the number of rows that have a field.
+func (t Table) Count(field string) int {
+	count := 0
+	for _, row := range t {
+		count += min(len(row[field]), 1)
+	}
+	return count
+}
+
+// Holding returns the rows that have all of an example's values, apart from
+// those of fields that no row has, and the number of values that this compares.
+func (t Table) Holding(example recipe.Record) (rows Table, compared int) {
+	rows = slices.Clone(t)
+	for name, value := range example {
+		if value == nil || t.Count(name) == 0 {
+			continue
+		}
+		compared++
+		typed := fold.String(*value)
+		rows = slices.DeleteFunc(rows, func(row map[string][]recipe.Match) bool {
+			return !slices.ContainsFunc(row[name], func(m recipe.Match) bool { return fold.String(m.Value) == typed })
+		})
+	}
+	return rows, compared
+}
+
+// A fit says how well some rows suit the matches.
+type fit struct {
+	// covered counts the matches in rows, of the fields that several rows have.
+	covered int
+	// kept and broken count the examples that are one row, and that are not.
+	kept, broken int
+	// joined counts the rows with several fields, and crowded a row's further
+	// elements of one field.
+	joined, crowded int
+	rows            int
+	cost            float64
+	// keyed is true if a field has one element in each of several rows, and never more.
+	keyed bool
+}
+
+func (f *fit) add(s Sample, table Table) {
+	f.rows += len(table)
+	for _, row := range table {
+		if len(row) > 1 {
+			f.joined++
+		}
+	}
+	for name := range s.Matches {
+		if table.Count(name) < 2 {
+			continue
+		}
+		crowded := 0
+		for _, row := range table {
+			matches := row[name]
+			f.covered += len(matches)
+			for i := 1; i < len(matches); i++ {
+				if matches[i].Node != matches[i-1].Node {
+					crowded++
+				}
+			}
+		}
+		f.crowded, f.keyed = f.crowded+crowded, f.keyed || crowded == 0
+	}
+	for _, example := range s.Examples {
+		switch holding, compared := table.Holding(example); {
+		case compared < 2:
+		case len(holding) > 0:
+			f.kept++
+		default:
+			f.broken++
+		}
+	}
+}
+
+func (f fit) makesRecords() bool { return f.keyed && f.joined > 1 && (f.kept > 0 || f.broken == 0) }
+
+func (f fit) beats(other fit) bool {
+	return cmp.Or(
+		cmp.Compare(other.kept, f.kept), cmp.Compare(other.covered, f.covered), cmp.Compare(other.joined, f.joined),
+		cmp.Compare(f.crowded, other.crowded), cmp.Compare(f.rows, other.rows), cmp.Compare(f.cost, other.cost),
+	) < 0
+}
+
+// Find returns the rows that best join the fields into records, or nil if the
+// fields are unrelated.
+func Find(ctx context.Context, samples []Sample) *recipe.Rows {
+	var best *recipe.Rows
+	var bestFit fit
+	for _, c := range candidates(samples) {
+		if ctx.Err() != nil {
+			return nil
+		}
+		alone, withSiblings := fit{cost: c.cost}, fit{cost: c.cost + siblingsCost}
+		for _, s := range samples {
+			starts, _ := s.Page.Select(c.css) // a selector that fails has no rows
+			alone.add(s, s.split(starts, false))
+			withSiblings.add(s, s.split(starts, true))
+		}
+		for i, f := range []fit{alone, withSiblings} {
+			if f.makesRecords() && (best == nil || f.beats(bestFit)) {
+				best, bestFit = &recipe.Rows{Selector: c.css, Siblings: i == 1}, f
+			}
+		}
+	}
+	return best
+}
+
+// Strays returns the values of a field that are not its own: those in a row that
+// an example says has none, and those that it takes from another field in some
+// rows only, as a position does where the element before it is absent.
+func (t Table) Strays(field recipe.Field, examples []recipe.Record) (denied, borrowed []string) {
+	for _, example := range examples {
+		if value, said := example[field.Name]; !said || value != nil {
+			continue
+		}
+		holding, compared := t.Holding(example)
+		if compared > 0 && len(holding) > 0 && holding.Count(field.Name) == len(holding) {
+			denied = append(denied, holding[0][field.Name][0].Value)
+		}
+	}
+	for _, row := range t {
+		own := row[field.Name]
+		for name, matches := range row {
+			if len(own) > 0 && name != field.Name && slices.Contains(matches, own[0]) {
+				borrowed = append(borrowed, own[0].Value)
+				break
+			}
+		}
+	}
+	if len(borrowed) == t.Count(field.Name) || !byPosition(field.Selector) {
+		borrowed = nil
+	}
+	return denied, borrowed
+}
