@@ -27,7 +27,8 @@ browser or the model could not be reached.`,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%w", err) })
-	root.AddCommand(newDiscoverCommand(), newExtractCommand(), newViewCommand(), newAuditCommand(), newRepairCommand(), newPlayCommand(), newAskCommand())
+	root.AddCommand(newDiscoverCommand(), newExtractCommand(), newSnapshotCommand(), newCheckCommand(), newViewCommand(), newAuditCommand(), newRepairCommand(), newPlayCommand(), newAskCommand())
+	root.AddCommand(newExportCommand())
 	return root
 }
 

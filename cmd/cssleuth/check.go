@@ -1,0 +1,121 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/internal/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/output"
+	"github.com/cssleuth/cssleuth/internal/terminal"
+)
+
+type checkCommand struct {
+	request cssleuth.CheckRequest
+	junit   string
+	json    bool
+}
+
+func newCheckCommand() *cobra.Command {
+	c := new(checkCommand)
+	cmd := &cobra.Command{
+		Use:   "check PATH...",
+		Short: "Check recipes against their saved pages",
+		Long: `Apply recipes, or folders of them, to their fixtures, and show what changed. This
+needs no network, browser or model. The exit code is 1 if a check fails.`,
+		Example: `  cssleuth check recipes/ --junit report.xml
+  cssleuth check recipes/shop.yaml --update
+  cssleuth check recipes/ --live`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&c.request.Update, "update", false, "accept the values that differ")
+	flags.BoolVar(&c.request.Live, "live", false, "load each recipe's URL instead, and judge by the learned profile")
+	flags.StringVar(&c.junit, "junit", "", "also write the results as JUnit XML to this `file`")
+	flags.BoolVar(&c.json, "json", false, "print the results as JSON")
+	addLoadFlags(cmd, &c.request.LoadOptions)
+	return cmd
+}
+
+func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
+	if c.request.Paths = args; len(args) == 0 {
+		return usageError(cmd, "give a recipe, or a folder of them")
+	}
+	if err := spareInputs("--junit", c.junit, args...); err != nil {
+		return err
+	}
+	report, err := cssleuth.Check(cmd.Context(), c.request)
+	if err != nil {
+		return err
+	}
+	if c.json {
+		err = output.JSON(cmd.OutOrStdout(), report)
+	} else {
+		_, err = fmt.Fprint(cmd.OutOrStdout(), formatCheck(report))
+	}
+	switch err = errors.Join(err, c.writeJUnit(report)); {
+	case err != nil, report.OK:
+		return err
+	case wasUnreachable(report):
+		return exitStatus(exitUnreachable)
+	}
+	return exitStatus(exitNo)
+}
+
+func (c *checkCommand) writeJUnit(report *fixtures.Report) error {
+	if c.junit == "" {
+		return nil
+	}
+	for _, result := range report.Results {
+		if err := spareInputs("--junit", c.junit, result.Recipe); err != nil {
+			return err
+		}
+	}
+	data, err := report.JUnit()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(c.junit, data)
+}
+
+// wasUnreachable reports whether no live page at all, or the browser, was reached.
+func wasUnreachable(report *fixtures.Report) bool {
+	lost := report.Counts[fixtures.Unreachable]
+	return lost > 0 && lost+report.Counts[fixtures.Skipped] == len(report.Results) ||
+		slices.ContainsFunc(report.Results, func(r fixtures.Result) bool { return errors.Is(r.Err, cssleuth.ErrBrowser) })
+}
+
+// formatCheck shows each result that has something to say, then the counts.
+func formatCheck(report *fixtures.Report) string {
+	var b strings.Builder
+	for _, result := range report.Results {
+		details := result.Details()
+		if len(details) == 0 {
+			continue
+		}
+		fmt.Fprintf(&b, "%s: %s", result.Status, terminal.Line(result.Recipe))
+		if result.Page != "" {
+			fmt.Fprintf(&b, " on %s", terminal.Line(result.Page))
+		}
+		fmt.Fprintf(&b, "\n  %s\n", strings.Join(details, "\n  "))
+	}
+	var counts []string
+	for _, status := range slices.Sorted(maps.Keys(report.Counts)) {
+		counts = append(counts, fmt.Sprintf("%d %s", report.Counts[status], status))
+	}
+	verdict := "ok"
+	if report.Counts[fixtures.Skipped] == len(report.Results) {
+		verdict = "FAIL, since nothing was checked"
+	} else if !report.OK {
+		verdict = "FAIL"
+	}
+	fmt.Fprintf(&b, "%s: %s\n", verdict, strings.Join(counts, ", "))
+	return b.String()
+}

@@ -1,0 +1,198 @@
+package cssleuth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/internal/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/relocate"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A SnapshotRequest asks for a page to be kept as a fixture of a recipe.
+type SnapshotRequest struct {
+	// Path is the recipe file. It has no JSON form, so a decoded request never
+	// writes to the disk.
+	Path   string `json:"-"`
+	Source Source `json:"source"`
+	// Name is what the fixture's files are called. The default comes from the source.
+	Name string `json:"name,omitempty"`
+	// Field, if set, is a rule written by hand. It is added to the recipe, which
+	// then need not exist yet. Its name defaults to [DefaultField].
+	Field *recipe.Field `json:"field,omitempty"`
+	LoadOptions
+}
+
+// A SavedFixture is a page that [Snapshot] stored, and the values expected of it.
+type SavedFixture struct {
+	// Page and Expected are the two files, relative to the recipe's folder.
+	Page     string `json:"page"`
+	Expected string `json:"expected"`
+	// Fields and Records are the values, as in an [Extraction].
+	Fields  map[string][]string `json:"fields"`
+	Records []recipe.Record     `json:"records,omitempty"`
+	// Notices has doubts about the values, and anything unusual in how the page was loaded.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// Snapshot loads a page as [Extract] does, stores it and its values beside the
+// recipe, and lists them in the recipe's file, whose comments stay. If a required
+// field finds nothing, the error is [ErrNoSelector] and nothing is written.
+func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, error) {
+	r, old, isNew, err := request.recipe()
+	if err != nil {
+		return nil, kindError{ErrInput, err}
+	}
+	d, err := request.load(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	if isNew {
+		if err := learnWritten(r, d); err != nil {
+			return nil, kindError{ErrInput, err}
+		}
+	}
+	f, expected, err := fixtures.Add(request.Path, r, cmp.Or(request.Name, fixtureName(d.source)), d.page, withoutCredentials)
+	if err == nil {
+		err = saveOver(request.Path, old, r)
+	}
+	if err != nil {
+		return nil, kindError{ErrInput, err}
+	}
+	return &SavedFixture{f.Page, f.Expected, expected.Fields, expected.Records, d.notices}, nil
+}
+
+// recipe returns the recipe and its file's content, which is nil if there is no
+// file. added is true if the request's field is new, and now the recipe's last.
+func (s SnapshotRequest) recipe() (r *recipe.Recipe, file []byte, added bool, err error) {
+	switch r, err = recipe.Load(s.Path); {
+	case err == nil:
+		file, err = os.ReadFile(s.Path)
+	case errors.Is(err, fs.ErrNotExist) && s.Field != nil:
+		r, err = new(recipe.Recipe), nil
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("%w; to make a recipe of a selector, give --selector", err)
+	}
+	if err != nil {
+		return nil, nil, false, err
+	}
+	if s.Field != nil {
+		field := *s.Field
+		field.Name = cmp.Or(field.Name, DefaultField)
+		at := slices.IndexFunc(r.Fields, func(f recipe.Field) bool { return f.Name == field.Name })
+		if added = at < 0; added {
+			r.Fields = append(r.Fields, field)
+		} else if r.Fields[at].Rule != field.Rule {
+			return nil, nil, false, fmt.Errorf("%s has another rule for the field %q: edit it there, or name a new field with --field", s.Path, field.Name)
+		}
+	}
+	return r, file, added, checkExtraction(r, s.LoadOptions)
+}
+
+// load returns the page, if the recipe finds its values there.
+func (s SnapshotRequest) load(ctx context.Context, r *recipe.Recipe) (*document, error) {
+	pages := newLoader(s.LoadOptions)
+	defer pages.close()
+	d := &document{source: s.Source}
+	if err := d.parse(ctx); err != nil {
+		return nil, err
+	}
+	found, err := pages.filling(ctx, d, r)
+	if err != nil {
+		return nil, err
+	}
+	lacking := found.Status != StatusOK
+	found.judge(r, d.page)
+	d.notices = append(d.notices, found.Notices...)
+	if obstacle := wall(d.page); obstacle != "" {
+		lacking, d.notices = found.Status != StatusOK, append(d.notices, "the page is "+obstacle)
+	}
+	if lacking {
+		return nil, failf(ErrNoSelector, "%s is not stored: %s", d.source.String(), strings.Join(d.notices, "; "))
+	}
+	return d, nil
+}
+
+// learnWritten gives the recipe's last field, which a person wrote, what
+// discovery would have learned of it.
+func learnWritten(r *recipe.Recipe, d *document) error {
+	field := &r.Fields[len(r.Fields)-1]
+	if len(r.Fields) == 1 && d.source.remote() {
+		r.URL = withoutCredentials(d.source.URL)
+	}
+	r.Render = r.Render || d.page.Rendered()
+	if len(r.Fixtures) > 0 {
+		d.notices = append(d.notices, fmt.Sprintf("older fixtures do not expect the field %q yet: run check --update", field.Name))
+	}
+	found, err := r.Apply(d.page)
+	if err != nil {
+		return err
+	}
+	field.Remembered = relocate.Remember(d.page, found.Fields[field.Name])
+	return field.Learn([]recipe.Sample{{Page: d.page}})
+}
+
+// saveOver writes a recipe in the layout of its old file, if it had one.
+func saveOver(recipePath string, old []byte, r *recipe.Recipe) error {
+	if old == nil {
+		return r.Save(recipePath)
+	}
+	data, err := r.Rewrite(old)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(recipePath, data)
+}
+
+// SaveWithFixtures saves the recipe to a file, and beside it each page that it was
+// learned from, as it was seen, with its values. A page that lacks a required field
+// would fail every check, so it is left out and named in Notices.
+func (d *Discovery) SaveWithFixtures(recipePath string) error {
+	var failures []error
+	for i, p := range d.pages {
+		if err := d.addFixture(recipePath, d.sources[i], p); err != nil {
+			failures = append(failures, fmt.Errorf("storing %s: %w", d.sources[i].String(), err))
+		}
+	}
+	// The recipe is worth keeping even if a page could not be stored.
+	if err := errors.Join(append(failures, d.Recipe.Save(recipePath))...); err != nil {
+		return kindError{ErrInput, err}
+	}
+	return nil
+}
+
+func (d *Discovery) addFixture(recipePath string, source Source, p *page.Page) error {
+	found, _, err := apply(d.Recipe, p)
+	switch {
+	case err != nil:
+	case found.Status != StatusOK:
+		d.Notices = append(d.Notices, fmt.Sprintf("%s is not stored: %s", source.String(), strings.Join(found.Notices, "; ")))
+	default:
+		_, _, err = fixtures.Add(recipePath, d.Recipe, fixtureName(source), p, withoutCredentials)
+	}
+	return err
+}
+
+// fixtureName is the last part of a source's path, without its extensions.
+func fixtureName(source Source) string {
+	stem := func(slashed string) string {
+		name := strings.TrimSuffix(path.Base(slashed), ".gz")
+		return strings.Trim(strings.TrimSuffix(name, path.Ext(name)), "/")
+	}
+	address, err := url.Parse(withoutCredentials(source.URL))
+	if source.URL == "" || err != nil {
+		return stem(filepath.ToSlash(source.path))
+	}
+	return cmp.Or(stem(address.Path), address.Hostname()) + " " + address.RawQuery
+}
