@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth/internal/export"
+	"github.com/cssleuth/cssleuth/internal/output"
+	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+type exportCommand struct {
+	target string
+	json   bool
+}
+
+func newExportCommand() *cobra.Command {
+	e := new(exportCommand)
+	cmd := &cobra.Command{
+		Use:   "export RECIPE --to TARGET",
+		Short: "Print a recipe as code for Playwright, Scrapy, JavaScript or XPath",
+		Long: `Print code that gives the same values as the recipe, without cssleuth.
+
+  playwright  a Python script
+  scrapy      a spider, for "scrapy runspider"
+  js          an expression to paste into a browser's console
+  xpath       XPath 1.0 expressions
+
+If the target cannot express the recipe, the command says why and exits with 1.`,
+		Example: `  cssleuth export shop.yaml --to scrapy > shop_spider.py
+  cssleuth export shop.yaml --to xpath --json`,
+		RunE: e.run,
+	}
+	cmd.Flags().StringVar(&e.target, "to", "", "the `target`: "+strings.Join(export.Targets(), ", "))
+	completeWith(cmd, "to", export.Targets()...)
+	cmd.Flags().BoolVar(&e.json, "json", false, "print the code and any notices as JSON")
+	return cmd
+}
+
+func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 || e.target == "" {
+		return usageError(cmd, "give one RECIPE, and --to with one of %s", strings.Join(export.Targets(), ", "))
+	}
+	r, err := recipe.Load(args[0])
+	if err != nil {
+		return err
+	}
+	program, err := export.Write(r, e.target)
+	if errors.Is(err, export.ErrInexpressible) {
+		cmd.PrintErrln("cssleuth:", terminal.Block(err.Error()))
+		return exitStatus(exitNo)
+	}
+	if err != nil {
+		return err
+	}
+	if e.json {
+		return output.JSON(cmd.OutOrStdout(), program)
+	}
+	tellEach(cmd, "note", program.Notices)
+	_, err = io.WriteString(cmd.OutOrStdout(), program.Code)
+	return err
+}

@@ -1,0 +1,124 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// browserFunction is a JavaScript function that reads the current document.
+func browserFunction(r *recipe.Recipe, gaps *gaps) string {
+	s := newScript(javascript, gaps)
+	var fields strings.Builder
+	for _, f := range r.Fields {
+		gaps.enter(f)
+		name := s.quote(f.Name)
+		if f.Name == "__proto__" { // which as a plain key would set the prototype
+			name = "[" + name + "]"
+		}
+		fmt.Fprintf(&fields, "  %s: %s,\n", name, s.browserField(f, r.Rows != nil))
+	}
+	result := "{\n" + fields.String() + "}"
+	if r.Rows != nil {
+		gaps.place = "rows"
+		result = s.call("records", s.query(r.Rows.Selector), fmt.Sprintf("{ siblings: %t }", r.Rows.Siblings), result)
+	}
+	body := strings.Join(append(s.helpers(), "return "+result+";\n"), "\n\n")
+	return "() => {\n" + indent(body, "  ") + "}"
+}
+
+func (s *script) browserField(f recipe.Field, inRows bool) string {
+	var omitted string
+	if f.Omit != "" && isStandard(f.Omit) {
+		omitted = s.call("select", s.quote(f.Omit), "node")
+	} else if f.Omit != "" {
+		omitted = s.call("xpath", s.quote(s.inside(f.Omit)), "node")
+	}
+	nodes, r := s.query(f.Selector), s.read(f.Rule, "node", omitted)
+	values := "[" + r.value + "]"
+	if r.value == "part" {
+		values = r.texts
+	} else if r.texts != "" {
+		values = r.texts + ".map((part) => " + r.value + ")"
+	}
+	switch {
+	case inRows && f.Page:
+		return "{ nodes: " + nodes + ", read: (node) => " + values + ", page: true }"
+	case inRows:
+		return "{ nodes: " + nodes + ", read: (node) => " + values + " }"
+	case r.texts == "":
+		return nodes + ".map((node) => " + r.value + ").filter(Boolean)"
+	}
+	return nodes + ".flatMap((node) => " + values + ").filter(Boolean)"
+}
+
+// query uses XPath for what a browser's CSS lacks, such as labels.
+func (s *script) query(css string) string {
+	if isStandard(css) {
+		return s.call("select", s.quote(css))
+	}
+	return s.call("xpath", s.quote(s.onPage(css)))
+}
+
+func isStandard(css string) bool {
+	parsed, _ := selector.Parse(css)
+	return parsed.Standard()
+}
+
+// playwright runs the JavaScript in the page. Locators would take a round trip for
+// each value, and would match inside shadow roots.
+func playwright(r *recipe.Recipe, gaps *gaps) string {
+	function := browserFunction(r, gaps)
+	load := `    page = browser.new_page(java_script_enabled=False)  # the values are in the HTML as served
+    page.goto(url, wait_until="domcontentloaded")
+    page.evaluate("document.querySelectorAll('noscript').forEach((node) => node.replaceChildren())")
+`
+	if r.Render {
+		load = "    page = browser.new_page()\n    page.goto(url, wait_until=\"networkidle\")\n" + waitFor(r)
+	}
+	address := "sys.argv[1]"
+	if r.URL != "" {
+		address += " if len(sys.argv) > 1 else " + python.quote(r.URL)
+	}
+	return fmt.Sprintf(`"""Prints a page's values as JSON. Run: python THIS_FILE URL"""
+
+import json
+import os
+import sys
+
+from playwright.sync_api import sync_playwright
+
+EXTRACT = r"""%s"""
+
+
+def load(browser, url):
+%s    return page
+
+
+def extract(page):
+    return json.loads(page.evaluate(f"JSON.stringify(({EXTRACT})())"))
+
+
+if __name__ == "__main__":
+    url = %s
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM_PATH"))
+        print(json.dumps(extract(load(browser, url)), indent=2))
+`, function, load, address)
+}
+
+// waitFor waits until scripts have made the first field that must be there.
+func waitFor(r *recipe.Recipe) string {
+	i := slices.IndexFunc(r.Fields, func(f recipe.Field) bool { return !f.Optional && !f.Page })
+	if i < 0 {
+		return ""
+	}
+	query := "css=" + r.Fields[i].Selector
+	if !isStandard(r.Fields[i].Selector) {
+		query = "xpath=" + locator{gaps: new(gaps)}.onPage(r.Fields[i].Selector) // its gaps are told already
+	}
+	return "    page.wait_for_selector(" + python.quote(query) + ", state=\"attached\")\n"
+}

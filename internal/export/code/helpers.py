@@ -1,0 +1,164 @@
+import html
+import json
+import re
+import urllib.parse
+
+import scrapy
+
+BLOCK = set(
+    """address article aside blockquote body br button caption center dd details dialog div dl dt fieldset
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol option p pre
+    section select summary table td textarea th title tr ul""".split()
+)
+
+UNREAD = {"script", "style", "template", "noscript", "iframe", "noembed", "noframes"}
+
+
+def document(response):
+    """The page without the elements that a browser keeps out of it."""
+    page = scrapy.Selector(text=response.text, type="html")
+    for element in page.root.xpath("//template | //noscript"):
+        del element[:]
+    return page
+
+
+def with_tbody(page):
+    """Adds the tbody elements that a browser would."""
+    for row in page.root.xpath("//table/tr"):
+        body = row.getprevious()
+        if body is None or not body.get("data-implied"):
+            body = row.makeelement("tbody", {"data-implied": "yes"})
+            row.addprevious(body)
+        body.append(row)
+        while (other := body.getnext()) is not None and other.tag not in ("thead", "tbody", "tfoot", "caption", "tr"):
+            body.append(other)
+    return page
+
+
+def collapse(s):
+    return re.sub(r"^[\s\u200b\ufeff]+|[\s\u200b\ufeff]+$", "", re.sub(r"[ \t\n\r\f]+", " ", s))
+
+
+def text(element, omitted=()):
+    """The text as a reader sees it: a space between blocks, and no scripts."""
+    def inner(parent):
+        yield parent.text or ""
+        for child in parent:
+            gap = " " if child.tag in BLOCK else ""
+            read = isinstance(child.tag, str) and child.tag not in UNREAD and child not in omitted
+            yield from (gap, *(inner(child) if read else ()), gap, child.tail or "")
+    return collapse("".join(inner(element)))
+
+
+def own_text(element):
+    tails = ((" " if child.tag in BLOCK else "") + (child.tail or "") for child in element)
+    return collapse((element.text or "") + "".join(tails))
+
+
+def following_text(element):
+    found = element.tail or ""
+    while (element := element.getnext()) is not None and not isinstance(element.tag, str):
+        found += element.tail or ""
+    return collapse(found)
+
+
+def lines(element):
+    def inner(parent):
+        newline = "\n" if parent.xpath("ancestor-or-self::pre | ancestor-or-self::textarea") else " "
+        yield (parent.text or "").replace("\n", newline)
+        for child in parent:
+            if isinstance(child.tag, str) and child.tag not in UNREAD:
+                gap = "\n" if child.tag in BLOCK else ""
+                yield from (gap, *inner(child), gap)
+            yield (child.tail or "").replace("\n", newline)
+    return [collapse(line) for line in "".join(inner(element)).split("\n")]
+
+
+def attribute(element, name):
+    return collapse(element.get(name, ""))
+
+
+def parse_json(source):
+    """Numbers stay as written, an object is a tuple of pairs, and code around the JSON does no harm."""
+    source = re.sub(r"^[^{\[]*(?=[{\[])", "", source)
+    tokens = re.findall(r'"(?:[^"\\]|\\.)*"|[{}\[\]]|[^\s{}\[\]",:]+', source)[::-1]
+    def value():
+        token, items = tokens.pop() if tokens else "null", []
+        if token[0] == '"':
+            return re.sub(r'(?:\\(?:u[\da-fA-F]{4}|["\\/bfnrt]))+', lambda m: json.loads(f'"{m[0]}"'), token[1:-1])
+        if token not in ("{", "["):
+            return None if token == "null" else token
+        while tokens and tokens[-1] not in ("}", "]"):
+            items.append((value(), value()) if token == "{" else value())
+        del tokens[-1:]
+        return tuple(items) if token == "{" else items
+    return value()
+
+
+def follow(at, keys):
+    if isinstance(at, list):
+        if keys and keys[0].isdecimal():
+            at, keys = at[int(keys[0]) :][:1], keys[1:]
+        return [value for item in at for value in follow(item, keys)]
+    if not isinstance(at, tuple) or not keys:
+        return [at] if isinstance(at, str) and not keys else []
+    name, is_test, want = keys[0].partition("=")
+    if is_test and want in follow(at, [name]):
+        return follow(at, keys[1:])
+    return [value for key, item in at if keys[0] in ("*", key) for value in follow(item, keys[1:])]
+
+
+def of_type(at, name):
+    if isinstance(at, tuple):
+        return [at] if name in follow(at, ["@type"]) else of_type([item for _, item in at], name)
+    return [found for item in at for found in of_type(item, name)] if isinstance(at, list) else []
+
+
+def from_json(element, sources, path):
+    keys = [re.sub(r"(?s)\\(.)", r"\1", key) for key in re.findall(r"(?s)((?:\\.|[^.])*)\.", path + ".")]
+    starts = [parse_json(source) for source in sources]
+    if re.match("@[A-Z]", keys[0]):
+        starts = of_type(starts, keys.pop(0)[1:])
+    decode = html.unescape if "ld+json" in element.get("type", "") else str
+    return [collapse(decode(value)) for at in starts for value in follow(at, keys)]
+
+
+def after(s, marker):
+    return "".join(re.split(marker, s, maxsplit=1)[1:])
+
+
+def before(s, marker):
+    return re.split(marker, s, maxsplit=1)[0]
+
+
+def search(s, pattern):
+    found = re.search(pattern, s)
+    return next(filter(None, found.groups() or [found[0]]), "").strip() if found else ""
+
+
+def absolute(link, response):
+    if not link or re.match(r"[a-zA-Z][a-zA-Z\d+.-]*:", link):
+        return link
+    path, query, fragment = re.match(r"([^?#]*)([^#]*)(.*)", link).groups()
+    path, fragment = (urllib.parse.quote(part, safe="%/:@!$&'()*+,;=[]?#") for part in (path, fragment))
+    try:
+        return response.urljoin(path + query + fragment)
+    except ValueError:
+        return link
+
+
+def records(rows, fields, siblings=False):
+    """A record has each field's first value in its row, or None."""
+    found = [dict.fromkeys(fields) for _ in rows]
+    owners = {row.root: found[i] for i, row in enumerate(rows)}
+    for row in rows if siblings else ():
+        for element in row.root.itersiblings():
+            if element in owners:
+                break
+            owners[element] = owners[row.root]
+    for name, (nodes, read, scope) in fields.items():
+        for node in nodes:
+            around = [owners[element] for element in (node.root, *node.root.iterancestors()) if element in owners]
+            for record in found if scope == "page" else around[:1]:
+                record[name] = record[name] or next(filter(None, read(node)), None)
+    return found

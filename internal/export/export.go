@@ -1,0 +1,81 @@
+// Package export writes a recipe as code for other libraries.
+//
+// The code gives the values that the recipe gives. Where a target has no way to
+// do that, there is no code, and an error that says what stands in the way.
+package export
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// ErrInexpressible is wrapped by the error for a recipe that a target cannot follow.
+var ErrInexpressible = errors.New("cannot express this recipe")
+
+// A Program is a recipe in a target's language.
+type Program struct {
+	Target string `json:"target"`
+	Code   string `json:"code"`
+	// Notices name the kinds of page on which the values would differ.
+	Notices []string `json:"notices,omitempty"`
+	// XPath has the expressions of the xpath target, apart.
+	XPath *Expressions `json:"xpath,omitempty"`
+}
+
+// Targets returns the names that Write takes.
+func Targets() []string { return []string{"playwright", "scrapy", "js", "xpath"} }
+
+// Write translates a recipe for a target.
+func Write(r *recipe.Recipe, target string) (*Program, error) {
+	if err := r.Check(); err != nil {
+		return nil, err
+	}
+	p, gaps := &Program{Target: target}, new(gaps)
+	switch target {
+	case "playwright":
+		p.Code = playwright(r, gaps)
+	case "scrapy":
+		p.Code = scrapy(r, gaps)
+		p.Notices = []string{"on badly nested markup, Scrapy's parser may build another tree than a browser's"}
+	case "js":
+		p.Code = "(" + browserFunction(r, gaps) + ")();\n"
+	case "xpath":
+		p.XPath, p.Notices = expressions(r, gaps)
+		p.Code = p.XPath.table()
+	default:
+		return nil, fmt.Errorf("there is no target %q: use one of %s", target, strings.Join(Targets(), ", "))
+	}
+	if len(gaps.found) > 0 {
+		return nil, fmt.Errorf("%s %w:\n  %s", target, ErrInexpressible, strings.Join(gaps.found, "\n  "))
+	}
+	return p, nil
+}
+
+// gaps collects all that a target cannot express, so that one run tells of it all.
+type gaps struct {
+	place string
+	found []string
+}
+
+func (g *gaps) add(format string, args ...any) {
+	g.found = append(g.found, g.place+": "+fmt.Sprintf(format, args...))
+}
+
+// enter starts on a field. A setting that this package does not know is a gap,
+// for leaving it out would change the values.
+func (g *gaps) enter(f recipe.Field) {
+	g.place = fmt.Sprintf("field %q", f.Name)
+	for setting, value := range reflect.ValueOf(f.Rule).Fields() {
+		switch name := strings.ToLower(setting.Name); name {
+		case "selector", "read", "omit", "attribute", "json", "absolute", "after", "before", "pattern":
+		default:
+			if !value.IsZero() {
+				g.add("%s is not exported; use cssleuth extract", name)
+			}
+		}
+	}
+}
