@@ -95,4 +95,3 @@ func (s *script) scrapyQuery(css string) string {
 	}
 	return "page.xpath(" + s.quote(s.onPage(css)) + ")"
 }
-

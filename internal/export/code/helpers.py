@@ -5,11 +5,12 @@ import urllib.parse
 
 import scrapy
 
-BLOCK = set(
-    """address article aside blockquote body br button caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol option p pre
-    section select summary table td textarea th title tr ul""".split()
-)
+BLOCK = {
+    "address", "article", "aside", "blockquote", "body", "br", "button", "caption", "center", "dd", "details",
+    "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5",
+    "h6", "header", "hgroup", "hr", "legend", "li", "main", "menu", "nav", "ol", "option", "p", "pre", "section",
+    "select", "summary", "table", "td", "textarea", "th", "title", "tr", "ul",
+}
 
 UNREAD = {"script", "style", "template", "noscript", "iframe", "noembed", "noframes"}
 

@@ -11,7 +11,7 @@ cases = json.load(sys.stdin)
 
 def module(case):
     names = {"__name__": "exported"}
-    exec(case["program"]["code"], names)
+    exec(case["program"]["code"], names)  # noqa: S102 (running it is the test)
     return names
 
 
@@ -68,7 +68,7 @@ def run_all():
     for case in cases:
         try:
             results.append(globals()["run_" + target](case))
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 (reported with its case)
             results.append(repr(error))
     json.dump(results, sys.stdout)
 
