@@ -13,7 +13,6 @@ import (
 	"github.com/cssleuth/cssleuth/internal/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
-	"github.com/cssleuth/cssleuth/views"
 )
 
 // A Discovery is a recipe whose rules passed validation, and the evidence for each.
@@ -41,7 +40,7 @@ type Finding struct {
 	// pages' own querySelectorAll.
 	BrowserChecked bool `json:"browser_checked"`
 	// Warnings says why the selector alone, pasted into a browser, would not give
-	// the values.
+	// the values, or why it may read a neighbour in some rows.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -177,11 +176,6 @@ func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goa
 	finding.checkInBrowser(ctx, taught)
 	s.found.Fields[field.Name] = finding
 	return ctx.Err()
-}
-
-func passes(goal recipe.Goal, rule recipe.Rule) bool {
-	verdict, err := views.Validate(goal, rule)
-	return err == nil && verdict.Passed
 }
 
 // hintAtDoubts says so if the rule's values are suspect on a page it was learned on.

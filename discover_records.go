@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/rows"
 	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/views"
 )
 
 // learnRecords gives the recipe rows, if its fields fall into any.
@@ -46,9 +49,8 @@ func (s *search) learnRecords(ctx context.Context) error {
 func (s *search) findRows(ctx context.Context) {
 	learned := s.found.Recipe
 	learned.Rows = rows.Find(ctx, s.samples())
-	hasRecords := slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return len(p.Records) > 0 })
 	hasList := slices.ContainsFunc(s.fields(), func(name string) bool { return s.goal(name).Many() })
-	if learned.Rows == nil && (hasRecords || hasList || s.Extend != nil) {
+	if learned.Rows == nil && (s.hasRecords() || hasList || s.Extend != nil) {
 		fields, findings := slices.Clone(learned.Fields), s.found.Fields
 		s.found.Fields = map[string]*Finding{}
 		for _, field := range s.newFields() {
@@ -118,22 +120,19 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field) error {
 		return nil
 	}
 	s.relearnAsList(ctx, field)
-	denied, borrowed := s.strays(*field)
-	if len(denied)+len(borrowed) > 0 {
-		goal := s.goal(field.Name)
-		goal.All, goal.Not = true, slices.Concat(goal.Not, denied, borrowed)
-		switch err := s.learnField(ctx, field, goal); {
-		case err != nil && len(denied) > 0:
-			return fmt.Errorf("it finds %q in a row that should have none: %w", denied[0], err)
-		case err != nil:
-			return fmt.Errorf("it takes %q from another field, in a row that has fewer parts: %w", borrowed[0], err)
+	fault, minor := rows.Fault(s.samples(), layout, *field)
+	if fault != "" {
+		variants := rows.Refine(s.samples(), layout, *field)
+		mended := slices.ContainsFunc(variants, func(css string) bool { return s.replace(ctx, field, css) })
+		if !mended && (!minor || s.hasRecords()) {
+			return failf(ErrNoSelector, "the best selector, %s, %s; add that row as an example", field.Selector, fault)
 		}
 	}
 	// What the user ruled out must not come back with more rows.
 	saidNone := slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return p.lacks(field.Name) })
-	mayWiden := len(s.Not)+len(borrowed) == 0 && s.Count == 0 && !saidNone && !layout.Siblings
+	mayWiden := len(s.Not) == 0 && fault == "" && s.Count == 0 && !saidNone && !layout.Siblings
 	short, wider := rows.Shorten(s.samples(), layout, *field, mayWiden)
-	if wider && !s.widen(ctx, field, layout.Selector+" "+short) {
+	if wider && !s.replace(ctx, field, layout.Selector+" "+short) {
 		short, _ = rows.Shorten(s.samples(), layout, *field, false)
 	}
 	field.Selector = short
@@ -141,25 +140,27 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field) error {
 	return nil
 }
 
-func (s *search) strays(field recipe.Field) (denied, borrowed []string) {
-	for i, sample := range s.samples() {
-		d, b := sample.Split(*s.found.Recipe.Rows).Strays(field, s.Pages[i].Records)
-		denied, borrowed = append(denied, d...), append(borrowed, b...)
-	}
-	return denied, borrowed
+func (s *search) hasRecords() bool {
+	return slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return len(p.Records) > 0 })
 }
 
-// widen gives a field a selector for more rows, if that passes validation.
-func (s *search) widen(ctx context.Context, field *recipe.Field, css string) bool {
+// replace gives a field another selector, if that passes validation and is sure enough.
+func (s *search) replace(ctx context.Context, field *recipe.Field, css string) bool {
 	goal, result := s.goal(field.Name), s.found.Fields[field.Name].Result
 	goal.All, result.Selector = true, css
 	parsed, err := selector.Parse(css)
-	if err != nil || !passes(goal, result.Rule) {
+	if err != nil {
 		return false
 	}
-	matches, _ := result.Apply(goal.Samples[0].Page) // it passed validation on this page
-	result.Values, result.Standard, result.Ambiguity = recipe.Values(matches), parsed.Standard(), nil
-	return s.adopt(ctx, field, goal, result) == nil
+	verdict, err := views.Validate(goal, result.Rule)
+	if err != nil || !verdict.Passed {
+		return false
+	}
+	judged := synth.Assess(goal, result.Rule, nil)
+	result.Values, result.Standard = verdict.Values, parsed.Standard()
+	result.Confidence, result.Reasons = min(result.Confidence, judged.Confidence), judged.Reasons
+	result.Ambiguity, result.Hints, result.Alternatives = nil, nil, []discover.Alternative{}
+	return result.Confidence >= s.MinConfidence && s.adopt(ctx, field, goal, result) == nil
 }
 
 // hintAtGaps says where a field's records hold less than its list does.
@@ -172,6 +173,10 @@ func (s *search) hintAtGaps(field recipe.Field) {
 	if having < len(table) && !field.Optional {
 		finding.Hints = append(finding.Hints, fmt.Sprintf(
 			"it is null in %d of %d rows; if a page may have none, mark it with --optional", len(table)-having, len(table)))
+	}
+	if table.Slides(field) {
+		finding.Warnings = append(finding.Warnings,
+			"the field is found by position, and some rows have fewer parts: check those, and give one as an example")
 	}
 	if values > having {
 		finding.Hints = append(finding.Hints, "some rows have several values: a record takes the first, and fields has them all")

@@ -30,6 +30,7 @@ type discoverCommand struct {
 	model         modelFlags
 	optional      []string
 	addTo         string
+	saveFixture   bool
 	suggest       bool
 	pick          int
 }
@@ -68,6 +69,7 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	d.addExampleFlags(cmd)
 	flags.StringVar(&d.task, "task", "", "read pages and named fields from this JSON `file`")
 	flags.StringVarP(&d.output, "output", "o", "", "save the recipe to this `file`")
+	flags.BoolVar(&d.saveFixture, "save-fixture", false, "store each page and its values beside the recipe, for check")
 	flags.StringVar(&d.addTo, "add-to", "", "add the fields to this `recipe`, in place unless -o names another file")
 	flags.StringArrayVar(&d.optional, "optional", nil, "the `name` of a field that a page may lack (repeatable)")
 	flags.BoolVar(&d.suggest, "suggest", false, "instead of taking examples, list what repeats on the page")
@@ -108,7 +110,7 @@ func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
 	// The result is printed even if it cannot be saved, and the other way round.
 	var unsaved error
 	if d.output != "" {
-		unsaved = d.save(found.Recipe)
+		unsaved = d.save(found)
 	}
 	d.report(cmd, found, d.output != "" && unsaved == nil)
 	return errors.Join(unsaved, d.print(cmd, found))
@@ -120,6 +122,8 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	case err != nil:
 	case cmd.Flags().Changed("pick"):
 		err = usageError(cmd, "--pick goes with --suggest")
+	case d.saveFixture && (d.output == "" || d.addTo != ""):
+		err = usageError(cmd, "--save-fixture goes with -o and a new recipe; for one that exists, use cssleuth snapshot")
 	case d.task == "":
 		err = d.addPages(cmd, args, &request)
 	case len(args) > 0 || len(d.typed) > 1 || d.typed[0].hasExamples() || d.describe != "":
@@ -141,13 +145,16 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 }
 
 // save writes the recipe. One that was added to keeps its comments.
-func (d *discoverCommand) save(r *recipe.Recipe) error {
-	if d.addTo == "" {
-		return r.Save(d.output)
+func (d *discoverCommand) save(found *cssleuth.Discovery) error {
+	switch {
+	case d.saveFixture:
+		return found.SaveWithFixtures(d.output)
+	case d.addTo == "":
+		return found.Recipe.Save(d.output)
 	}
 	file, err := os.ReadFile(d.addTo)
 	if err == nil {
-		file, err = r.Rewrite(file)
+		file, err = found.Recipe.Rewrite(file)
 	}
 	if err != nil {
 		return err

@@ -153,7 +153,7 @@ func filtered(n *html.Node) []candidate {
 			}
 		}
 	}
-	if n.DataAtom == atom.Tr || own.cost == tagCost {
+	if n.DataAtom == atom.Tr || own.cost == tagCost && n.DataAtom != atom.Td {
 		for _, step := range periods(n) {
 			add(":nth-of-type("+step+")", positionCost)
 		}

@@ -156,31 +156,3 @@ func Find(ctx context.Context, samples []Sample) *recipe.Rows {
 	}
 	return best
 }
-
-// Strays returns the values of a field that are not its own: those in a row that
-// an example says has none, and those that it takes from another field in some
-// rows only, as a position does where the element before it is absent.
-func (t Table) Strays(field recipe.Field, examples []recipe.Record) (denied, borrowed []string) {
-	for _, example := range examples {
-		if value, said := example[field.Name]; !said || value != nil {
-			continue
-		}
-		holding, compared := t.Holding(example)
-		if compared > 0 && len(holding) > 0 && holding.Count(field.Name) == len(holding) {
-			denied = append(denied, holding[0][field.Name][0].Value)
-		}
-	}
-	for _, row := range t {
-		own := row[field.Name]
-		for name, matches := range row {
-			if len(own) > 0 && name != field.Name && slices.Contains(matches, own[0]) {
-				borrowed = append(borrowed, own[0].Value)
-				break
-			}
-		}
-	}
-	if len(borrowed) == t.Count(field.Name) || !byPosition(field.Selector) {
-		borrowed = nil
-	}
-	return denied, borrowed
-}
