@@ -42,14 +42,14 @@ func savedSample(t *testing.T, name string) []byte {
 
 // describeAll writes out all that can be asked of a page.
 func describeAll(p *page.Page) string {
-	all := fmt.Sprintln(p.URL(), p.Rendered())
+	all := fmt.Appendln(nil, p.URL(), p.Rendered())
 	for n := range p.Root().Descendants() {
-		all += fmt.Sprintf("%v %q %v %q %q %v in %q\n", n.Type, n.Data, n.DataAtom, n.Namespace, n.Attr, p.Hides(n), n.Parent.Data)
+		all = fmt.Appendf(all, "%v %q %v %q %q %v in %q\n", n.Type, n.Data, n.DataAtom, n.Namespace, n.Attr, p.Hides(n), n.Parent.Data)
 	}
 	for host, inner := range p.Inner() {
-		all += host.Data + " hosts {" + describeAll(inner) + "}\n"
+		all = fmt.Appendf(all, "%s hosts {%s}\n", host.Data, describeAll(inner))
 	}
-	return all
+	return string(all)
 }
 
 func asRendered(t testing.TB, source string) *page.Page {
