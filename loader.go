@@ -170,6 +170,9 @@ func (l *loader) fetch(ctx context.Context, d *document) (err error) {
 // offline runs the scripts of a parsed document with the network off. If they
 // cannot be run, the parsed page stays, with a notice.
 func (l *loader) offline(ctx context.Context, d *document, ready func(*page.Page) bool) error {
+	if d.page.Saved() {
+		return nil // its scripts have had their say
+	}
 	_, err := l.chromium.Load(ctx, browser.Request{
 		URL: withoutCredentials(d.source.URL), HTML: d.content, Timeout: l.Timeout, Ready: ready,
 		Inspect: func(_ context.Context, tab *browser.Tab) error {
