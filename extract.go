@@ -34,6 +34,8 @@ type ExtractRequest struct {
 type Extraction struct {
 	// Source is the source's name.
 	Source string `json:"source"`
+	// URL is the address of a page that was reached by paging, and otherwise empty.
+	URL    string `json:"url,omitempty"`
 	Status Status `json:"status"`
 	// Fields has a list for every field of the recipe, whatever the status. Values
 	// are in document order, with repeats.
