@@ -30,6 +30,8 @@ type LoadOptions struct {
 	Browser string `json:"-"`
 	// Timeout limits the loading of each page. The default is [browser.DefaultTimeout].
 	Timeout time.Duration `json:"-"`
+	// AllowEnv lists the environment variables that a recipe may read.
+	AllowEnv []string `json:"-"`
 }
 
 func (o LoadOptions) check() error {
@@ -48,11 +50,13 @@ type loader struct {
 	chromium *browser.Browser
 	// tabs keeps a machine with many cores from flooding a site.
 	tabs chan struct{}
+	// secrets are the values that must not be written anywhere.
+	secrets *secrets
 }
 
 func newLoader(opts LoadOptions) *loader {
 	const parallelURLs = 4
-	return &loader{opts, browser.New(browser.Options{Path: opts.Browser}), make(chan struct{}, parallelURLs)}
+	return &loader{LoadOptions: opts, chromium: browser.New(browser.Options{Path: opts.Browser}), tabs: make(chan struct{}, parallelURLs), secrets: new(secrets)}
 }
 
 // close has nothing to report: by now the caller has its answer.
@@ -165,6 +169,12 @@ func (l *loader) live(ctx context.Context, d *document, ready func(*page.Page) b
 func (l *loader) fetch(ctx context.Context, d *document) (err error) {
 	d.page, err = browser.Fetch(ctx, d.source.URL, l.Timeout)
 	return loadError(ctx, err)
+}
+
+// get makes a plain request in the session, and returns whatever is answered.
+func (l *loader) get(ctx context.Context, url string) (status int, body []byte, err error) {
+	status, body, err = l.chromium.Get(ctx, browser.Request{URL: url, Timeout: l.Timeout})
+	return status, body, loadError(ctx, err)
 }
 
 // offline runs the scripts of a parsed document with the network off. If they

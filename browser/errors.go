@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -38,6 +39,8 @@ type StatusError struct {
 	URL string
 	// Code is the HTTP status code.
 	Code int
+	// RetryAfter is how long the server asked to be left alone, or 0.
+	RetryAfter time.Duration
 }
 
 func (e *StatusError) Error() string {
@@ -45,11 +48,22 @@ func (e *StatusError) Error() string {
 }
 
 // statusError returns nil for a status that comes with a page.
-func statusError(address string, code int) error {
+func statusError(address string, code int, retryAfter string) error {
 	if code < http.StatusBadRequest && code != http.StatusNoContent && code != http.StatusResetContent {
 		return nil
 	}
-	return &StatusError{URL: redact(address), Code: code}
+	return &StatusError{URL: redact(address), Code: code, RetryAfter: delay(retryAfter)}
+}
+
+// delay reads a Retry-After header, which holds seconds or a date.
+func delay(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return max(time.Until(date), 0)
+	}
+	return 0
 }
 
 func timeoutError(name string, limit time.Duration) error {

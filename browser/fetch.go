@@ -38,7 +38,7 @@ func Fetch(ctx context.Context, address string, timeout time.Duration) (*page.Pa
 	}
 	defer response.Body.Close()
 	final := redact(response.Request.URL.String())
-	if err := statusError(final, response.StatusCode); err != nil {
+	if err := statusError(final, response.StatusCode, response.Header.Get("Retry-After")); err != nil {
 		return nil, err
 	}
 	if isDownload(response.Header) {
@@ -53,6 +53,23 @@ func Fetch(ctx context.Context, address string, timeout time.Duration) (*page.Pa
 		return nil, fmt.Errorf("%s: %w", final, err)
 	}
 	return p, nil
+}
+
+// Get returns the answer to a plain request for the request's URL, whatever its
+// status and type. It reads at most page.MaxSize bytes.
+func (b *Browser) Get(ctx context.Context, request Request) (status int, body []byte, err error) {
+	if err := checkAddress(request.URL); err != nil {
+		return 0, nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(request.Timeout, DefaultTimeout))
+	defer cancel()
+	response, err := get(ctx, request.URL)
+	if err != nil {
+		return 0, nil, unreachableError(request.URL, err)
+	}
+	defer response.Body.Close()
+	body, err = io.ReadAll(io.LimitReader(response.Body, page.MaxSize))
+	return response.StatusCode, body, err
 }
 
 func get(ctx context.Context, address string) (*http.Response, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -22,6 +23,7 @@ type navigation struct {
 	request network.RequestID // the latest request for a top document
 	url     string
 	status  int
+	retry   string // the answer's Retry-After
 	failure string
 	waiting bool // the request has neither replaced the document nor failed
 	claimed bool
@@ -63,7 +65,7 @@ func (n *navigation) observe(event any) error {
 		}
 	case *network.EventResponseReceived:
 		if e.RequestID == n.request {
-			n.status = int(e.Response.Status)
+			n.status, n.retry = int(e.Response.Status), headerValue(e.Response.Headers, "Retry-After")
 		}
 	case *network.EventLoadingFailed:
 		if e.RequestID != n.request {
@@ -83,9 +85,9 @@ func (n *navigation) observe(event any) error {
 		case e.Frame.UnreachableURL != "":
 			return n.failed()
 		case isMedia(e.Frame.MimeType):
-			return cmp.Or(statusError(n.url, n.status), downloadError(n.url))
+			return cmp.Or(statusError(n.url, n.status, n.retry), downloadError(n.url))
 		}
-		return statusError(n.url, n.status)
+		return statusError(n.url, n.status, n.retry)
 	}
 	return nil
 }
@@ -95,7 +97,7 @@ func (n *navigation) failed() error {
 	if n.failure == "net::ERR_INVALID_AUTH_CREDENTIALS" {
 		n.status = cmp.Or(n.status, http.StatusUnauthorized)
 	}
-	return cmp.Or(statusError(n.url, n.status), unreachableError(n.url, errors.New(cmp.Or(n.failure, "no answer"))))
+	return cmp.Or(statusError(n.url, n.status, n.retry), unreachableError(n.url, errors.New(cmp.Or(n.failure, "no answer"))))
 }
 
 // inProgress reports whether the top frame waits for its next document.
@@ -112,4 +114,13 @@ func (n *navigation) claimFirst(e *fetch.EventRequestPaused) bool {
 	first := !n.claimed && e.ResourceType == network.ResourceTypeDocument
 	n.claimed = n.claimed || first
 	return first
+}
+
+func headerValue(headers network.Headers, name string) string {
+	for key, value := range headers {
+		if text, ok := value.(string); ok && strings.EqualFold(key, name) {
+			return text
+		}
+	}
+	return ""
 }
