@@ -75,9 +75,10 @@ func TestTraps(t *testing.T) {
 	}
 	load := cssleuth.LoadOptions{Browser: browsertest.Path(t)}
 	for _, c := range cases {
-		if !slices.Contains([]string{"traps/iframe", "traps/shadow-dom"}, c.ID) {
-			t.Run(filepath.Base(c.ID), func(t *testing.T) { try(t, "traps"+repaired, c, load, t.Errorf); try(t, "traps", c, load, t.Errorf) })
-		}
+		t.Run(filepath.Base(c.ID), func(t *testing.T) {
+			try(t, "traps", c, load, t.Errorf)
+			try(t, "traps"+repaired, c, load, t.Errorf)
+		})
 	}
 }
 

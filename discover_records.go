@@ -1,6 +1,7 @@
 package cssleuth
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -92,6 +93,9 @@ func (s *search) samples() []rows.Sample {
 		for _, field := range s.found.Recipe.Fields {
 			if !field.Page {
 				samples[i].Matches[field.Name], _ = field.Apply(d.page) // a rule that fails is reported when the recipe is applied
+				if len(samples[i].Matches[field.Name]) > 1 {
+					samples[i].Within = cmp.Or(samples[i].Within, field.Within)
+				}
 			}
 		}
 	}

@@ -23,7 +23,10 @@ func (f *Finding) warnOfExtras(p *page.Page) {
 	if !f.Standard {
 		f.warn("it is not standard CSS (--standard-css finds one that is)")
 	}
-	nodes, _ := p.Select(f.Selector) // it passed validation on this page
+	if f.Within != "" {
+		f.warn("it is matched inside %s, which the recipe enters first", f.Within)
+	}
+	nodes, _ := f.Within.Select(p, f.Selector) // it passed validation on this page
 	texts := make([]string, len(nodes))
 	for i, n := range nodes {
 		texts[i] = page.Text(n)
@@ -60,7 +63,7 @@ func readingSteps(rule recipe.Rule) []string {
 // checkInBrowser asks each live page whether it reads the selector the same way.
 func (f *Finding) checkInBrowser(ctx context.Context, documents []*document) {
 	for _, d := range documents {
-		if d.tab == nil || !f.Standard {
+		if d.tab == nil || !f.Standard || f.Within != "" {
 			continue
 		}
 		err := d.tab.Verify(ctx, f.Selector)

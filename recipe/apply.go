@@ -10,6 +10,8 @@ import (
 
 // Rows says which parts of a page are its records.
 type Rows struct {
+	// Within leads to the frames or shadow roots that hold the rows.
+	Within Scope `json:"within,omitempty" yaml:"within,omitempty"`
 	// Selector matches the first element of each record.
 	Selector string `json:"selector" yaml:"selector"`
 	// Siblings adds to a record the elements that follow it, up to the next row.
@@ -33,7 +35,7 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 	found := &Found{Fields: make(map[string][]Match, len(r.Fields))}
 	var index rowindex.Index
 	if r.Rows != nil {
-		rows, err := p.Select(r.Rows.Selector)
+		rows, err := r.Rows.Within.Select(p, r.Rows.Selector)
 		if err != nil {
 			return nil, fmt.Errorf("rows: %w", err)
 		}
@@ -71,7 +73,7 @@ func (r *Rows) check() error {
 	if r == nil {
 		return nil
 	}
-	if err := (Rule{Selector: r.Selector}).Check(); err != nil {
+	if err := (Rule{Within: r.Within, Selector: r.Selector}).Check(); err != nil {
 		return fmt.Errorf("rows: %w", err)
 	}
 	return nil

@@ -108,7 +108,7 @@ func TestMistakes(t *testing.T) {
 		top + "h1":                               `line 4: field "name" needs its keys`,
 		top + "selecter: h1":                     `line 4: unknown key "selecter" in field "name": did you mean "selector"?`,
 		top + "attr: href":                       `did you mean "attribute"?`,
-		top + "xpath: a":                         "the keys here are selector, read,",
+		top + "xpath: a":                         "the keys here are selector, within, read,",
 		top + "selector: a\n    selector: b":     `line 5: "selector" is already on line 4`,
 		top + "selector: a\n  name:":             `line 5: "name" is already on line 3`,
 		top + "selector: #id":                    "line 4: YAML reads an unquoted # as the start of a comment: write selector: '#id'",

@@ -15,7 +15,6 @@ func TestKeysComeFromTags(t *testing.T) {
 	}
 	type extended struct {
 		Rule   `yaml:",inline"`
-		Within []string `yaml:"within,omitempty"`
 		Limits *limits  `yaml:"limits,omitempty"`
 		Each   []limits `yaml:"each,omitempty"`
 	}
@@ -27,7 +26,7 @@ func TestKeysComeFromTags(t *testing.T) {
 		}
 		return got, err
 	}
-	want := extended{Rule{Selector: "p"}, []string{"#frame"}, &limits{1, 0.5}, []limits{{2, 1}}}
+	want := extended{Rule{Selector: "p", Within: Within("#frame")}, &limits{1, 0.5}, []limits{{2, 1}}}
 	node, err := encode(reflect.ValueOf(want), "")
 	if err != nil {
 		t.Fatal(err)

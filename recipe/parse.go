@@ -208,6 +208,11 @@ func (d *decoder) value(name, node *yaml.Node, into reflect.Value) error {
 	switch kind := into.Kind(); {
 	case into.Type() == reflect.TypeFor[[]Field]():
 		return d.fields(node, into.Addr().Interface().(*[]Field))
+	case into.Type() == reflect.TypeFor[Scope]():
+		var hosts []string
+		err := d.value(name, node, reflect.ValueOf(&hosts).Elem())
+		into.SetString(string(Within(hosts...)))
+		return err
 	case encodesItself(into.Type()):
 	case kind == reflect.Pointer && !isNull(node):
 		into.Set(reflect.New(into.Type().Elem()))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,6 +22,8 @@ import (
 type Rule struct {
 	// Selector is the CSS selector.
 	Selector string `json:"selector" yaml:"selector"`
+	// Within leads to the frames or shadow roots in which the selector is matched.
+	Within Scope `json:"within,omitempty" yaml:"within,omitempty"`
 	// Read says which of a match's text is read. The default is all of it.
 	Read Reading `json:"read,omitempty" yaml:"read,omitempty"`
 	// Omit is a selector for parts of a match whose text is left out.
@@ -67,7 +70,7 @@ func (r Rule) Check() error {
 		return err
 	}
 	_, err := r.Reader()
-	return err
+	return cmp.Or(err, r.Within.check())
 }
 
 // Apply returns the rule's values on a page, in document order, repeats kept.
@@ -76,14 +79,21 @@ func (r Rule) Apply(p *page.Page) ([]Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := p.Select(r.Selector)
+	scopes, err := r.Within.Enter(p)
 	if err != nil {
 		return nil, err
 	}
-	matches := make([]Match, 0, len(nodes))
-	for _, n := range nodes {
-		for _, value := range read(p, n) {
-			matches = append(matches, Match{n, value})
+	matches := []Match{}
+	for _, scope := range scopes {
+		nodes, err := scope.Select(r.Selector)
+		if err != nil {
+			return nil, err
+		}
+		matches = slices.Grow(matches, len(nodes))
+		for _, n := range nodes {
+			for _, value := range read(scope, n) {
+				matches = append(matches, Match{n, value})
+			}
 		}
 	}
 	return matches, nil

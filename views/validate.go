@@ -45,7 +45,7 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	}
 	trials := make([]trial, len(goal.Samples))
 	var examples []*html.Node
-	traits := new(kin.Traits)
+	traits := &kin.Traits{AcrossScopes: rule.Within != ""}
 	for i, sample := range goal.Samples {
 		matches, err := rule.Apply(sample.Page)
 		if err != nil {

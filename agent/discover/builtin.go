@@ -43,7 +43,7 @@ func (b *builtin) choose(turn agent.Turn) agent.Decision {
 	b.tried++
 	return agent.Decision{
 		Thinking: fmt.Sprintf("Try candidate %d of %d.", b.tried, len(b.candidates)),
-		Action:   "select", Args: selectArgs{Selector: b.candidates[b.tried-1].Rule.Selector},
+		Action:   "select", Args: selectArgs{Selector: b.candidates[b.tried-1].Rule.Selector, Within: b.candidates[b.tried-1].Rule.Within.Hosts()},
 	}
 }
 

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -21,9 +22,10 @@ type focusArgs struct {
 }
 
 type selectArgs struct {
-	Selector string `json:"selector" jsonschema:"a CSS selector"`
-	Document int    `json:"document,omitempty" jsonschema:"which document, if there are several, from 1"`
-	Page     int    `json:"page,omitempty" jsonschema:"which page of a long list of matches, from 1"`
+	Selector string   `json:"selector" jsonschema:"a CSS selector"`
+	Within   []string `json:"within,omitempty" jsonschema:"selectors of the frames or shadow hosts to look inside, if any"`
+	Document int      `json:"document,omitempty" jsonschema:"which document, if there are several, from 1"`
+	Page     int      `json:"page,omitempty" jsonschema:"which page of a long list of matches, from 1"`
 }
 
 // A viewer shows the training pages. Policies know them as documents, because a
@@ -60,7 +62,7 @@ func (v viewer) matches(args selectArgs) bool {
 	if err != nil {
 		return false
 	}
-	found, err := p.Select(args.Selector)
+	found, err := recipe.Within(args.Within...).Select(p, args.Selector)
 	return err == nil && len(found) > 0
 }
 
@@ -68,6 +70,9 @@ func (v viewer) list(_ context.Context, args selectArgs) (agent.Outcome, error) 
 	return agent.Outcome{Observe: func() string {
 		var view views.SelectView
 		p, err := v.document(args.Document)
+		if err == nil && len(args.Within) > 0 {
+			p, err = firstScope(p, recipe.Within(args.Within...))
+		}
 		if err == nil {
 			view, err = views.Select(p, args.Selector, max(args.Page, 1), v.budget)
 		}
@@ -76,6 +81,14 @@ func (v viewer) list(_ context.Context, args selectArgs) (agent.Outcome, error) 
 		}
 		return view.View
 	}}, nil
+}
+
+func firstScope(p *page.Page, within recipe.Scope) (*page.Page, error) {
+	scopes, err := within.Enter(p)
+	if len(scopes) == 0 {
+		return nil, cmp.Or(err, fmt.Errorf("%s is no frame or shadow host; leave out within", within))
+	}
+	return scopes[0], nil
 }
 
 func failure(err error) views.Verdict {

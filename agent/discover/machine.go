@@ -24,6 +24,7 @@ type session struct {
 	goal recipe.Goal
 	// selector is the last to be selected.
 	selector string
+	within   recipe.Scope
 	// verdict is that of the last rule to be judged, and validated that rule if it passed.
 	verdict   views.Verdict
 	validated recipe.Rule
@@ -36,6 +37,7 @@ func newSession(goal recipe.Goal, opts Options) *session {
 // validateArgs is a [recipe.Rule] as a model is told of it, with nothing required.
 type validateArgs struct {
 	Selector  string         `json:"selector,omitempty" jsonschema:"default: the one last selected"`
+	Within    recipe.Scope   `json:"-"` // that of the last selection
 	Read      recipe.Reading `json:"read,omitempty" jsonschema:"text (default), own-text, following-text or lines"`
 	Omit      string         `json:"omit,omitempty" jsonschema:"selector of parts to leave out"`
 	Attribute string         `json:"attribute,omitempty" jsonschema:"attribute to read instead of text"`
@@ -61,7 +63,7 @@ func (s *session) machine(system string) (*agent.Machine, error) {
 }
 
 func (s *session) selectElements(ctx context.Context, args selectArgs) (agent.Outcome, error) {
-	s.selector, s.validated = args.Selector, recipe.Rule{}
+	s.selector, s.within, s.validated = args.Selector, recipe.Within(args.Within...), recipe.Rule{}
 	outcome, err := s.list(ctx, args)
 	if outcome.Next = initial; s.matches(args) {
 		outcome.Next = selected
@@ -71,7 +73,7 @@ func (s *session) selectElements(ctx context.Context, args selectArgs) (agent.Ou
 
 func (s *session) validate(_ context.Context, args validateArgs) (agent.Outcome, error) {
 	rule := recipe.Rule(args)
-	rule.Selector = cmp.Or(rule.Selector, s.selector)
+	rule.Selector, rule.Within = cmp.Or(rule.Selector, s.selector), s.within
 	if rule.Read == recipe.Text {
 		rule.Read = "" // one spelling, so that equal rules compare equal
 	}

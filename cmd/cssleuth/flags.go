@@ -43,6 +43,8 @@ func (t *timeoutFlag) Set(text string) error {
 // addRuleFlags adds the flags that say how a selector's matches are read.
 func addRuleFlags(cmd *cobra.Command, rule *recipe.Rule) {
 	flags := cmd.Flags()
+	flags.Var(eachFlag(func(host string) { rule.Within = recipe.Within(append(rule.Within.Hosts(), host)...) }),
+		"within", "match inside the frame or shadow root of this `CSS` selector (repeatable, outermost first)")
 	flags.StringVar(&rule.Attribute, "attribute", "", "read the attribute with this `name` instead of text")
 	flags.StringVar((*string)(&rule.Read), "read", "", "`which` text to read: text (default), own-text, following-text or lines")
 	flags.StringVar(&rule.Omit, "omit", "", "leave out the text of the parts that match this `CSS` selector")

@@ -256,7 +256,8 @@ func (w walk) align(n *html.Node, level int, budget float64) float64 {
 		return Stranger
 	}
 	s := &w.model.steps[level]
-	if n == s.node {
+	// Like components have a shadow root each.
+	if n == s.node || w.traits.AcrossScopes && n.Type == html.DocumentNode && s.node.Type == html.DocumentNode {
 		return 0
 	}
 	paired, above := w.difference(n, s, w.scale), w

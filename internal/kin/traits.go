@@ -14,6 +14,9 @@ import (
 // Traits remembers what has been worked out about elements. The zero value is
 // ready to use, by one goroutine.
 type Traits struct {
+	// AcrossScopes lets elements of different frames or shadow roots be kin.
+	AcrossScopes bool
+
 	byNode   map[*html.Node]*trait
 	byMarkup map[markup]*trait
 	lineups  map[lineupKey]map[*html.Node]int

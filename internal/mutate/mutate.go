@@ -37,6 +37,13 @@ func Try(p *page.Page, rule recipe.Rule) ([]Trial, error) {
 	if err != nil {
 		return nil, err
 	}
+	scopes, err := rule.Within.Enter(p)
+	if err != nil {
+		return nil, err
+	}
+	if len(scopes) > 0 {
+		p = scopes[0] // the others are its like
+	}
 	root := clone(p.Root())
 	// A selector for things without text, such as inputs, is judged by its elements.
 	textless := false

@@ -72,8 +72,8 @@ type wanted struct {
 	place string
 }
 
-func newWanted(field recipe.Field, s *survey) *wanted {
-	w := &wanted{portrait: newPortrait(field.Remembered), stated: field.Stated(s.page)}
+func newWanted(field recipe.Field, s *survey, stated []string) *wanted {
+	w := &wanted{portrait: newPortrait(field.Remembered), stated: stated}
 	w.count, w.length, w.signs = len(w.Values), [2]int{len(w.Values[0]), len(w.Values[0])}, signsOf(w.Values[0])
 	if field.Profile != nil && field.Profile.Length[1] > 0 {
 		w.count, w.length = max(field.Profile.Count[1], w.count), field.Profile.Length
@@ -106,17 +106,37 @@ func Rank(field recipe.Field, p *page.Page) []Candidate {
 	if field.Remembered == nil || len(field.Remembered.Values) == 0 {
 		return nil
 	}
-	s := newSurvey(p)
-	w := newWanted(field, s)
-	matched := map[*spot]bool{}
+	stated := field.Stated(p)
 	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
+	var candidates []Candidate
+	for scope := range scopes(p) {
+		s := newSurvey(scope)
+		candidates = append(candidates, s.candidates(field.Rule, newWanted(field, s, stated), matches)...)
+	}
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
+	var best []Candidate
+	for _, c := range candidates {
+		if len(best) < maxCandidates && !slices.ContainsFunc(best, c.repeats) {
+			c.Reasons = c.likeness.reasons()
+			best = append(best, c)
+		}
+	}
+	return best
+}
+
+func (c Candidate) repeats(other Candidate) bool {
+	return slices.Equal(c.Values, other.Values) || kin.Contains(c.node, other.node) || kin.Contains(other.node, c.node)
+}
+
+func (s *survey) candidates(rule recipe.Rule, w *wanted, matches []recipe.Match) []Candidate {
+	matched := map[*spot]bool{}
 	for _, m := range matches {
 		if at := s.byNode[m.Node]; at != nil {
 			matched[s.innermost(at)] = true
 		}
 	}
 	var candidates []Candidate
-	for _, g := range s.groups(field.Rule, w) {
+	for _, g := range s.groups(rule, w) {
 		at := g.spots[0]
 		now := newPortrait(s.describe(at))
 		c := Candidate{Values: g.values, Path: now.Path, node: at.node}
@@ -133,17 +153,5 @@ func Rank(field recipe.Field, p *page.Page) []Candidate {
 		c.Score = c.likeness.score()
 		candidates = append(candidates, c)
 	}
-	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
-	var best []Candidate
-	for _, c := range candidates {
-		if len(best) < maxCandidates && !slices.ContainsFunc(best, c.repeats) {
-			c.Reasons = c.likeness.reasons()
-			best = append(best, c)
-		}
-	}
-	return best
-}
-
-func (c Candidate) repeats(other Candidate) bool {
-	return slices.Equal(c.Values, other.Values) || kin.Contains(c.node, other.node) || kin.Contains(other.node, c.node)
+	return candidates
 }

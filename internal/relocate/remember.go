@@ -2,6 +2,7 @@ package relocate
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/kin"
 	"github.com/cssleuth/cssleuth/internal/names"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -28,17 +30,34 @@ func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
 	if len(matches) == 0 {
 		return nil
 	}
-	s := newSurvey(p)
-	at := s.byNode[matches[0].Node]
-	if at == nil {
+	var s *survey
+	for scope := range scopes(p) {
+		if kin.Contains(scope.Root(), matches[0].Node) {
+			s = newSurvey(scope)
+			break
+		}
+	}
+	if s == nil {
 		return nil
 	}
+	at := s.byNode[matches[0].Node]
 	m := s.describe(s.innermost(at))
 	m.Title, m.Neighbours = shorten(s.title), s.neighbours(at, matches)
 	for _, match := range matches[:min(len(matches), keptValues)] {
 		m.Values = append(m.Values, shorten(match.Value))
 	}
 	return m
+}
+
+// scopes yields a page, then its frames and shadow roots at any depth.
+func scopes(p *page.Page) iter.Seq[*page.Page] {
+	return func(yield func(*page.Page) bool) {
+		for queue := []*page.Page{p}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			for _, inner := range queue[0].Inner() {
+				queue = append(queue, inner)
+			}
+		}
+	}
 }
 
 func shorten(text string) string { return fmt.Sprintf("%.*s", keptCharacters, text) }

@@ -49,7 +49,7 @@ func candidates(samples []Sample) []candidate {
 				continue
 			}
 			n, last := matches[0].Node, matches[len(matches)-1].Node
-			for level := 0; level < mostLevels && !visited[n] && !kin.Contains(n, last); level, n = level+1, n.Parent {
+			for level := 0; level < mostLevels && n.Type == html.ElementNode && !visited[n] && !kin.Contains(n, last); level, n = level+1, n.Parent {
 				visited[n] = true
 				for _, c := range selectorsFor(n) {
 					if !listed[c.css] {

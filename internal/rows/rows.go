@@ -18,7 +18,9 @@ import (
 // A Sample is a page, what each field's rule finds on all of it, and the
 // examples that are said to belong together.
 type Sample struct {
-	Page     *page.Page
+	Page *page.Page
+	// Within is where the rows are sought.
+	Within   recipe.Scope
 	Matches  map[string][]recipe.Match
 	Examples []recipe.Record
 }
@@ -28,7 +30,7 @@ type Table []map[string][]recipe.Match
 
 // Split sorts a sample's matches into rows, leaving out those that are in none.
 func (s Sample) Split(rows recipe.Rows) Table {
-	starts, _ := s.Page.Select(rows.Selector) // a selector that fails has no rows
+	starts, _ := rows.Within.Select(s.Page, rows.Selector) // a selector that fails has no rows
 	return s.split(starts, rows.Siblings)
 }
 
@@ -144,13 +146,13 @@ func Find(ctx context.Context, samples []Sample) *recipe.Rows {
 		}
 		alone, withSiblings := fit{cost: c.cost}, fit{cost: c.cost + siblingsCost}
 		for _, s := range samples {
-			starts, _ := s.Page.Select(c.css) // a selector that fails has no rows
+			starts, _ := s.Within.Select(s.Page, c.css) // a selector that fails has no rows
 			alone.add(s, s.split(starts, false))
 			withSiblings.add(s, s.split(starts, true))
 		}
 		for i, f := range []fit{alone, withSiblings} {
 			if f.makesRecords() && (best == nil || f.beats(bestFit)) {
-				best, bestFit = &recipe.Rows{Selector: c.css, Siblings: i == 1}, f
+				best, bestFit = &recipe.Rows{Within: samples[0].Within, Selector: c.css, Siblings: i == 1}, f
 			}
 		}
 	}

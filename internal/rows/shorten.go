@@ -85,8 +85,8 @@ func byPosition(css string) bool {
 // apart. Such steps stay even where this page would do without them.
 func reachesInside(samples []Sample, rows recipe.Rows, field, lead string) bool {
 	for _, s := range samples {
-		starts, _ := s.Page.Select(rows.Selector)
-		led, _ := s.Page.Select(lead)
+		starts, _ := rows.Within.Select(s.Page, rows.Selector)
+		led, _ := rows.Within.Select(s.Page, lead)
 		index, isLed := rowindex.New(starts, rows.Siblings), rowindex.New(led, false)
 		for _, match := range s.Matches[field] {
 			at := isLed.RowOf(match.Node.Parent)
@@ -110,7 +110,7 @@ func compare(samples []Sample, rows recipe.Rows, field recipe.Field) (kept, gain
 			return false, false
 		}
 		before, after := s.Split(rows), Sample{Page: s.Page, Matches: map[string][]recipe.Match{field.Name: matches}}.Split(rows)
-		starts, _ := s.Page.Select(rows.Selector)
+		starts, _ := rows.Within.Select(s.Page, rows.Selector)
 		paths := map[string]bool{}
 		for i, row := range before {
 			for _, match := range row[field.Name] {

@@ -9,6 +9,11 @@ import (
 // Pin returns rules for exactly the given elements of the goal's first page, best
 // first. They read as the given rule does, and do not test for the goal's examples.
 func Pin(goal recipe.Goal, rule recipe.Rule, nodes []*html.Node) []Candidate {
+	return pin(goal, rule, nodes, false)
+}
+
+// pin is Pin. With textless, elements count whether or not they give a value.
+func pin(goal recipe.Goal, rule recipe.Rule, nodes []*html.Node, textless bool) []Candidate {
 	rule.Selector = ""
 	read, err := rule.Reader()
 	if err != nil || len(nodes) == 0 {
@@ -17,7 +22,7 @@ func Pin(goal recipe.Goal, rule recipe.Rule, nodes []*html.Node) []Candidate {
 	goal.Samples, goal.All, goal.Count = goal.Samples[:1], len(nodes) > 1, 0
 	s := newSearch(goal)
 	s.reading = &reading{forest: s.forest, rule: rule, read: read, cache: map[element][]string{}, probed: s.newSet(), yielding: s.newSet()}
-	s.reading.textless = len(read(goal.Samples[0].Page, nodes[0])) == 0
+	s.reading.textless = textless || len(read(goal.Samples[0].Page, nodes[0])) == 0
 
 	wanted := make(map[*html.Node]bool, len(nodes))
 	for _, n := range nodes {

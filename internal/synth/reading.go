@@ -219,7 +219,10 @@ func (r *reading) prior(e element, x *example) tally {
 		case r.traits.Aside(n):
 			t[inAside] = 1
 		case tree.page.Hides(n) && !isRoot(n.Data):
-			t[inHidden] = 1
+			// A browser knows what is hidden. In markup alone, a script may yet show it.
+			if t[inHidden] = 1; tree.page.Rendered() {
+				t[inHidden] = 5
+			}
 		case isHeading(n.Data) && level <= 2:
 			t[notHeading] = math.Min(float64(n.Data[1]-'1')/3, 1)
 		}

@@ -77,7 +77,7 @@ func onlyIn(matches, others []recipe.Match) []string {
 func lookalikes(goal recipe.Goal, rule recipe.Rule, matches []recipe.Match) *Rival {
 	first, p := matches[0].Node, goal.Samples[0].Page
 	own := signature(first)
-	if rule.Selector = own; own == selector.Ident(first.Data) {
+	if rule.Selector = own; first.Parent.Type == html.ElementNode && own == selector.Ident(first.Data) {
 		if rule.Selector = signature(first.Parent) + " > " + own; !strings.Contains(rule.Selector, ".") {
 			return nil
 		}

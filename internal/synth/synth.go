@@ -75,11 +75,29 @@ func newSearch(goal recipe.Goal) *search {
 }
 
 // Rank returns the candidate rules for a goal, best first. The only error is the context's.
-func Rank(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
-	s := newSearch(goal)
-	if len(s.examples) == 0 {
+func Rank(ctx context.Context, goal recipe.Goal) ([]Candidate, error) { return rank(ctx, goal, 0) }
+
+func rank(ctx context.Context, goal recipe.Goal, depth int) ([]Candidate, error) {
+	if len(goal.Samples) == 0 || len(goal.Samples[0].Examples) == 0 {
 		return nil, nil
 	}
+	own, err := rankScope(ctx, goal)
+	// A host often repeats in its attributes what it shows inside.
+	if err != nil || len(own) > 0 && own[0].isShownText() {
+		return own, err
+	}
+	inner, err := rankWithin(ctx, goal, depth)
+	all := slices.Concat(own, inner)
+	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(a.Cost, b.Cost) })
+	return all, err
+}
+
+func (c *Candidate) isShownText() bool {
+	return c.Rule.Attribute+c.Rule.JSON == "" && c.tally[inHead]+c.tally[inHidden]+c.tally[inAside]+c.tally[readCut] == 0
+}
+
+func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
+	s := newSearch(goal)
 	s.learnMeaning()
 	var aims []*aim
 	for _, r := range s.readings(s.examples) {
@@ -124,14 +142,8 @@ func Siblings(sample recipe.Sample, rule recipe.Rule) int {
 
 // Unreadable returns the indexes of the examples that no rule can read from the
 // page's text, attributes and JSON-LD, or with inScripts any other JSON in it.
-func Unreadable(p *page.Page, examples []string, inScripts bool) (missing []int) {
-	s := newSearch(recipe.Goal{Samples: []recipe.Sample{{Page: p, Examples: examples}}})
-	for i, x := range s.examples {
-		if !slices.ContainsFunc(s.readings([]*example{x}), func(r *reading) bool { return inScripts || r.rule.JSON == "" || r.rule.JSON[0] == '@' }) {
-			missing = append(missing, i)
-		}
-	}
-	return missing
+func Unreadable(p *page.Page, examples []string, inScripts bool) []int {
+	return unreadable(p, examples, inScripts, 0)
 }
 
 // ceiling is the cost above which a candidate is of no interest.
