@@ -82,7 +82,7 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	}
 	m := &mender{request: request, page: d.page, Mending: Mending{Status: RepairHealthy, Changes: []Change{}, Notices: d.notices}}
 	matches := before.matches
-	if before.judge(request.Recipe, d.page); before.Status == StatusOK {
+	if before.judge(request.Recipe, d.page); before.Status == StatusOK && !m.optionalHasMoved(matches) {
 		m.Recipe = request.Recipe
 	} else if obstacle := wall(d.page); obstacle != "" {
 		m.decline("the page is %s", obstacle)
@@ -102,6 +102,17 @@ type mender struct {
 
 func (m *mender) decline(format string, args ...any) {
 	m.Status, m.Problems = RepairDeclined, append(m.Problems, fmt.Sprintf(format, args...))
+}
+
+// optionalHasMoved reports whether a field that finds nothing still has its values on the page.
+func (m *mender) optionalHasMoved(matches map[string][]recipe.Match) bool {
+	return slices.ContainsFunc(m.request.Recipe.Fields, func(field recipe.Field) bool {
+		if len(matches[field.Name]) > 0 {
+			return false
+		}
+		chosen, doubt := relocate.Choose(relocate.Rank(field, m.page))
+		return doubt == nil && chosen.Vouched()
+	})
 }
 
 func (m *mender) mend(ctx context.Context, matches map[string][]recipe.Match) error {
@@ -165,7 +176,10 @@ func (m *mender) mendField(ctx context.Context, field *recipe.Field, before, dou
 	if err := m.relearn(ctx, field, chosen.Values); err != nil {
 		return fmt.Sprintf("it seems to be %.60q now, but: %v", chosen.Values[0], err), ctx.Err()
 	}
-	change.New = field.Rule
+	if !chosen.Vouched() {
+		m.Notices = append(m.Notices, fmt.Sprintf("field %q: only the markup vouches for %.60q at %s; make sure that it is not a look-alike", field.Name, chosen.Values[0], chosen.Path))
+	}
+	change.New, change.After = field.Rule, valuesOn(m.page, field.Rule)
 	m.Changes = append(m.Changes, change)
 	return "", nil
 }
@@ -183,7 +197,12 @@ func (m *mender) prove(mended *recipe.Recipe) error {
 		m.decline("with the new rules the page is still %s: %s", after.Status, strings.Join(after.Notices, "; "))
 		return nil
 	}
-	m.Status, m.Recipe = RepairDone, mended
-	m.noteFailingFixtures(mended)
+	if m.Recipe = mended; len(m.Changes) == 0 && mended.Rows == m.request.Recipe.Rows {
+		return nil // an optional field was looked for in vain
+	}
+	m.Status = RepairDone
+	for _, name := range m.failingFixtures(mended) {
+		m.Notices = append(m.Notices, fmt.Sprintf("the new rules do not pass the fixture %s; take it out of the recipe and snapshot the new page", name))
+	}
 	return nil
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/fixtures"
@@ -54,22 +56,31 @@ func (m *mender) relearn(ctx context.Context, field *recipe.Field, values []stri
 			goal.Samples = append(goal.Samples, recipe.Sample{Name: old.name, Page: old.page, Examples: spread(expected)})
 		}
 	}
-	rule, err := ruleFor(ctx, goal, values)
 	alone := goal
 	alone.Samples = goal.Samples[:1]
-	if len(goal.Samples) > 1 && (err != nil || !m.passesFixtures(field.Name, rule)) {
-		rule, err = ruleFor(ctx, alone, values)
-		if both, joined := join(field.Rule, rule); err == nil && joined && m.passesFixtures(field.Name, both) && sameValues(m.page, both, rule) {
+	rule, err := ruleFor(ctx, alone, values)
+	if err != nil {
+		return err
+	}
+	// A union keeps each layout's own names. One selector for both has only what they share, so it comes last.
+	if !m.passesFixtures(field.Name, rule) {
+		if both, ok := join(field.Rule, rule); ok && m.passesFixtures(field.Name, both) && sameValues(m.page, both, rule) {
 			rule = both
+		} else if shared, err := ruleFor(ctx, goal, values); err == nil && readAlike(shared, rule) && m.passesFixtures(field.Name, shared) {
+			rule = shared
 		} else {
 			goal = alone
 		}
 	}
-	if err != nil {
-		return err
+	matches, err := rule.Apply(m.page)
+	if field.Profile != nil {
+		// In a sale the old value is still on the page, but crossed out.
+		looks := recipe.Field{Rule: rule, Profile: &recipe.Profile{Shape: field.Profile.Shape}}
+		if doubts := looks.Doubts(m.page, matches); len(doubts) > 0 {
+			return fmt.Errorf("it %s", strings.Join(doubts, ", and "))
+		}
 	}
 	field.Rule = rule
-	matches, err := field.Apply(m.page)
 	field.Remembered = relocate.Remember(m.page, matches)
 	return errors.Join(err, field.Learn(goal.Samples))
 }
@@ -103,10 +114,14 @@ func ruleFor(ctx context.Context, goal recipe.Goal, values []string) (recipe.Rul
 // joined again, so that repairs do not pile up.
 func join(old, mended recipe.Rule) (both recipe.Rule, ok bool) {
 	parsed, err := selector.Parse(old.Selector)
-	both, both.Selector = old, mended.Selector
-	ok = err == nil && len(parsed.Tree()) == 1 && both == mended
+	both = mended
 	both.Selector += ", " + old.Selector
-	return both, ok
+	return both, err == nil && len(parsed.Tree()) == 1 && readAlike(old, mended)
+}
+
+func readAlike(a, b recipe.Rule) bool {
+	a.Selector = b.Selector
+	return a == b
 }
 
 func valuesOn(p *page.Page, rule recipe.Rule) []string {
@@ -122,16 +137,18 @@ func (m *mender) passesFixtures(name string, rule recipe.Rule) bool {
 	return !slices.ContainsFunc(m.fixtures, func(old oldPage) bool { return !slices.Equal(valuesOn(old.page, rule), old.values[name]) })
 }
 
-func (m *mender) noteFailingFixtures(mended *recipe.Recipe) {
+// failingFixtures names the fixtures on which a recipe gives other values than expected.
+func (m *mender) failingFixtures(mended *recipe.Recipe) (names []string) {
 	for _, old := range m.fixtures {
 		found, err := mended.Apply(old.page)
 		differs := func(field recipe.Field) bool {
 			return !slices.Equal(recipe.Values(found.Fields[field.Name]), old.values[field.Name])
 		}
 		if err != nil || slices.ContainsFunc(mended.Fields, differs) {
-			m.Notices = append(m.Notices, fmt.Sprintf("the new rules do not pass the fixture %s; take it out of the recipe and snapshot the new page", old.name))
+			names = append(names, old.name)
 		}
 	}
+	return names
 }
 
 // mendRows finds the rows again if they no longer hold every mended field's values.
@@ -153,6 +170,7 @@ func (m *mender) mendRows(ctx context.Context, mended *recipe.Recipe) {
 		m.decline("the fields were found again, but no rows join them into records")
 		return
 	}
+	m.keepOldRows(mended)
 	// An old rule that is right inside the new rows makes for a smaller change.
 	for i, old := range m.request.Recipe.Fields {
 		now := mended.Fields[i].Rule
@@ -162,5 +180,19 @@ func (m *mender) mendRows(ctx context.Context, mended *recipe.Recipe) {
 		} else if at := slices.IndexFunc(m.Changes, func(c Change) bool { return c.Field == old.Name }); at >= 0 {
 			m.Changes[at].New = old.Rule
 		}
+	}
+}
+
+// keepOldRows adds the old row selector to the new, if more fixtures then pass and this page's records stay.
+func (m *mender) keepOldRows(mended *recipe.Recipe) {
+	old, joined := m.request.Recipe.Rows, *mended
+	rule, ok := join(recipe.Rule{Selector: old.Selector}, recipe.Rule{Selector: mended.Rows.Selector})
+	joined.Rows = &recipe.Rows{Selector: rule.Selector, Siblings: old.Siblings}
+	if !ok || old.Siblings != mended.Rows.Siblings || len(m.failingFixtures(&joined)) >= len(m.failingFixtures(mended)) {
+		return
+	}
+	want, wantErr := mended.Apply(m.page)
+	if got, err := joined.Apply(m.page); err == nil && wantErr == nil && reflect.DeepEqual(got.Records, want.Records) {
+		mended.Rows = joined.Rows
 	}
 }

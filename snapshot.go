@@ -63,6 +63,9 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 			return nil, kindError{ErrInput, err}
 		}
 	}
+	if err := os.MkdirAll(filepath.Dir(request.Path), 0o777); err != nil {
+		return nil, kindError{ErrInput, err}
+	}
 	f, expected, err := fixtures.Add(request.Path, r, cmp.Or(request.Name, fixtureName(d.source)), d.page, withoutCredentials)
 	if err == nil {
 		err = saveOver(request.Path, old, r)
@@ -159,6 +162,9 @@ func saveOver(recipePath string, old []byte, r *recipe.Recipe) error {
 // learned from, as it was seen, with its values. A page that lacks a required field
 // would fail every check, so it is left out and named in Notices.
 func (d *Discovery) SaveWithFixtures(recipePath string) error {
+	if err := os.MkdirAll(filepath.Dir(recipePath), 0o777); err != nil {
+		return kindError{ErrInput, err}
+	}
 	var failures []error
 	for i, p := range d.pages {
 		if err := d.addFixture(recipePath, d.sources[i], p); err != nil {
