@@ -98,7 +98,7 @@ func sturdier(p *page.Page, nodes []*html.Node, limit float64, standard bool) (b
 	}
 	candidates := synth.Pin(recipe.Goal{Samples: []recipe.Sample{sample}, StandardCSS: standard}, recipe.Rule{}, nodes)
 	for _, c := range candidates[:min(len(candidates), tried)] {
-		if theirs, err := p.Select(c.Rule.Selector); err != nil || !slices.Equal(theirs, nodes) {
+		if theirs, err := p.Select(c.Rule.Selector); err != nil || !slices.Equal(theirs, nodes) || c.LeansOnText() {
 			continue
 		}
 		if a, err := appraise(p, c.Rule.Selector, len(nodes)); err == nil && a.Brittleness < limit {

@@ -49,7 +49,7 @@ func TestRepairKeepsTheNamesOfBothLayouts(t *testing.T) {
 }
 
 func TestRepairDeclinesACrossedOutValue(t *testing.T) {
-	m := repairGoods(t, `<span class="price">`, `<s class="was">`, `</span>`, `</s> <b class="now">£9.99</b>`, `"name"`, `"title"`)
+	m := repairGoods(t, `<span class="price">`, `<s class="first">`, `</span>`, `</s> <b class="now">£9.99</b>`, `"name"`, `"title"`)
 	if m.Status != cssleuth.RepairDeclined || len(m.Changes) != 1 {
 		t.Fatalf("%+v", m)
 	}

@@ -1,6 +1,7 @@
 package cssleuth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -165,6 +166,11 @@ func (m *mender) mendRows(ctx context.Context, mended *recipe.Recipe) {
 	}
 	if intact {
 		return
+	}
+	for _, field := range mended.Fields {
+		if !field.Page {
+			sample.Within = cmp.Or(sample.Within, field.Within)
+		}
 	}
 	if mended.Rows = rows.Find(ctx, []rows.Sample{sample}); mended.Rows == nil {
 		m.decline("the fields were found again, but no rows join them into records")

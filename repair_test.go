@@ -42,6 +42,9 @@ func TestRepair(t *testing.T) {
 			`<h1>Shop</h1><div class="goods"><p><a class="card-name">Urn</a> <i>New</i><p><a class="card-name">Teapot</a> <i>Used</i><p><a class="card-name">Mug</a> <i>New</i></div>`, "Urn|Teapot|Mug",
 		},
 		{"gone, and a neighbour looks like it", kettle, "£24.00", `<title>Mug</title><h1>Mug</h1><div class="buy-box"><p class="shipping">£3.00</p></div>`, ""},
+		{"gone, and a delivery charge has its place", kettle, "£24.00", `<title>Mug</title><h1>Mug</h1><div class="buy-box"><b class="delivery">£3.95</b></div>`, ""},
+		{"the old value is now the old price", kettle, "£24.00", `<title>Kettle</title><h1>Kettle</h1><div class="buy-box"><b class="rrp">£24.00</b><b class="sale-price">£19.00</b></div>`, "£19.00"},
+		{"gone, and a similar product costs the same", kettle, "£24.00", `<title>Kettle</title><h1>Kettle</h1><aside><b class="tile-price">£24.00</b></aside>`, ""},
 		{"gone from a table", specs, "20 cm", `<title>Mug</title><h1>Mug</h1><table><tr><th>Depth<td>8 cm<tr><th>Width<td>7 cm</table>`, ""},
 		{"a login wall", kettle, "£24.00", `<h1>Sign in</h1><input type="password"><b class="fee">£24.00</b>`, ""},
 	} {

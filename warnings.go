@@ -23,16 +23,13 @@ func (f *Finding) warnOfExtras(p *page.Page) {
 	if !f.Standard {
 		f.warn("it is not standard CSS (--standard-css finds one that is)")
 	}
-	if f.Within != "" {
-		f.warn("it is matched inside %s, which the recipe enters first", f.Within)
-	}
-	nodes, _ := f.Within.Select(p, f.Selector) // it passed validation on this page
+	nodes, _ := p.Select(f.Selector) // it passed validation on this page
 	texts := make([]string, len(nodes))
 	for i, n := range nodes {
 		texts[i] = page.Text(n)
 	}
 	switch steps := readingSteps(f.Rule); {
-	case slices.Equal(texts, f.Values):
+	case slices.Equal(texts, f.Values) && f.Within == "":
 	case len(steps) > 0:
 		f.warn("the recipe also %s", strings.Join(steps, ", and "))
 	default:
@@ -47,6 +44,7 @@ func readingSteps(rule recipe.Rule) []string {
 			steps = append(steps, step)
 		}
 	}
+	add(rule.Within != "", fmt.Sprintf("matches it inside %s", rule.Within))
 	add(rule.Attribute != "", fmt.Sprintf("reads the %s attribute", rule.Attribute))
 	add(rule.Read == recipe.OwnText, "leaves out the text of child elements")
 	add(rule.Read == recipe.FollowingText, "reads the text that follows each match")

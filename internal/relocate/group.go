@@ -2,7 +2,6 @@ package relocate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -46,7 +45,7 @@ func (s *survey) groups(rule recipe.Rule, w *wanted) []*group {
 			}
 		}
 	}
-	return slices.DeleteFunc(groups, func(g *group) bool { return w.many && len(g.values) < 2 })
+	return groups
 }
 
 // readers returns the old way of reading and, since markup may no longer need a

@@ -22,6 +22,9 @@ const (
 	ownNames
 	sameRole
 	otherRole
+	otherMeaning
+	byChance
+	alone
 	outerNames
 	sameTag
 	samePath
@@ -52,6 +55,9 @@ var weights = likeness{
 	partlyStated:      2.00,
 	ownNames:          1.60,
 	sameRole:          2.00,
+	otherMeaning:      -8.00,
+	byChance:          -9.00,
+	alone:             -2.50,
 	otherRole:         -1.00,
 	outerNames:        0.70,
 	sameTag:           0.90,
@@ -139,26 +145,15 @@ func newPortrait(m *recipe.Memory) portrait {
 	return p
 }
 
-// roleOf makes the names that sites give one field alike.
-func roleOf(name string) string {
-	switch role := strings.ToLower(names.Role(name)); role {
-	case "byline":
-		return "author"
-	case "headline":
-		return "title"
-	case "subtitle", "dek", "lead", "intro", "description", "excerpt", "abstract":
-		return "summary"
-	default:
-		return role
-	}
-}
-
 // compareMarkup fills in the traits that two portraits alone decide.
 func (l *likeness) compareMarkup(old, now portrait) {
 	l[ownNames], l[outerNames] = overlap(old.own, now.own), overlap(old.outer, now.outer)
 	if old.role != "" && now.role != "" {
 		l[sameRole], l[otherRole] = one(old.role == now.role), one(old.role != now.role)
 	}
+	l[otherMeaning] = one(slices.ContainsFunc(now.own, func(word string) bool {
+		return setsApart(word) && !slices.Contains(old.own, word) && !slices.Contains(old.outer, word) && !slices.Contains(shape.Words(old.Label), word)
+	}))
 	l[sameTag] = one(old.tags[0] == now.tags[0])
 	for level := range min(len(old.tags), len(now.tags)) {
 		l[samePath] += one(old.tags[level] == now.tags[level] && slices.Equal(old.names[level], now.names[level])) / float64(len(old.tags))
@@ -207,6 +202,7 @@ func (l *likeness) compareValues(w *wanted, values []string) {
 	mean := float64(length)/float64(len(sample)) + 5
 	l[otherLength] = max(math.Log(float64(w.length[0]+5)/mean), math.Log(mean/float64(w.length[1]+5)), 0)
 	if w.many {
+		l[alone] = one(len(values) == 1)
 		l[otherCount] = math.Abs(math.Log(float64(len(values)) / float64(w.count)))
 	}
 	gists := make([]string, len(values))

@@ -147,6 +147,8 @@ func (s *survey) candidates(rule recipe.Rule, w *wanted, matches []recipe.Match)
 		}
 		c.likeness[setAside], c.likeness[notShown] = one(at.aside), one(at.hidden)
 		c.likeness[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
+		// Another product, in a sidebar, may well cost the same.
+		c.likeness[byChance] = one(at.aside && w.signs != "")
 		if matched[at] {
 			c.likeness[passedOver] = 0
 		}

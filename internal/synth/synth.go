@@ -92,6 +92,9 @@ func rank(ctx context.Context, goal recipe.Goal, depth int) ([]Candidate, error)
 	return all, err
 }
 
+// LeansOnText reports whether the rule tests for nearby words that may be another record's.
+func (c *Candidate) LeansOnText() bool { return c.tally[byWeakLabel] > 0 }
+
 func (c *Candidate) isShownText() bool {
 	return c.Rule.Attribute+c.Rule.JSON == "" && c.tally[inHead]+c.tally[inHidden]+c.tally[inAside]+c.tally[readCut] == 0
 }
