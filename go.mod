@@ -21,6 +21,8 @@ require (
 
 require go.starlark.net v0.0.0-20261021141710-4f4267fb140d
 
+require github.com/temoto/robotstxt v1.1.2
+
 require (
 	github.com/dlclark/regexp2/v2 v2.5.1 // indirect
 	github.com/flosch/pongo2/v6 v6.0.0

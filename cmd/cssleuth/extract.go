@@ -1,12 +1,11 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
-	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/output"
@@ -18,7 +17,10 @@ type extractCommand struct {
 	format string
 	json   bool
 	raw    bool
-	load   cssleuth.LoadOptions
+	from   string
+	output string
+	resume bool
+	batch  cssleuth.BatchRequest
 }
 
 func newExtractCommand() *cobra.Command {
@@ -29,95 +31,165 @@ func newExtractCommand() *cobra.Command {
 		Long: `Apply a recipe, or a selector of your own, to pages.
 
 Every source gets a result, in the order given, with a status: ok, missing,
-suspect, blocked or error. The exit code is 0 only if all are ok.`,
+suspect, blocked or error. The exit code is 0 only if all are ok.
+
+Several URLs load at once, within a limit for each host, and are retried if they
+fail. For more than one URL, and with --pages, robots.txt is respected.`,
 		Example: `  cssleuth extract shop.yaml https://shop.example/mugs --format csv
   cssleuth extract shop.yaml saved/*.html > values.jsonl
+  cssleuth extract shop.yaml --from urls.txt -o values.csv --resume
   cssleuth extract --selector "a.product-link" --attribute href --absolute https://shop.example/mugs`,
 		RunE: e.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
+	flags.StringVar(&e.from, "from", "", "read sources from this `file`, one on each line, or URLs from standard input with -")
+	flags.IntVar(&e.batch.Pages, "pages", 1, "follow the recipe's next control, for up to `N` pages of each source")
+	flags.StringVarP(&e.output, "output", "o", "", "write to this `file`; a name in .csv or .json sets the format")
+	flags.BoolVar(&e.resume, "resume", false, "continue the output file after the sources that it has")
 	flags.StringVar(&e.format, "format", "", "`name` of the format: table, jsonl, json or csv (default: table on a terminal, else jsonl)")
 	completeWith(cmd, "format", output.Formats()...)
 	flags.BoolVar(&e.json, "json", false, "the same as --format json")
 	flags.BoolVar(&e.raw, "raw", false, "in CSV, do not put ' before text that a spreadsheet would run as a formula")
 	flags.StringVar(&e.rule.Selector, "selector", "", "use this `CSS` selector instead of a recipe")
 	addRuleFlags(cmd, &e.rule)
-	addLoadFlags(cmd, &e.load)
+	flags.IntVar(&e.batch.Concurrency, "concurrency", cssleuth.DefaultConcurrency, "load up to `N` URLs at once")
+	flags.IntVar(&e.batch.PerHost, "per-host", cssleuth.DefaultPerHost, "load up to `N` URLs of one host at once")
+	flags.DurationVar(&e.batch.Delay, "delay", 0, "least time between two pages of one host, such as 500ms")
+	flags.IntVar(&e.batch.Retries, "retries", cssleuth.DefaultRetries, "ask up to `N` more times for a URL whose failure may pass")
+	flags.BoolVar(&e.batch.IgnoreRobots, "ignore-robots", false, "load pages that robots.txt disallows")
+	addLoadFlags(cmd, &e.batch.LoadOptions)
 	return cmd
 }
 
 func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
-	r, sources, err := e.arguments(cmd, args)
+	request, list, err := e.request(cmd, args)
 	if err != nil {
 		return err
 	}
-	out, err := e.writer(cmd, r)
+	out, err := e.destination(cmd, request.Recipe)
 	if err != nil {
 		return err
 	}
-	request := cssleuth.BatchRequest{Recipe: r, Sources: slices.Values(sources), LoadOptions: e.load}
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	bar := startProgress(list.total())
+	defer bar.close()
+
+	var listErr error
+	request.Sources = func(yield func(cssleuth.Source) bool) { listErr = e.remaining(ctx, list, out.earlier, bar, yield) }
 	var outcome tally
-	for result, err := range cssleuth.ExtractAll(cmd.Context(), request) {
+	for result, err := range cssleuth.ExtractAll(ctx, request) {
+		if err == nil {
+			outcome.add(result)
+			err = report(cmd, out, bar, result)
+		}
 		if err != nil {
-			if outcome.pages > 0 {
-				_ = out.Close() // what was written stays well formed
-			}
+			cancel() // ends a wait for the list's next line
+			bar.update(true, func(*progress) { outcome.leave(out) })
 			return err
 		}
-		if err := out.Write(result); err != nil {
-			return err
-		}
-		tellEach(cmd, sources[outcome.pages].String(), result.Notices)
-		if result.Err != nil {
-			tell(cmd, "cssleuth: %v", result.Err)
-		}
-		outcome.add(result)
 	}
-	if err := out.Close(); err != nil {
+	if listErr != nil {
+		bar.update(true, func(*progress) { outcome.leave(out) })
+		return listErr
+	}
+	bar.update(true, func(*progress) { err = out.Close() })
+	if err != nil {
 		return err
+	}
+	if out.earlier != nil && out.earlier.Size > 0 {
+		outcome.addEarlier(out.earlier.AllOK)
 	}
 	return outcome.exit()
 }
 
-func (e *extractCommand) arguments(cmd *cobra.Command, args []string) (r *recipe.Recipe, sources []cssleuth.Source, err error) {
-	switch bySelector := cmd.Flags().Changed("selector"); {
-	case bySelector && len(args) > 0:
-		r = &recipe.Recipe{Fields: []recipe.Field{{Name: cssleuth.DefaultField, Rule: e.rule}}}
+// remaining yields the sources that an earlier run, if there was one, has left.
+func (e *extractCommand) remaining(ctx context.Context, list *sourceList, earlier *output.Earlier, bar *progressBar, yield func(cssleuth.Source) bool) error {
+	empty := true
+	for source, err := range list.all(ctx) {
+		if err != nil {
+			return err
+		}
+		empty = false
+		done := false
+		if earlier != nil {
+			if done, err = earlier.Has(source.Name); err != nil {
+				return resumeError(e.output, err)
+			}
+		}
+		if done {
+			bar.update(false, func(p *progress) { p.skipped++ })
+		} else if !yield(source) {
+			return nil
+		}
+	}
+	if empty {
+		return list.failure(errors.New("the list is empty: give one URL on each line"))
+	}
+	if earlier != nil && earlier.End() != nil {
+		return resumeError(e.output, earlier.End())
+	}
+	return nil
+}
+
+// report writes a result, and tells what is unusual about it.
+func report(cmd *cobra.Command, out *destination, bar *progressBar, result *cssleuth.Extraction) (err error) {
+	bar.update(out.terminal || len(result.Notices) > 0 || result.Err != nil, func(p *progress) {
+		if result.URL == "" {
+			p.done++
+		}
+		if result.Status != cssleuth.StatusOK {
+			p.notOK++
+		}
+		if err = out.Write(result); err != nil {
+			return
+		}
+		if len(result.Notices) > 0 {
+			tellEach(cmd, cssleuth.ParseSource(cmp.Or(result.URL, result.Source)).String(), result.Notices)
+		}
+		if result.Err != nil {
+			tell(cmd, "cssleuth: %v", result.Err)
+		}
+	})
+	return err
+}
+
+// request returns all of the request but its sources, which are in the list.
+func (e *extractCommand) request(cmd *cobra.Command, args []string) (request cssleuth.BatchRequest, list *sourceList, err error) {
+	request = e.batch
+	var recipePath string
+	bySelector := cmd.Flags().Changed("selector")
+	if !bySelector && len(args) > 0 {
+		recipePath, args = args[0], args[1:]
+	}
+	switch {
+	case !bySelector && recipePath == "", len(args) == 0 && e.from == "":
+		err = usageError(cmd, "give a RECIPE or --selector, and at least one SOURCE or --from")
+	case min(request.Pages, request.Concurrency, request.PerHost) < 1:
+		err = usageError(cmd, "--pages, --concurrency and --per-host must be 1 or more")
+	case request.Retries < 0, request.Delay < 0:
+		err = usageError(cmd, "--retries and --delay cannot be negative")
+	case bySelector:
+		request.Recipe = &recipe.Recipe{Fields: []recipe.Field{{Name: cssleuth.DefaultField, Rule: e.rule}}}
 		err = e.rule.Check()
-	case bySelector || len(args) < 2:
-		err = usageError(cmd, "give a RECIPE or --selector, and at least one SOURCE")
 	case e.rule != recipe.Rule{}:
 		err = usageError(cmd, "--attribute, --read and the like go with --selector; a recipe has its own")
 	default:
-		r, err = recipe.Load(args[0])
-		args = args[1:]
+		request.Recipe, err = recipe.Load(recipePath)
 	}
 	if err != nil {
-		return nil, nil, err
+		return request, nil, err
 	}
-	if first := slices.Index(args, "-"); first >= 0 && slices.Contains(args[first+1:], "-") {
-		return nil, nil, usageError(cmd, "standard input can be read only once")
+	if list, err = newSourceList(args, e.from); err != nil {
+		return request, nil, err
 	}
-	for _, arg := range args {
-		sources = append(sources, cssleuth.ParseSource(arg))
+	request.Retries = cmp.Or(request.Retries, -1)
+	request.IgnoreRobots = request.IgnoreRobots || !list.isBatch() && request.Pages == 1
+	if e.output != "" && e.output != "-" {
+		err = spareInputs("-o", e.output, append(list.paths(), recipePath)...)
 	}
-	return r, sources, nil
-}
-
-func (e *extractCommand) writer(cmd *cobra.Command, r *recipe.Recipe) (output.Writer, error) {
-	format := e.format
-	if e.json {
-		if format != "" && format != "json" {
-			return nil, usageError(cmd, "--json and --format %s contradict each other", format)
-		}
-		format = "json"
-	}
-	opts := output.Options{Raw: e.raw, Terminal: term.IsTerminal(int(os.Stdout.Fd()))}
-	for _, field := range r.Fields {
-		opts.Fields = append(opts.Fields, field.Name)
-	}
-	return output.New(cmd.OutOrStdout(), format, opts)
+	return request, list, err
 }
 
 // A tally turns the pages' statuses into an exit code.
@@ -137,6 +209,21 @@ func (t *tally) add(result *cssleuth.Extraction) {
 		t.failed++
 		t.worstFailure = max(t.worstFailure, exitCode(result.Err))
 		t.noBrowser = t.noBrowser || errors.Is(result.Err, cssleuth.ErrBrowser)
+	}
+}
+
+// addEarlier counts what a resumed file had as one page.
+func (t *tally) addEarlier(ok bool) {
+	t.pages++
+	if ok {
+		t.ok++
+	}
+}
+
+// leave ends the output of a run that is cut short, so that what was written is well formed.
+func (t *tally) leave(out *destination) {
+	if t.pages > 0 {
+		_ = out.Close() // The reason for leaving is the error to report.
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 	"github.com/cssleuth/cssleuth/internal/terminal"
 )
 
-// A csvWriter writes the columns source and status, then one for each field.
+// A csvWriter writes the columns source and status, url if there is paging, and
+// then one for each field.
 type csvWriter struct {
 	csv  *csv.Writer
 	opts Options
@@ -20,8 +21,18 @@ type csvWriter struct {
 
 func newCSVWriter(w io.Writer, opts Options) *csvWriter {
 	c := &csvWriter{csv.NewWriter(w), opts}
-	c.row(slices.Concat([]string{unusedName("source", opts.Fields), unusedName("status", opts.Fields)}, opts.Fields))
+	if !opts.Continues {
+		c.row(csvColumns(opts))
+	}
 	return c
+}
+
+func csvColumns(opts Options) []string {
+	columns := []string{unusedName("source", opts.Fields), unusedName("status", opts.Fields)}
+	if opts.Paged {
+		columns = append(columns, unusedName("url", opts.Fields))
+	}
+	return append(columns, opts.Fields...)
 }
 
 func unusedName(name string, fields []string) string {
@@ -36,8 +47,12 @@ func (c *csvWriter) Write(result *cssleuth.Extraction) error {
 	if len(laid) == 0 {
 		laid = [][]string{make([]string, len(c.opts.Fields))} // the status still needs a row
 	}
+	about := []string{result.Source, string(result.Status)}
+	if c.opts.Paged {
+		about = append(about, result.URL)
+	}
 	for _, row := range laid {
-		c.row(append([]string{result.Source, string(result.Status)}, row...))
+		c.row(slices.Concat(about, row))
 	}
 	return c.flush()
 }
@@ -51,16 +66,21 @@ func (c *csvWriter) flush() error {
 
 func (c *csvWriter) row(cells []string) {
 	for i, cell := range cells {
-		// Right-to-left text keeps its embeddings on the way to a spreadsheet.
-		if c.opts.Terminal || strings.ContainsFunc(cell, unicode.IsControl) {
-			cell = terminal.Line(cell)
-		}
-		if !c.opts.Raw && isFormula(cell) {
-			cell = "'" + cell
-		}
-		cells[i] = cell
+		cells[i] = c.opts.cell(cell)
 	}
 	_ = c.csv.Write(cells) // flush reports the error
+}
+
+// cell returns text as it is safe to put in a CSV file.
+func (o Options) cell(text string) string {
+	// Right-to-left text keeps its embeddings on the way to a spreadsheet.
+	if o.Terminal || strings.ContainsFunc(text, unicode.IsControl) {
+		text = terminal.Line(text)
+	}
+	if !o.Raw && isFormula(text) {
+		text = "'" + text
+	}
+	return text
 }
 
 // isFormula reports whether a spreadsheet would evaluate the cell. Some accept

@@ -22,6 +22,10 @@ type Options struct {
 	Raw bool
 	// Terminal is true if the output goes straight to a terminal.
 	Terminal bool
+	// Paged is true if a source can have several pages.
+	Paged bool
+	// Continues is true if the destination has the start of the output already.
+	Continues bool
 }
 
 // A Writer writes one result after another.

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -31,7 +32,7 @@ func (t *tableWriter) Write(result *cssleuth.Extraction) error {
 		text.WriteByte('\n')
 	}
 	t.started = true
-	fmt.Fprintf(&text, "%s: %s\n", terminal.Line(result.Source), result.Status)
+	fmt.Fprintf(&text, "%s: %s\n", terminal.Line(cmp.Or(result.URL, result.Source)), result.Status)
 	if laid := layOut(t.fields, result); len(laid) > 0 {
 		writeColumns(&text, append([][]string{slices.Clone(t.fields)}, laid...))
 	}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/crawl"
+)
+
+// A sourceList is the sources of a run: the arguments, then the lines of --from.
+type sourceList struct {
+	known []cssleuth.Source
+	// pipe has further lines, which are read as they come. It may be nil.
+	pipe *os.File
+	from string
+}
+
+func newSourceList(args []string, from string) (*sourceList, error) {
+	all := append(slices.Clone(args), from)
+	if first := slices.Index(all, "-"); first >= 0 && slices.Contains(all[first+1:], "-") {
+		return nil, errors.New("standard input can be read only once")
+	}
+	list := &sourceList{from: from}
+	for _, arg := range args {
+		list.known = append(list.known, cssleuth.ParseSource(arg))
+	}
+	if from == "" {
+		return list, nil
+	}
+	file := os.Stdin
+	if from != "-" {
+		var err error
+		if file, err = os.Open(from); err != nil { //nolint:gosec // The user names it.
+			return nil, fmt.Errorf("--from: %w", err)
+		}
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		list.pipe = file
+		return list, nil
+	}
+	defer func() { _ = file.Close() }()
+	for line, err := range crawl.Lines(file) {
+		if err != nil {
+			return nil, list.failure(err)
+		}
+		list.known = append(list.known, listedSource(line, !slices.Contains([]string{"-", "/dev/stdin", "/dev/fd/0"}, from)))
+	}
+	return list, nil
+}
+
+// listedSource takes a line for a file only in a list that the user named, since
+// what comes down a pipe may be links that a web page chose.
+func listedSource(line string, named bool) cssleuth.Source {
+	if named && !crawl.HasScheme(line) {
+		return cssleuth.FromFile(line)
+	}
+	return cssleuth.Source{Name: line, URL: line}
+}
+
+func (l *sourceList) failure(err error) error { return fmt.Errorf("--from %s: %w", l.from, err) }
+
+// isBatch is false for a single URL, which is a visit like one in a browser.
+func (l *sourceList) isBatch() bool {
+	urls := 0
+	for _, source := range l.known {
+		if source.URL != "" {
+			urls++
+		}
+	}
+	return urls > 1 || l.from != ""
+}
+
+// total returns the number of sources, or 0 if that is not known yet.
+func (l *sourceList) total() int {
+	if l.pipe != nil {
+		return 0
+	}
+	return len(l.known)
+}
+
+func (l *sourceList) paths() []string {
+	paths := []string{l.from}
+	for _, source := range l.known {
+		paths = append(paths, source.Path())
+	}
+	return paths
+}
+
+// all yields the sources until the context ends. An error is the last thing yielded.
+func (l *sourceList) all(ctx context.Context) iter.Seq2[cssleuth.Source, error] {
+	return func(yield func(cssleuth.Source, error) bool) {
+		for _, source := range l.known {
+			if !yield(source, nil) {
+				return
+			}
+		}
+		if l.pipe == nil {
+			return
+		}
+		// A pipe can stay silent for ever, and its Read cannot be cancelled.
+		lines := make(chan string)
+		var failed error
+		go func() {
+			defer close(lines)
+			for line, err := range crawl.Lines(l.pipe) {
+				if failed = err; err != nil {
+					return
+				}
+				select {
+				case lines <- line:
+				case <-ctx.Done():
+					return
+				}
+			}
+		}()
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case line, open := <-lines:
+				if !open && failed != nil {
+					yield(cssleuth.Source{}, l.failure(failed))
+				}
+				if !open || !yield(listedSource(line, false), nil) {
+					return
+				}
+			}
+		}
+	}
+}

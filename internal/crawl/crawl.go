@@ -1,0 +1,142 @@
+// Package crawl keeps a long run polite: it says when a page may be asked for,
+// whether robots.txt allows it, and when a failure is worth another try. It
+// loads no pages itself.
+package crawl
+
+import (
+	"context"
+	"maps"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Options are the limits of a run.
+type Options struct {
+	// Concurrency and PerHost limit the pages that load at once, in all and from one host.
+	Concurrency, PerHost int
+	// Delay is the least time between two requests to one host.
+	Delay time.Duration
+	// Retries is how often a page that failed is asked for again.
+	Retries int
+	// Backoff is the pause before the first retry. It doubles for each further one.
+	Backoff time.Duration
+	// GetRobots fetches a robots.txt. If it is nil, every page is allowed.
+	GetRobots func(ctx context.Context, address string) (status int, body []byte, err error)
+}
+
+// A Crawl shares its limits among visits. It is safe for concurrent use.
+type Crawl struct {
+	opts    Options
+	loading semaphore
+
+	mu      sync.Mutex
+	hosts   map[string]*host
+	visits  int
+	crashed bool
+}
+
+// New returns a crawl that has visited nothing yet.
+func New(opts Options) *Crawl {
+	return &Crawl{opts: opts, loading: make(semaphore, opts.Concurrency), hosts: map[string]*host{}}
+}
+
+// A Visit is one source's place in the queue of its host.
+type Visit struct {
+	crawl *Crawl
+	host  *host
+	// ahead is closed when the visit before this one has been let in, and entered when this one has.
+	ahead, entered chan struct{}
+}
+
+// Queue gives an address the next place at its host, so that pages start in the
+// order of the calls. The visit's Run must be called, once.
+func (c *Crawl) Queue(address string) *Visit {
+	v := &Visit{crawl: c, host: c.use(address), entered: make(chan struct{})}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.visits++
+	v.ahead, v.host.last = v.host.last, v.entered
+	return v
+}
+
+// Run calls load when the limits allow it, and again while it fails in a way
+// that may pass. next gives the address that load is about to ask for. The error
+// is the last one of load, or the reason why load was not called.
+func (v *Visit) Run(ctx context.Context, next func() string, load func() error) error {
+	c := v.crawl
+	defer c.release(v.host)
+	if v.ahead != nil {
+		<-v.ahead
+	}
+	err := v.host.slots.acquire(ctx)
+	close(v.entered)
+	if err != nil {
+		return err
+	}
+	defer v.host.slots.release()
+
+	var tries attempts
+	for {
+		address := next()
+		if err := c.admit(ctx, address, c.loading); err != nil {
+			return err
+		}
+		err := load()
+		c.loading.release()
+		if next() != address {
+			tries = attempts{} // it got further, so this is another page's first failure
+		}
+		pause, again := c.judge(next(), err, &tries)
+		if !again {
+			return tries.explain(err)
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+// Follow waits until a load that is under way may go on to another address.
+func (c *Crawl) Follow(ctx context.Context, address string) error {
+	return c.admit(ctx, address, make(semaphore, 1))
+}
+
+// admit waits for the host's turn, and if there is no error, holds one of the slots.
+func (c *Crawl) admit(ctx context.Context, address string, slots semaphore) error {
+	h := c.use(address)
+	defer c.release(h)
+	delay, err := c.consultRobots(ctx, h, address)
+	if err != nil {
+		return err
+	}
+	return h.turn(ctx, max(delay, c.opts.Delay), slots)
+}
+
+// use returns the host of an address, which is remembered at least until its release.
+func (c *Crawl) use(address string) *host {
+	const remembered = 1000
+	origin := ""
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https") {
+		origin = parsed.Scheme + "://" + strings.ToLower(parsed.Host)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	h := c.hosts[origin]
+	if h == nil {
+		if len(c.hosts) >= remembered {
+			maps.DeleteFunc(c.hosts, func(_ string, h *host) bool { return h.users == 0 && h.wait() <= 0 })
+		}
+		h = &host{origin: origin, slots: make(semaphore, c.opts.PerHost)}
+		c.hosts[origin] = h
+	}
+	h.users++
+	return h
+}
+
+func (c *Crawl) release(h *host) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	h.users--
+}

@@ -1,0 +1,160 @@
+package output
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth"
+)
+
+// An Earlier is the part of an interrupted run's output that is sure to be
+// whole. Results are in the order of their sources, so that part answers for the
+// first sources of the same list.
+type Earlier struct {
+	// Size is its length in bytes. What follows must be cut off.
+	Size int64
+	// AllOK is false if it has a status other than ok.
+	AllOK bool
+
+	lines lineFormat
+	// sources has every source in the file, of which the first kept are whole.
+	sources       []string
+	kept, matched int
+}
+
+// A line is what one line of output says of its page.
+type line struct {
+	source string
+	status cssleuth.Status
+	// continues is true if the line belongs with the one before it.
+	continues bool
+}
+
+// A lineFormat reads back what a Writer wrote.
+type lineFormat struct {
+	// opening is how a file starts. If header is true, that is a line of its own.
+	opening string
+	header  bool
+	parse   func(text, previousSource string) (line, error)
+	// spell gives a source's name as it comes back from the file.
+	spell func(string) string
+	// merges is true if a source that is given twice in a row cannot be told from one.
+	merges bool
+}
+
+// ReadEarlier reads what a writer of this format and these options wrote.
+func ReadEarlier(r io.Reader, format string, opts Options) (*Earlier, error) {
+	e := &Earlier{AllOK: true}
+	switch format {
+	case "jsonl", "":
+		e.lines = jsonLines(opts)
+	case "csv":
+		e.lines = csvLines(opts)
+	default:
+		return nil, fmt.Errorf("the format %s cannot be resumed: use jsonl or csv", format)
+	}
+	var size int64
+	allOK, previous := true, ""
+	lines := bufio.NewReader(r)
+	for number := 1; ; number++ {
+		text, err := lines.ReadString('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		if opening := e.lines.opening; number == 1 && !strings.HasPrefix(text, opening) && !strings.HasPrefix(opening, text) {
+			return nil, errors.New("it does not start as this recipe's output does: give the recipe, --format and --pages of the first run")
+		}
+		if err != nil {
+			break // A line without its end is torn.
+		}
+		if number > 1 || !e.lines.header {
+			read, err := e.lines.parse(text, previous)
+			if err != nil {
+				return nil, fmt.Errorf("line %d is not a result of this run: %w", number, err)
+			}
+			if !read.continues {
+				e.Size, e.AllOK, e.kept = size, allOK, len(e.sources)
+				e.sources = append(e.sources, read.source)
+			}
+			allOK, previous = allOK && read.status == cssleuth.StatusOK, read.source
+		}
+		size += int64(len(text))
+	}
+	// Where a source can have several lines, nothing says that the last has all of its own.
+	if !e.lines.merges && !opts.Paged {
+		e.Size, e.AllOK, e.kept = size, allOK, len(e.sources)
+	}
+	return e, nil
+}
+
+// Has reports whether the next source of the list has its results already. It
+// fails if the list is not the one that the output was made from.
+func (e *Earlier) Has(source string) (bool, error) {
+	source = e.lines.spell(source)
+	switch {
+	case e.lines.merges && e.matched > 0 && e.matched <= e.kept && source == e.sources[e.matched-1]:
+		return true, nil
+	case e.matched >= len(e.sources):
+		return false, nil
+	case source != e.sources[e.matched]:
+		return false, fmt.Errorf("it has %q where the sources have %q: give those of the first run, in the same order", shown(e.sources[e.matched]), shown(source))
+	}
+	e.matched++
+	return e.matched <= e.kept, nil
+}
+
+// End fails if the list ended before the output did.
+func (e *Earlier) End() error {
+	if e.matched < len(e.sources) {
+		return fmt.Errorf("it has %q, which is not among the sources: give those of the first run", shown(e.sources[e.matched]))
+	}
+	return nil
+}
+
+func shown(source string) string { return cssleuth.ParseSource(source).String() }
+
+func jsonLines(opts Options) lineFormat {
+	fields := slices.Sorted(slices.Values(opts.Fields))
+	return lineFormat{
+		opening: `{"source":`,
+		spell:   func(source string) string { return string([]rune(source)) }, // as JSON mends bad UTF-8
+		parse: func(text, previous string) (line, error) {
+			var result cssleuth.Extraction
+			switch err := json.Unmarshal([]byte(text), &result); {
+			case err != nil:
+				return line{}, err
+			case !slices.Equal(slices.Sorted(maps.Keys(result.Fields)), fields):
+				return line{}, errors.New("its fields are not the recipe's")
+			case result.URL != "" && (!opts.Paged || result.Source != previous):
+				return line{}, errors.New("it was reached by paging: give the same --pages")
+			}
+			return line{result.Source, result.Status, result.URL != ""}, nil
+		},
+	}
+}
+
+func csvLines(opts Options) lineFormat {
+	var header strings.Builder
+	opts.Continues = false
+	_ = newCSVWriter(&header, opts).flush() // A Builder cannot fail.
+	columns := csvColumns(opts)
+	return lineFormat{
+		opening: header.String(), header: true, merges: true, spell: opts.cell,
+		parse: func(text, previous string) (line, error) {
+			row := csv.NewReader(strings.NewReader(text)) // No cell holds a line break.
+			row.FieldsPerRecord = len(columns)
+			cells, err := row.Read()
+			if err != nil {
+				return line{}, errors.New("its columns are not those of the header")
+			}
+			return line{cells[0], cssleuth.Status(cells[1]), cells[0] == previous}, nil
+		},
+	}
+}
