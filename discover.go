@@ -23,6 +23,9 @@ type Discovery struct {
 	Recipe *recipe.Recipe      `json:"recipe"`
 	// Records are those of the first page, if the recipe has rows.
 	Records []recipe.Record `json:"records,omitempty"`
+	// RawHTML is true if the live pages gave the same values before their scripts
+	// ran, so that the recipe needs no browser.
+	RawHTML bool `json:"raw_html,omitempty"`
 	// Chosen has, for a request with a description, the model's examples on each page.
 	Chosen []Choice `json:"chosen,omitempty"`
 	// Notices says how pages were loaded and examples chosen, where that was not as usual.
@@ -73,7 +76,7 @@ func (s *search) parse(ctx context.Context) error {
 	failures := make([]error, len(s.Pages))
 	var parsing sync.WaitGroup
 	for i, training := range s.Pages {
-		d := &document{source: training.Source}
+		d := &document{source: training.Source, extends: s.Extend}
 		s.documents = append(s.documents, d)
 		parsing.Go(func() { failures[i] = d.parse(ctx) })
 	}
@@ -98,6 +101,9 @@ func (s *search) learn(ctx context.Context) error {
 	if s.Extend != nil {
 		*learned = *s.Extend
 		learned.Fields = slices.Clone(learned.Fields)
+	}
+	if len(s.Steps) > 0 {
+		learned.Steps = s.Steps
 	}
 	for _, d := range s.documents {
 		s.found.pages, s.found.sources = append(s.found.pages, d.page), append(s.found.sources, d.source)
@@ -125,7 +131,14 @@ func (s *search) learn(ctx context.Context) error {
 		}
 		learned.Fields = append(learned.Fields, field)
 	}
-	return s.learnRecords(ctx)
+	if err := s.learnRecords(ctx); err != nil {
+		return err
+	}
+	if err := s.learnNext(); err != nil {
+		return err
+	}
+	s.tryRawHTML(ctx)
+	return ctx.Err()
 }
 
 // goal returns what a field's rule has to find.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/page"
@@ -90,14 +91,28 @@ func extract(ctx context.Context, pages *loader, r *recipe.Recipe, source Source
 	}
 	if err != nil {
 		result = failedExtraction(r, err)
-	} else if result.judge(r, d.page); result.Status != StatusOK {
-		if obstacle := wall(d.page); obstacle != "" {
-			result.Status = StatusBlocked
-			result.Notices = append(result.Notices, "the page is "+obstacle)
-		}
 	}
-	result.Source, result.Notices = source.name(), append(d.notices, result.Notices...)
+	result.conclude(r, d)
 	return result
+}
+
+// conclude gives what was found in a document its last status, and the document's notices.
+func (e *Extraction) conclude(r *recipe.Recipe, d *document) {
+	if e.matches != nil { // it was read
+		if e.judge(r, d.page); e.Status != StatusOK {
+			if obstacle := wall(d.page); obstacle != "" {
+				e.Status = StatusBlocked
+				e.Notices = append(e.Notices, "the page is "+obstacle)
+			}
+		}
+		e.doubtSteps(d)
+	}
+	e.Source, e.Notices = d.source.name(), slices.Concat(d.notices, e.Notices)
+}
+
+func refusesAccess(err error) bool {
+	answer, answered := errors.AsType[*browser.StatusError](err)
+	return answered && (answer.Code == http.StatusUnauthorized || answer.Code == http.StatusForbidden)
 }
 
 func failedExtraction(r *recipe.Recipe, err error) *Extraction {
@@ -108,67 +123,12 @@ func failedExtraction(r *recipe.Recipe, err error) *Extraction {
 	if r.Rows != nil {
 		result.Records = []recipe.Record{}
 	}
-	answer, answered := errors.AsType[*browser.StatusError](err)
-	if answered && (answer.Code == http.StatusUnauthorized || answer.Code == http.StatusForbidden) {
+	if refusesAccess(err) {
 		result.Status, result.Notices = StatusBlocked, []string{err.Error()}
 	} else {
 		result.Status, result.Err, result.Error = StatusError, err, err.Error()
 	}
 	return result
-}
-
-// filling brings a parsed document to where the recipe finds its values, if it
-// ever does, and returns what it finds.
-func (l *loader) filling(ctx context.Context, d *document, r *recipe.Recipe) (*Extraction, error) {
-	remote := d.source.remote()
-	if remote {
-		if !send(ctx, l.tabs, struct{}{}) {
-			return nil, ctx.Err()
-		}
-		defer func() { <-l.tabs }()
-	}
-	if l.triesWithoutScripts(d, r) {
-		if remote {
-			if err := l.fetch(ctx, d); err != nil {
-				return nil, err
-			}
-		}
-		result, waiting, err := apply(r, d.page)
-		scriptsMayHelp := remote || r.Render || waiting
-		if err != nil || result.Status == StatusOK || l.Static || !scriptsMayHelp || !hasScripts(d.page) {
-			return result, err
-		}
-	}
-	ready := func(p *page.Page) bool {
-		result, _, err := apply(r, p)
-		return err != nil || result.Status == StatusOK // waiting does not cure an error
-	}
-	var err error
-	if remote {
-		err = l.live(ctx, d, ready, func() error { return nil })
-	} else {
-		err = l.offline(ctx, d, ready)
-	}
-	if err != nil {
-		return nil, err
-	}
-	result, _, err := apply(r, d.page)
-	return result, err
-}
-
-// triesWithoutScripts reports whether values in a source's own HTML can be taken
-// as they are. A recipe knows this only for the kind of source it was learned
-// on: a saved file may be a copy of the page after its scripts ran.
-func (l *loader) triesWithoutScripts(d *document, r *recipe.Recipe) bool {
-	learnedLive := r.URL != ""
-	switch {
-	case l.Static || l.Render:
-		return l.Static
-	case d.source.remote():
-		return learnedLive && !r.Render
-	default:
-		return learnedLive || !r.Render || !hasScripts(d.page)
-	}
 }
 
 // apply reads every field. waiting is true if it met a placeholder. It does not

@@ -15,6 +15,7 @@ import (
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/fold"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // LoadOptions say how sources become pages. With the zero value, a URL is
@@ -30,6 +31,9 @@ type LoadOptions struct {
 	Browser string `json:"-"`
 	// Timeout limits the loading of each page. The default is [browser.DefaultTimeout].
 	Timeout time.Duration `json:"-"`
+	// Steps are taken in the browser before a page is read, in place of a recipe's own.
+	// They may read any environment variable, so they have no JSON form.
+	Steps []recipe.Step `json:"-"`
 	// AllowEnv lists the environment variables that a recipe may read.
 	AllowEnv []string `json:"-"`
 }
@@ -41,7 +45,7 @@ func (o LoadOptions) check() error {
 	case o.Timeout < 0:
 		return fmt.Errorf("the timeout is %v: give a positive one", o.Timeout)
 	}
-	return nil
+	return o.checkSteps()
 }
 
 // A loader turns sources into pages. Its browser starts when first needed.
@@ -70,6 +74,12 @@ type document struct {
 	// tab is the live page, while a visit to it lasts.
 	tab     *browser.Tab
 	notices []string
+
+	extends *recipe.Recipe // what a discovery adds to, whose steps it takes
+	steps   []recipe.Step  // with the values of their secrets
+	partial []string       // why a list that they loaded is not whole
+	// paged is true of a page reached by paging, and turns of one that paging may go on from.
+	paged, turns bool
 }
 
 // parse fills the document from a source that has content. A URL has none yet.
@@ -90,14 +100,17 @@ func (d *document) parse(ctx context.Context) (err error) {
 // does, and calls visit. For a rendered URL, the tab is open during the call.
 func (l *loader) showing(ctx context.Context, d *document, examples []string, visit func() error) error {
 	ready := func(p *page.Page) bool { return present(p, examples) }
+	if err := l.plan(d, d.extends); err != nil {
+		return err
+	}
 	if d.source.remote() {
 		return l.live(ctx, d, ready, visit)
 	}
-	if parsed := d.page; l.Render || !l.Static && hasScripts(parsed) && !ready(parsed) {
+	if parsed := d.page; l.Render || len(d.steps) > 0 || !l.Static && hasScripts(parsed) && !ready(parsed) {
 		if err := l.offline(ctx, d, ready); err != nil {
 			return err
 		}
-		if !l.Render && countPresent(d.page, examples) <= countPresent(parsed, examples) {
+		if !l.Render && len(d.steps) == 0 && countPresent(d.page, examples) <= countPresent(parsed, examples) {
 			d.page = parsed // the scripts did not help, so the recipe must not depend on them
 		}
 	}
@@ -142,7 +155,7 @@ func (l *loader) live(ctx context.Context, d *document, ready func(*page.Page) b
 	if !l.Static {
 		var visited error
 		_, err := l.chromium.Load(ctx, browser.Request{
-			URL: d.source.URL, Timeout: l.Timeout, Ready: ready,
+			URL: d.source.URL, Timeout: l.Timeout, Ready: ready, Steps: d.steps,
 			Inspect: func(_ context.Context, tab *browser.Tab) error {
 				d.capture(tab)
 				d.tab = tab
@@ -184,13 +197,13 @@ func (l *loader) offline(ctx context.Context, d *document, ready func(*page.Page
 		return nil // its scripts have had their say
 	}
 	_, err := l.chromium.Load(ctx, browser.Request{
-		URL: withoutCredentials(d.source.URL), HTML: d.content, Timeout: l.Timeout, Ready: ready,
+		URL: withoutCredentials(d.source.URL), HTML: d.content, Timeout: l.Timeout, Ready: ready, Steps: d.steps,
 		Inspect: func(_ context.Context, tab *browser.Tab) error {
 			d.capture(tab)
 			return nil
 		},
 	})
-	if err == nil || l.Render || ctx.Err() != nil || errors.Is(err, browser.ErrLaunch) {
+	if err == nil || l.Render || len(d.steps) > 0 || ctx.Err() != nil || errors.Is(err, browser.ErrLaunch) {
 		return loadError(ctx, err)
 	}
 	d.notices = append(d.notices, fmt.Sprintf("the page's scripts did not run: %v", err))
@@ -198,7 +211,8 @@ func (l *loader) offline(ctx context.Context, d *document, ready func(*page.Page
 }
 
 func (d *document) capture(tab *browser.Tab) {
-	d.page = tab.Page()
+	d.page, d.partial = tab.Page(), tab.Partial()
+	d.notices = append(d.notices, d.partial...)
 	if !tab.Settled() {
 		d.notices = append(d.notices, "the page was still changing when the wait ended, so a list may be incomplete")
 	}
@@ -211,6 +225,8 @@ func loadError(ctx context.Context, err error) error {
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, browser.ErrStep):
+		return kindError{ErrNoSelector, err}
 	case errors.Is(err, browser.ErrAddress):
 		return kindError{ErrInput, err}
 	case errors.Is(err, browser.ErrLaunch), errors.Is(err, browser.ErrNoChromium):

@@ -43,6 +43,9 @@ type DiscoverRequest struct {
 	// Extend, if set, is a recipe to add the fields to. It is not changed: the
 	// discovery has a longer copy.
 	Extend *recipe.Recipe `json:"extend,omitempty"`
+	// Next is the label of, or a selector for, the control that leads to the next
+	// page. Without it, a live list's evident one is taken.
+	Next string `json:"next,omitempty"`
 	// All asks for the whole list, even from one example.
 	All bool `json:"all,omitempty"`
 	// Count, if not 0, is the number of values of each field on each page.

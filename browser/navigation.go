@@ -27,6 +27,8 @@ type navigation struct {
 	failure string
 	waiting bool // the request has neither replaced the document nor failed
 	claimed bool
+
+	documents int // how many the frame has shown
 }
 
 func (t *Tab) navigate(ctx context.Context) error {
@@ -81,6 +83,7 @@ func (n *navigation) observe(event any) error {
 			break
 		}
 		n.waiting = false
+		n.documents++
 		switch {
 		case e.Frame.UnreachableURL != "":
 			return n.failed()

@@ -164,7 +164,7 @@ func (w *waiter) capture(ctx context.Context) error {
 		return err
 	}
 	w.tab.page, w.holds = captured, w.pulse.Parsed
-	if w.tab.request.Ready != nil {
+	if w.tab.request.Ready != nil && !w.tab.stepsAhead() {
 		w.holds = w.tab.request.Ready(captured)
 	}
 	if w.holds {

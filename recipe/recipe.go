@@ -35,6 +35,10 @@ type Recipe struct {
 	URL string `yaml:"url,omitempty"`
 	// Render is true if the values appear only once the page's scripts have run.
 	Render bool `yaml:"render,omitempty"`
+	// Steps are taken in a browser, in order, before the page is read.
+	Steps []Step `yaml:"steps,omitempty"`
+	// Next, if set, leads to the list's next page.
+	Next *Next `yaml:"next,omitempty"`
 	// Rows, if set, groups the values into records.
 	Rows *Rows `yaml:"rows,omitempty"`
 	// Fields are in output order. They are saved as a mapping from name to rule.
@@ -82,7 +86,7 @@ func (r Recipe) Check() error {
 			return err
 		}
 	}
-	return r.Rows.check()
+	return cmp.Or(r.Rows.check(), r.checkSteps())
 }
 
 func (f Field) check() error {

@@ -29,6 +29,7 @@ type discoverCommand struct {
 	maxSteps      int
 	model         modelFlags
 	optional      []string
+	next          string
 	addTo         string
 	saveFixture   bool
 	suggest       bool
@@ -72,6 +73,7 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.BoolVar(&d.saveFixture, "save-fixture", false, "store each page and its values beside the recipe, for check")
 	flags.StringVar(&d.addTo, "add-to", "", "add the fields to this `recipe`, in place unless -o names another file")
 	flags.StringArrayVar(&d.optional, "optional", nil, "the `name` of a field that a page may lack (repeatable)")
+	flags.StringVar(&d.next, "next", "", "the `label` or selector of the control for the next page (default: the evident one)")
 	flags.BoolVar(&d.suggest, "suggest", false, "instead of taking examples, list what repeats on the page")
 	flags.IntVar(&d.pick, "pick", 1, "with --suggest and -o, save list number `N`")
 	flags.BoolVar(&d.json, "json", false, "print the whole result as JSON")
@@ -139,7 +141,7 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	}
 	request.OnEvent, request.Optional = onEvent, append(request.Optional, d.optional...)
 	request.All, request.Count, request.Not, request.StandardCSS = d.goal.All, d.goal.Count, d.goal.Not, d.goal.StandardCSS
-	request.MinConfidence, request.LoadOptions = d.minConfidence, d.load
+	request.MinConfidence, request.LoadOptions, request.Next = d.minConfidence, d.load, d.next
 	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
 	return request, nil
 }

@@ -56,6 +56,12 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 		tell(cmd, "records: %d rows of %s%s", len(found.Records), rows.Selector, extent)
 		_ = output.Preview(cmd.ErrOrStderr(), found.Recipe, found.Records) // as with any message, there is nowhere to report its loss
 	}
+	if next := found.Recipe.Next; next != nil && forPeople {
+		tell(cmd, "next page: %s (%q); follow it with extract --pages N", next.Selector, next.Text)
+	}
+	if found.RawHTML && forPeople {
+		tell(cmd, "the raw HTML gives the same values, so the recipe needs no browser")
+	}
 	if saved && forPeople {
 		tell(cmd, "saved %s", d.output)
 	}

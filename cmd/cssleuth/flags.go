@@ -19,6 +19,7 @@ func addLoadFlags(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
 	flags.StringVar(&opts.Browser, "browser", "", "`path` of Chromium or Chrome (default: the installed one)")
 	opts.Timeout = browser.DefaultTimeout
 	flags.Var((*timeoutFlag)(&opts.Timeout), "timeout", "time limit for loading each page")
+	addStepFlags(cmd, &opts.Steps)
 	flags.StringArrayVar(&opts.AllowEnv, "allow-env", nil, "let the recipe read the environment variable with this `name` (repeatable)")
 }
 

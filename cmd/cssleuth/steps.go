@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A stepFlag changes the list of steps at each use, in command-line order.
+type stepFlag func(string) error
+
+func (stepFlag) Type() string            { return "string" }
+func (stepFlag) String() string          { return "" }
+func (f stepFlag) Set(text string) error { return f(text) }
+
+func addStepFlags(cmd *cobra.Command, steps *[]recipe.Step) {
+	flags := cmd.Flags()
+	add := func(name, usage string, step func(target, value string) recipe.Step) {
+		flags.Var(stepFlag(func(text string) error {
+			target, value, paired := text, "", true
+			if strings.Contains(usage, "`target=") {
+				target, value, paired = cutTarget(text)
+			}
+			if !paired {
+				return errors.New("put = between the target and what goes in it")
+			}
+			*steps = append(*steps, step(target, value))
+			return step(target, value).Check()
+		}), name, "step: "+usage)
+	}
+	add("click", "click this `target`, a label or a CSS selector", func(t, _ string) recipe.Step { return recipe.Step{Click: t} })
+	add("click-if", "click this `target` if the page has it", func(t, _ string) recipe.Step { return recipe.Step{Click: t, Optional: true} })
+	add("fill", "type in a field, as `target=text`", func(t, v string) recipe.Step { return recipe.Step{Fill: t, Text: v} })
+	add("fill-secret", "type an environment variable's value, as `target=NAME`", func(t, v string) recipe.Step { return recipe.Step{Fill: t, Secret: v} })
+	add("press", "press this `key`, such as Enter", func(t, _ string) recipe.Step { return recipe.Step{Press: t} })
+	add("select", "choose in a drop-down list, as `target=option`", func(t, v string) recipe.Step { return recipe.Step{Select: t, Option: v} })
+	add("wait-for", "wait until this `target` shows", func(t, _ string) recipe.Step { return recipe.Step{WaitFor: t} })
+	add("scroll", "scroll until nothing new comes: the word page, or a `target` in the list", func(t, _ string) recipe.Step { return recipe.Step{Scroll: t} })
+	add("load-more", "click this `target` until nothing new comes", func(t, _ string) recipe.Step { return recipe.Step{LoadMore: t} })
+	flags.Var(stepFlag(func(text string) error {
+		limit, err := strconv.Atoi(text)
+		if err != nil || limit < 1 {
+			return errors.New("give a positive whole number")
+		}
+		if len(*steps) == 0 {
+			return errors.New("put it after --scroll or --load-more")
+		}
+		last := &(*steps)[len(*steps)-1]
+		last.Limit = limit
+		return last.Check()
+	}), "step-limit", fmt.Sprintf("let the --scroll or --load-more before it load `N` times (default %d)", recipe.DefaultStepLimit))
+}
+
+// cutTarget splits at the first = that is not in a selector's brackets.
+func cutTarget(text string) (target, value string, found bool) {
+	depth := 0
+	for i, r := range text {
+		switch {
+		case r == '[':
+			depth++
+		case r == ']':
+			depth--
+		case r == '=' && depth == 0:
+			return text[:i], text[i+1:], true
+		}
+	}
+	return text, "", false
+}
