@@ -49,8 +49,8 @@ func (b *batch) local(ctx context.Context, source Source) []*Extraction {
 
 // remote reads a URL and the pages that follow it, with retries.
 func (b *batch) remote(ctx context.Context, visit *crawl.Visit, source Source) []*Extraction {
-	t := &trail{batch: b, source: source, from: source.URL}
-	err := visit.Run(ctx, func() string { return t.from }, func() error { return t.walk(ctx) })
+	t := b.newTrail(source)
+	err := visit.Run(ctx, func() string { return t.next.source.URL }, func() error { return t.walk(ctx) })
 	if len(t.results) == 0 {
 		t.results = []*Extraction{b.refusal(source, err)}
 	} else if last := t.results[len(t.results)-1]; last.Err != nil && errors.Is(err, last.Err) {
@@ -73,49 +73,39 @@ func (b *batch) refusal(source Source, err error) *Extraction {
 // A trail is the pages of one source, as far as they have been read.
 type trail struct {
 	*batch
-	source  Source
+	// passed has the pages before next, which is where the next walk starts.
+	passed pager
+	next   document
+	// results ends in a failure if the last walk did.
 	results []*Extraction
-	// The next walk starts at the address from, and replaces the results after the first kept.
-	from string
-	kept int
 }
 
-// walk reads pages until one fails, and returns its error. If that page has an
-// address of its own, the next walk starts there. One that was reached by a
-// click is only to be had by clicking again.
+func (b *batch) newTrail(source Source) *trail {
+	return &trail{batch: b, next: document{source: source, turns: true}, passed: pager{
+		pages: b.pages, recipe: b.recipe, source: source, limit: b.limit, visit: b.crawl.Follow,
+		addresses: map[string]bool{}, contents: map[digest]bool{},
+	}}
+}
+
+// walk reads pages until one fails, and returns its error. The next walk starts
+// at the last link that was followed: a page that was reached by a click is only
+// to be had by clicking again.
 func (t *trail) walk(ctx context.Context) error {
-	start, latest := t.source, t.from
-	start.Name, start.URL = t.source.name(), t.from
-	visited := []string{t.source.URL}
-	found := t.pages.extractPages(ctx, t.recipe, start, t.limit-t.kept, func(ctx context.Context, address string) error {
-		visited, latest = append(visited, latest), address
-		return t.crawl.Follow(ctx, address)
-	})
-	if t.kept > 0 {
-		found[0].URL = t.results[t.kept].URL
-		found = t.untilRepeat(found)
+	if t.limit == 1 {
+		t.results = t.pages.extractPages(ctx, t.recipe, t.next.source, 1, t.crawl.Follow)
+		return t.results[0].Err
 	}
-	last := found[len(found)-1]
-	if last.Err != nil && t.kept+len(found) < len(t.results) {
-		return last.Err // An earlier walk got further.
-	}
-	t.results = append(t.results[:t.kept], found...)
-	if last.Err != nil && len(found) > 1 && !slices.Contains(visited, latest) {
-		t.from, t.kept = latest, len(t.results)-1
-	}
-	return last.Err
-}
-
-// untilRepeat cuts a later walk where it comes round to a page of an earlier one.
-func (t *trail) untilRepeat(found []*Extraction) []*Extraction {
-	for i, result := range found {
-		seen := func(earlier *Extraction) bool {
-			return cmp.Or(earlier.URL, t.source.URL) == result.URL ||
-				result.Status == StatusOK && maps.EqualFunc(earlier.Fields, result.Fields, slices.Equal)
+	for {
+		p, d := t.passed, t.next
+		p.results, p.addresses, p.contents = slices.Clone(p.results), maps.Clone(p.addresses), maps.Clone(p.contents)
+		next := p.load(ctx, &d)
+		err := p.results[len(p.results)-1].Err
+		if err == nil || len(p.results) >= len(t.results) { // else an earlier walk got further
+			t.results = p.results
 		}
-		if i > 0 && slices.ContainsFunc(t.results[:t.kept], seen) {
-			return found[:i]
+		if err != nil || next == nil {
+			return err
 		}
+		t.passed, t.next = p, *next
 	}
-	return found
 }
