@@ -72,6 +72,10 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 		}
 		b := newBatch(request)
 		defer b.pages.close()
+		if b.pages.unusable != nil {
+			yield(nil, b.pages.unusable)
+			return
+		}
 		var running sync.WaitGroup
 		defer running.Wait()
 		ctx, cancel := context.WithCancel(ctx)
@@ -86,6 +90,7 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 		running.Go(func() {
 			defer close(queue)
 			for source := range request.Sources {
+				b.pages.begin(source)
 				next := pending{make(chan []*Extraction, 1), !source.remote()}
 				if next.local && (!send(ctx, filesAhead, struct{}{}) || !send(ctx, cores, struct{}{})) || !send(ctx, queue, next) {
 					return

@@ -35,6 +35,9 @@ func Check(ctx context.Context, request CheckRequest) (*fixtures.Report, error) 
 	if !request.Live {
 		return fixtures.Check(ctx, files, fixtures.Options{Update: request.Update})
 	}
+	if request.Session.hasCredentials() && request.Session.Origin == "" {
+		return nil, failf(ErrInput, "the recipes choose the sites here, so say with --origin which one the headers or the password are for")
+	}
 	pages := newLoader(request.LoadOptions) // which limits how many load at once
 	defer pages.close()
 	results := make([]fixtures.Result, len(files))

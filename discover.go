@@ -53,7 +53,7 @@ func Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) 
 	if err := request.check(); err != nil {
 		return nil, kindError{ErrInput, err}
 	}
-	s := search{DiscoverRequest: request, pages: newLoader(request.LoadOptions)}
+	s := search{DiscoverRequest: request, pages: newLoader(request.LoadOptions).concealing()}
 	defer s.pages.close()
 	if err := s.parse(ctx); err != nil {
 		return nil, err
@@ -78,6 +78,7 @@ func (s *search) parse(ctx context.Context) error {
 	for i, training := range s.Pages {
 		d := &document{source: training.Source, extends: s.Extend}
 		s.documents = append(s.documents, d)
+		s.pages.begin(d.source)
 		parsing.Go(func() { failures[i] = d.parse(ctx) })
 	}
 	parsing.Wait()
@@ -88,7 +89,7 @@ func (s *search) parse(ctx context.Context) error {
 // inside the one before, so that live pages are still open to check selectors in.
 func (s *search) loadFrom(ctx context.Context, next int) error {
 	if next == len(s.Pages) {
-		return s.learn(ctx)
+		return s.leaveEvidence(ctx, s.learn(ctx))
 	}
 	return s.pages.showing(ctx, s.documents[next], s.Pages[next].wanted().texts(), func() error {
 		return s.loadFrom(ctx, next+1)
@@ -102,6 +103,7 @@ func (s *search) learn(ctx context.Context) error {
 		*learned = *s.Extend
 		learned.Fields = slices.Clone(learned.Fields)
 	}
+	s.pages.remember(learned)
 	if len(s.Steps) > 0 {
 		learned.Steps = s.Steps
 	}

@@ -19,6 +19,12 @@ func (l *loader) fill(ctx context.Context, d *document, r *recipe.Recipe, visit 
 	if err := l.plan(d, r); err != nil {
 		return err
 	}
+	d.recipe = r
+	hand := visit
+	visit = func(found *Extraction) {
+		d.notices = append(d.notices, l.leaveEvidence(ctx, d, d.disappoints)...)
+		hand(found)
+	}
 	remote := d.source.remote()
 	if remote {
 		if !send(ctx, l.tabs, struct{}{}) {

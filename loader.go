@@ -1,11 +1,13 @@
 package cssleuth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/html"
@@ -36,16 +38,26 @@ type LoadOptions struct {
 	Steps []recipe.Step `json:"-"`
 	// AllowEnv lists the environment variables that a recipe may read.
 	AllowEnv []string `json:"-"`
+	// Session says who loads the pages, and by what way.
+	Session Session `json:"session,omitzero"`
+	// Debug is a folder in which each page that fails is saved, with its screenshot.
+	Debug string `json:"-"`
+	// Screenshot is a file for a PNG of the first page, with the matches outlined.
+	Screenshot string `json:"-"`
 }
 
 func (o LoadOptions) check() error {
 	switch {
 	case o.Static && o.Render:
 		return errors.New("static and render contradict each other: choose one")
+	case o.Static && (o.Session.needsBrowser() || o.Screenshot != ""):
+		return errors.New("--static starts no browser, which --profile, --show-browser, --browser-url and --screenshot need: choose one")
+	case o.Session.Tab && len(o.Steps) > 0:
+		return errors.New("--tab leaves the tab as it is, so it takes no steps")
 	case o.Timeout < 0:
 		return fmt.Errorf("the timeout is %v: give a positive one", o.Timeout)
 	}
-	return o.checkSteps()
+	return cmp.Or(o.checkSteps(), o.Session.check())
 }
 
 // A loader turns sources into pages. Its browser starts when first needed.
@@ -55,12 +67,22 @@ type loader struct {
 	// tabs keeps a machine with many cores from flooding a site.
 	tabs chan struct{}
 	// secrets are the values that must not be written anywhere.
-	secrets *secrets
+	secrets  *secrets
+	conceals bool
+	// unusable says why no page can be loaded: a file or a variable of the session is not in order.
+	unusable error
+
+	firstSource, boundOrigin atomic.Pointer[string]
+	screenshotTaken          atomic.Bool
 }
 
 func newLoader(opts LoadOptions) *loader {
 	const parallelURLs = 4
-	return &loader{LoadOptions: opts, chromium: browser.New(browser.Options{Path: opts.Browser}), tabs: make(chan struct{}, parallelURLs), secrets: new(secrets)}
+	l := &loader{LoadOptions: opts, tabs: make(chan struct{}, parallelURLs), secrets: new(secrets)}
+	l.Render = l.Render || opts.Session.needsBrowser()
+	options, err := l.browserOptions()
+	l.chromium, l.unusable = browser.New(options), err
+	return l
 }
 
 // close has nothing to report: by now the caller has its answer.
@@ -75,11 +97,13 @@ type document struct {
 	tab     *browser.Tab
 	notices []string
 
+	recipe  *recipe.Recipe // what is applied to it, once that is known
 	extends *recipe.Recipe // what a discovery adds to, whose steps it takes
 	steps   []recipe.Step  // with the values of their secrets
 	partial []string       // why a list that they loaded is not whole
 	// paged is true of a page reached by paging, and turns of one that paging may go on from.
 	paged, turns bool
+	borrowed     bool // its tab is somebody else's, and is only read
 }
 
 // parse fills the document from a source that has content. A URL has none yet.
@@ -154,15 +178,13 @@ func countPresent(p *page.Page, examples []string) int {
 func (l *loader) live(ctx context.Context, d *document, ready func(*page.Page) bool, visit func() error) error {
 	if !l.Static {
 		var visited error
-		_, err := l.chromium.Load(ctx, browser.Request{
-			URL: d.source.URL, Timeout: l.Timeout, Ready: ready, Steps: d.steps,
-			Inspect: func(_ context.Context, tab *browser.Tab) error {
-				d.capture(tab)
-				d.tab = tab
+		err := l.load(ctx, d, ready, func(tab *browser.Tab) {
+			d.capture(tab)
+			d.tab = tab
+			if visited = l.conceal(d); visited == nil {
 				visited = visit()
-				d.tab = nil
-				return nil
-			},
+			}
+			d.tab = nil
 		})
 		if err == nil {
 			return visited
@@ -179,14 +201,34 @@ func (l *loader) live(ctx context.Context, d *document, ready func(*page.Page) b
 	return visit()
 }
 
-func (l *loader) fetch(ctx context.Context, d *document) (err error) {
-	d.page, err = browser.Fetch(ctx, d.source.URL, l.Timeout)
-	return loadError(ctx, err)
+// load renders a document in the session, and calls inspect while its tab is open.
+func (l *loader) load(ctx context.Context, d *document, ready func(*page.Page) bool, inspect func(*browser.Tab)) error {
+	return l.witness(d, func(request browser.Request) error {
+		request.Ready = ready
+		request.Inspect = func(_ context.Context, tab *browser.Tab) error {
+			inspect(tab)
+			return nil
+		}
+		_, err := l.chromium.Load(ctx, request)
+		return err
+	})
+}
+
+func (l *loader) fetch(ctx context.Context, d *document) error {
+	return loadError(ctx, l.witness(d, func(request browser.Request) (err error) {
+		if d.page, err = l.chromium.Fetch(ctx, request); err != nil {
+			return err
+		}
+		return l.conceal(d)
+	}))
 }
 
 // get makes a plain request in the session, and returns whatever is answered.
 func (l *loader) get(ctx context.Context, url string) (status int, body []byte, err error) {
-	status, body, err = l.chromium.Get(ctx, browser.Request{URL: url, Timeout: l.Timeout})
+	if l.unusable != nil {
+		return 0, nil, l.unusable
+	}
+	status, body, err = l.chromium.Get(ctx, browser.Request{URL: url, Timeout: l.Timeout, Identity: l.appearance(new(recipe.Session))})
 	return status, body, loadError(ctx, err)
 }
 
@@ -196,14 +238,11 @@ func (l *loader) offline(ctx context.Context, d *document, ready func(*page.Page
 	if d.page.Saved() {
 		return nil // its scripts have had their say
 	}
-	_, err := l.chromium.Load(ctx, browser.Request{
-		URL: withoutCredentials(d.source.URL), HTML: d.content, Timeout: l.Timeout, Ready: ready, Steps: d.steps,
-		Inspect: func(_ context.Context, tab *browser.Tab) error {
-			d.capture(tab)
-			return nil
-		},
-	})
-	if err == nil || l.Render || len(d.steps) > 0 || ctx.Err() != nil || errors.Is(err, browser.ErrLaunch) {
+	err := l.load(ctx, d, ready, d.capture)
+	if err == nil {
+		return l.conceal(d)
+	}
+	if l.Render || len(d.steps) > 0 || ctx.Err() != nil || errors.Is(err, browser.ErrLaunch) {
 		return loadError(ctx, err)
 	}
 	d.notices = append(d.notices, fmt.Sprintf("the page's scripts did not run: %v", err))
@@ -227,7 +266,7 @@ func loadError(ctx context.Context, err error) error {
 		return ctx.Err()
 	case errors.Is(err, browser.ErrStep):
 		return kindError{ErrNoSelector, err}
-	case errors.Is(err, browser.ErrAddress):
+	case errors.Is(err, ErrInput), errors.Is(err, browser.ErrAddress), errors.Is(err, browser.ErrNoTab):
 		return kindError{ErrInput, err}
 	case errors.Is(err, browser.ErrLaunch), errors.Is(err, browser.ErrNoChromium):
 		return kindError{ErrBrowser, err}

@@ -31,7 +31,7 @@ func Open(ctx context.Context, request OpenRequest) (*Opened, error) {
 	if err := request.check(); err != nil {
 		return nil, kindError{ErrInput, err}
 	}
-	pages := newLoader(request.LoadOptions)
+	pages := newLoader(request.LoadOptions).concealing()
 	defer pages.close()
 	d := &document{source: request.Source}
 	err := d.parse(ctx)

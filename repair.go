@@ -70,7 +70,7 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
 		return nil, err
 	}
-	pages := newLoader(request.LoadOptions)
+	pages := newLoader(request.LoadOptions).concealing()
 	defer pages.close()
 	d := &document{source: request.Source}
 	if err := d.parse(ctx); err != nil {

@@ -105,7 +105,7 @@ func (s SnapshotRequest) recipe() (r *recipe.Recipe, file []byte, added bool, er
 
 // load returns the page, if the recipe finds its values there.
 func (s SnapshotRequest) load(ctx context.Context, r *recipe.Recipe) (*document, error) {
-	pages := newLoader(s.LoadOptions)
+	pages := newLoader(s.LoadOptions).concealing()
 	defer pages.close()
 	d := &document{source: s.Source}
 	if err := d.parse(ctx); err != nil {
@@ -114,6 +114,12 @@ func (s SnapshotRequest) load(ctx context.Context, r *recipe.Recipe) (*document,
 	found, err := pages.filling(ctx, d, r)
 	if err != nil {
 		return nil, err
+	}
+	if len(r.Fixtures) == 0 && r.URL == "" {
+		pages.remember(r)
+		if len(s.Steps) > 0 {
+			r.Steps = s.Steps
+		}
 	}
 	lacking := found.Status != StatusOK
 	found.judge(r, d.page)

@@ -39,12 +39,15 @@ func Suggest(ctx context.Context, request SuggestRequest) (*Suggestions, error) 
 	if err := request.check(); err != nil {
 		return nil, kindError{ErrInput, err}
 	}
-	pages, d := newLoader(request.LoadOptions), &document{source: request.Source}
+	pages, d := newLoader(request.LoadOptions).concealing(), &document{source: request.Source}
 	defer pages.close()
 	if err := d.parse(ctx); err != nil {
 		return nil, err
 	}
-	var err error
+	err := pages.plan(d, nil)
+	if err != nil {
+		return nil, err
+	}
 	if d.source.remote() {
 		hasList := func(p *page.Page) bool { return len(repeats.Find(p)) > 0 }
 		err = pages.live(ctx, d, hasList, func() error { return nil })
@@ -57,6 +60,8 @@ func Suggest(ctx context.Context, request SuggestRequest) (*Suggestions, error) 
 	found := &Suggestions{Notices: d.notices}
 	for _, list := range repeats.Find(d.page) {
 		if suggestion, ok := suggestion(d, list); ok {
+			pages.remember(suggestion.Recipe)
+			suggestion.Recipe.Steps = request.Steps
 			found.Lists = append(found.Lists, suggestion)
 		}
 	}

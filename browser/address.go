@@ -3,6 +3,9 @@ package browser
 import (
 	"fmt"
 	"net/url"
+	"strings"
+
+	"golang.org/x/net/idna"
 )
 
 // checkAddress keeps loads to the web: file: and chrome: would read this computer.
@@ -23,4 +26,12 @@ func redact(address string) string {
 	}
 	u.User = nil
 	return u.String()
+}
+
+// asciiHost returns a host name as it is sent.
+func asciiHost(host string) string {
+	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
+		return ascii
+	}
+	return strings.ToLower(host)
 }

@@ -12,9 +12,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // DefaultTimeout limits a load or a fetch that names no limit of its own.
@@ -24,6 +27,20 @@ const DefaultTimeout = 30 * time.Second
 type Options struct {
 	// Path is the Chromium or Chrome program. The default is what [Find] finds.
 	Path string
+	// Show opens a window.
+	Show bool
+	// Profile is a folder that keeps cookies and storage from one run to the next.
+	Profile string
+	// Endpoint is the debugging address of a running Chromium, to use instead of
+	// starting one. Close leaves it running.
+	Endpoint string
+	// Proxy carries every connection of pages and plain requests, those to this
+	// computer included, so it can also be a guard that refuses some.
+	Proxy *url.URL
+	// Cookies are there from the start. A Domain with a leading dot covers subdomains.
+	Cookies []*http.Cookie
+	// Storage has items of localStorage, by origin and key.
+	Storage map[string]map[string]string
 }
 
 // A Request says what to load, and how to tell that it has arrived.
@@ -41,9 +58,25 @@ type Request struct {
 	// returned all the same, shortly after it goes quiet. Nil accepts any page
 	// that is parsed to its end.
 	Ready func(*page.Page) bool
+	// Steps are taken once the page has settled, and before Ready is asked. Each has
+	// the Timeout anew. One with a Secret carries the value as its Text.
+	Steps []recipe.Step
 	// Inspect, if set, is called once with the loaded page, while its tab is still
 	// open. Load returns its error unchanged.
 	Inspect func(context.Context, *Tab) error
+	// Identity is presented to the sites that the page loads from.
+	Identity Identity
+	// Pictures loads images, fonts and media, which are otherwise skipped.
+	Pictures bool
+	// Open reads the tab that is open at URL, or at an address that begins with it,
+	// and leaves it as it is. Identity and Pictures have no effect on it.
+	Open bool
+	// HandOver, if set, reports whether a page that is not Ready needs a person, to
+	// log in for example. The wait then lasts until Ready holds or the time is up.
+	HandOver func(*page.Page) bool
+	// Failed, if set, is given what was shown in place of the page when a load
+	// fails, if anything was. The PNG is nil for a plain request.
+	Failed func(shown *page.Page, screenshot []byte)
 }
 
 // A Browser loads pages in Chromium. It is safe for concurrent use. Loads of
@@ -51,13 +84,18 @@ type Request struct {
 type Browser struct {
 	// Only a whole process can be cut off from the network, so there are two.
 	online, offline launcher
+	// Plain requests have their own connections and cookies.
+	transport *http.Transport
+	jar       http.CookieJar
 }
 
 // New returns a Browser. Chromium starts on the first Load, and again if it dies.
 func New(options Options) *Browser {
 	return &Browser{
-		online:  launcher{path: options.Path},
-		offline: launcher{path: options.Path, offline: true},
+		online:    launcher{options: options},
+		offline:   launcher{options: Options{Path: options.Path}, offline: true},
+		transport: newTransport(options.Proxy),
+		jar:       newJar(options.Cookies),
 	}
 }
 
@@ -82,10 +120,18 @@ func (b *Browser) Load(ctx context.Context, request Request) (*page.Page, error)
 	if err != nil {
 		return nil, err
 	}
-	tab := newTab(running, request)
+	tab, err := running.tab(limited, request)
+	if err != nil {
+		return nil, err
+	}
 	defer tab.close()
 	// A usable page outlives the timeout, but not the end of the caller's context.
 	if err := cmp.Or(tab.load(limited), context.Cause(ctx)); err != nil {
+		tab.autopsy(ctx)
+		return nil, err
+	}
+	if err := tab.takeSteps(ctx); err != nil {
+		tab.autopsy(ctx)
 		return nil, err
 	}
 	if request.Inspect != nil {
@@ -96,9 +142,10 @@ func (b *Browser) Load(ctx context.Context, request Request) (*page.Page, error)
 	return tab.Page(), nil
 }
 
-// Close ends Chromium and removes its profile. Loads in progress and later ones
+// Close ends Chromium and removes its temporary profile. Loads in progress and later ones
 // fail with ErrClosed. Closing twice does no harm.
 func (b *Browser) Close() error {
+	b.transport.CloseIdleConnections()
 	return errors.Join(b.online.close(), b.offline.close())
 }
 

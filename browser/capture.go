@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
 	"github.com/cssleuth/cssleuth/page"
@@ -31,29 +32,48 @@ const describeDepth = 50
 var errTooLarge = errors.New("the rendered page is too large")
 
 func (t *Tab) capture(ctx context.Context) (*page.Page, error) {
+	remote, err := remoteChildren(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return t.captureTarget(ctx, remote)
+}
+
+// captureTarget captures the tab or the frame that the context is attached to.
+func (t *Tab) captureTarget(ctx context.Context, remote map[cdp.FrameID][]target.ID) (*page.Page, error) {
 	frames, err := chromedp.Call(ctx, cdppage.GetFrameTree, cdp.Empty{})
 	if err != nil {
 		return nil, err
 	}
-	return t.captureFrame(ctx, frames.FrameTree)
+	return t.captureFrame(ctx, frames.FrameTree, remote)
 }
 
-func (t *Tab) captureFrame(ctx context.Context, frame *cdppage.FrameTree) (*page.Page, error) {
+func (t *Tab) captureFrame(ctx context.Context, frame *cdppage.FrameTree, remote map[cdp.FrameID][]target.ID) (*page.Page, error) {
+	if frame.Frame.ParentID != "" && frame.Frame.UnreachableURL != "" {
+		return nil, ErrUnreachable
+	}
 	world, err := enter(ctx, frame.Frame.ID)
 	if err != nil {
 		return nil, err
 	}
 	var given []cdp.BackendNodeID
 	var contents []*page.Page
-	for _, child := range frame.ChildFrames {
+	keep := func(id cdp.FrameID, content *page.Page, err error) {
 		// A frame that failed to load, or has just gone, has nothing to give.
-		owner, err := chromedp.Call(ctx, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: child.Frame.ID})
-		if err != nil || child.Frame.UnreachableURL != "" {
-			continue
+		if err != nil {
+			return
 		}
-		if content, err := t.captureFrame(ctx, child); err == nil {
+		if owner, err := chromedp.Call(ctx, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: id}); err == nil {
 			given, contents = append(given, owner.BackendNodeID), append(contents, content)
 		}
+	}
+	for _, child := range frame.ChildFrames {
+		content, err := t.captureFrame(ctx, child, remote)
+		keep(child.Frame.ID, content, err)
+	}
+	for _, id := range remote[frame.Frame.ID] {
+		content, err := t.captureRemote(ctx, id, remote)
+		keep(cdp.FrameID(id), content, err)
 	}
 	closed, err := world.closedRoots(ctx)
 	if err != nil {

@@ -29,6 +29,8 @@ var (
 	ErrCrashed = errors.New("the browser crashed")
 	// ErrClosed means that the Browser or the Tab has been closed.
 	ErrClosed = errors.New("the browser is closed")
+	// ErrNoTab means that no open tab, or more than one, fits the address.
+	ErrNoTab = errors.New("cannot tell which tab to read")
 	// ErrMismatch means that the browser reads a selector differently, or rejects it.
 	ErrMismatch = errors.New("the browser disagrees")
 )

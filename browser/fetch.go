@@ -8,7 +8,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"strings"
 	"time"
@@ -19,33 +18,43 @@ import (
 // Fetch gets a page over plain HTTP, following redirects and running no scripts.
 // It reads at most page.MaxSize bytes. A timeout of 0 means DefaultTimeout.
 func Fetch(ctx context.Context, address string, timeout time.Duration) (*page.Page, error) {
+	b := New(Options{})
+	defer b.transport.CloseIdleConnections()
+	return b.Fetch(ctx, Request{URL: address, Timeout: timeout})
+}
+
+// Fetch is the function [Fetch] with the Browser's proxy and cookies. Of the
+// request it heeds URL, Timeout, Identity and Failed. It never starts Chromium.
+func (b *Browser) Fetch(ctx context.Context, request Request) (*page.Page, error) {
+	address, timeout := request.URL, request.Timeout
 	if err := checkAddress(address); err != nil {
 		return nil, err
 	}
 	timeout = cmp.Or(timeout, DefaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timeoutError(redact(address), timeout))
 	defer cancel()
-	broken := func(err error) error {
-		if wrapped, ok := errors.AsType[*url.Error](err); ok {
-			err = wrapped.Err // The wrapper only repeats the address.
-		}
-		return cmp.Or(context.Cause(ctx), unreachableError(address, err))
-	}
+	broken := func(err error) error { return cmp.Or(context.Cause(ctx), unreachableError(address, err)) }
 
-	response, err := get(ctx, address)
+	response, err := b.get(ctx, request)
 	if err != nil {
 		return nil, broken(err)
 	}
 	defer response.Body.Close()
 	final := redact(response.Request.URL.String())
+	origin := page.Origin{URL: final, ContentType: response.Header.Get("Content-Type")}
 	if err := statusError(final, response.StatusCode, response.Header.Get("Retry-After")); err != nil {
+		if request.Failed != nil {
+			if shown, err := page.Read(response.Body, origin); err == nil {
+				request.Failed(shown, nil)
+			}
+		}
 		return nil, err
 	}
 	if isDownload(response.Header) {
 		return nil, downloadError(final)
 	}
 	body := &watchedReader{Reader: response.Body}
-	p, err := page.Read(body, page.Origin{URL: final, ContentType: response.Header.Get("Content-Type")})
+	p, err := page.Read(body, origin)
 	switch {
 	case body.err != nil:
 		return nil, broken(body.err)
@@ -63,7 +72,7 @@ func (b *Browser) Get(ctx context.Context, request Request) (status int, body []
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(request.Timeout, DefaultTimeout))
 	defer cancel()
-	response, err := get(ctx, request.URL)
+	response, err := b.get(ctx, request)
 	if err != nil {
 		return 0, nil, unreachableError(request.URL, err)
 	}
@@ -72,19 +81,25 @@ func (b *Browser) Get(ctx context.Context, request Request) (status int, body []
 	return response.StatusCode, body, err
 }
 
-func get(ctx context.Context, address string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+func (b *Browser) get(ctx context.Context, request Request) (*http.Response, error) {
+	plain, err := http.NewRequestWithContext(ctx, http.MethodGet, request.URL, nil)
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; cssleuth)")
-	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
-	// Some sites redirect in a circle until a cookie of theirs comes back.
-	jar, err := cookiejar.New(nil)
-	if err != nil {
-		return nil, err
+	response, err := (&http.Client{Jar: b.jar, Transport: identifiedTransport{request.Identity, b.transport}}).Do(plain)
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // The wrapper only repeats the address.
 	}
-	return (&http.Client{Jar: jar}).Do(request)
+	return response, err
+}
+
+// newTransport follows the environment's proxy settings unless it is given a proxy.
+func newTransport(proxy *url.URL) *http.Transport {
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConns: 100, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute}
+	if proxy != nil {
+		transport.Proxy = http.ProxyURL(proxy)
+	}
+	return transport
 }
 
 func isDownload(header http.Header) bool {

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 )
@@ -16,9 +20,15 @@ import (
 // maxScratchPath leaves room for Chromium's socket, whose path has 107 bytes at most.
 const maxScratchPath = 60
 
+// saveLimit is how long Chromium may take to write its profile at the end.
+const saveLimit = 10 * time.Second
+
+// bypassNothing ends Chromium's habit of reaching this computer without the proxy.
+const bypassNothing = "<-loopback>"
+
 // A launcher keeps one Chromium running, from the first need until it is closed.
 type launcher struct {
-	path    string
+	options Options
 	offline bool
 
 	mu      sync.Mutex
@@ -28,7 +38,9 @@ type launcher struct {
 
 // A process is one run of Chromium.
 type process struct {
-	ctx     context.Context // ends with the process; the cause is ErrClosed if that was asked for
+	options Options
+	private cdp.BrowserContextID // where tabs open, if not in the default context
+	ctx     context.Context      // ends with the process; the cause is ErrClosed if that was asked for
 	end     context.CancelCauseFunc
 	reap    func() // kills what still runs, and removes the profile
 	scratch string
@@ -66,8 +78,12 @@ func (l *launcher) ensure() (*process, error) {
 		}
 		_ = l.current.stop() // A leftover folder is no reason to refuse this load.
 	}
+	if l.options.Endpoint != "" {
+		l.current = attach(l.options)
+		return l.current, nil
+	}
 	var err error
-	l.current, err = launch(l.path, l.offline)
+	l.current, err = launch(l.options, l.offline)
 	return l.current, err
 }
 
@@ -82,18 +98,39 @@ func (l *launcher) close() error {
 	return p.stop()
 }
 
-func launch(path string, offline bool) (*process, error) {
-	path, err := locate(path)
+func launch(options Options, offline bool) (*process, error) {
+	path, err := locate(options.Path)
 	if err != nil {
 		return nil, err
+	}
+	hint := ""
+	if options.Profile != "" {
+		hint = "; if another browser has the profile open, close that first"
+		if options.Profile, err = filepath.Abs(options.Profile); err == nil {
+			err = os.MkdirAll(options.Profile, 0o700)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w: the profile folder: %w", ErrLaunch, err)
+		}
 	}
 	scratch, err := os.MkdirTemp("", "cssleuth")
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrLaunch, err)
 	}
-	p := &process{scratch: scratch, started: make(chan struct{}), blank: make(chan target.ID, 1)}
+	p := &process{options: options, scratch: scratch}
+	p.start(
+		func(life context.Context) (context.Context, context.CancelFunc) {
+			return chromedp.NewExecAllocator(life, append(flags(path, scratch, offline), sessionFlags(options)...)...)
+		},
+		func(cause string) error { return fmt.Errorf("%w %s: %s%s", ErrLaunch, path, cause, hint) })
+	return p, nil
+}
+
+// start connects in the background to the Chromium that allocate stands for.
+func (p *process) start(allocate func(context.Context) (context.Context, context.CancelFunc), failure func(cause string) error) {
+	p.started, p.blank = make(chan struct{}), make(chan target.ID, 1)
 	life, end := context.WithCancelCause(context.Background())
-	allocator, reap := chromedp.NewExecAllocator(life, flags(path, scratch, offline)...)
+	allocator, reap := allocate(life)
 	silent := func(string, ...any) {}
 	// Ending life cancels this context too.
 	p.ctx, _ = chromedp.NewContext(allocator, chromedp.WithLogf(silent), chromedp.WithErrorf(silent))
@@ -102,11 +139,10 @@ func launch(path string, offline bool) (*process, error) {
 		defer close(p.started)
 		if err := p.connect(); err != nil {
 			// The cause is not wrapped: it may be context.Canceled, though no caller cancelled.
-			p.err = cmp.Or(context.Cause(life), fmt.Errorf("%w %s: %s", ErrLaunch, path, err.Error()))
+			p.err = cmp.Or(context.Cause(life), failure(err.Error()))
 			end(p.err)
 		}
 	}()
-	return p, nil
 }
 
 func (p *process) connect() error {
@@ -114,19 +150,50 @@ func (p *process) connect() error {
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(targets, func(t *target.Info) bool { return t.Type == "page" }); i >= 0 {
+	if p.options.Endpoint != "" {
+		if err := p.isolate(); err != nil {
+			return err
+		}
+	} else if i := slices.IndexFunc(targets, func(t *target.Info) bool { return t.Type == "page" }); i >= 0 && !p.options.Show && p.options.Profile == "" {
+		// Otherwise that tab stays: Chromium would quit, or forget the session, with its last window.
 		p.blank <- targets[i].TargetID
 	}
+	p.setCookies()
 	return nil
 }
 
-// stop kills Chromium, which has nothing to save, and waits until it is gone.
+// stop ends Chromium and waits until it is gone. Without a profile to save, it is killed.
 func (p *process) stop() error {
+	select {
+	case <-p.started:
+		if p.options.Profile != "" && p.options.Endpoint == "" && !p.dead() {
+			saving, cancel := context.WithTimeout(p.ctx, saveLimit)
+			defer cancel()
+			_ = chromedp.Cancel(saving) // If it does not leave, it is killed.
+		}
+	default:
+	}
 	p.end(ErrClosed)
 	<-p.started
 	p.reap()
 	return os.RemoveAll(p.scratch)
 }
+
+func sessionFlags(options Options) (flags []chromedp.ExecAllocatorOption) {
+	if options.Show {
+		flags = append(flags, chromedp.VisibleWindow)
+	}
+	if options.Profile != "" {
+		flags = append(flags, chromedp.UserDataDir(options.Profile))
+	}
+	if options.Proxy != nil {
+		flags = append(flags, chromedp.ProxyServer(proxyServer(options.Proxy)), chromedp.Flag("proxy-bypass-list", bypassNothing))
+	}
+	return flags
+}
+
+// proxyServer leaves out the password, which other users could read on a command line.
+func proxyServer(proxy *url.URL) string { return proxy.Scheme + "://" + proxy.Host }
 
 func flags(path, scratch string, offline bool) []chromedp.ExecAllocatorOption {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),

@@ -45,6 +45,9 @@ func (t *Tab) takeSteps(ctx context.Context) error {
 	if len(t.request.Steps) == 0 {
 		return nil
 	}
+	if t.request.Open {
+		return fmt.Errorf("%w: a tab that was open already is only read", ErrStep)
+	}
 	timeout := cmp.Or(t.request.Timeout, DefaultTimeout)
 	err := t.runFor(ctx, timeout, func(ctx context.Context) error {
 		t.putListsBack(ctx)
@@ -143,7 +146,7 @@ func (t *Tab) operate(ctx context.Context, step recipe.Step, found agent, at spo
 	case step.Fill == "":
 		return nil
 	case step.Secret != "":
-		if !atOrigin(t.request.URL, at.Origin) {
+		if t.request.HTML == nil && !atOrigin(t.request.URL, at.Origin) {
 			return refusal(fmt.Sprintf("the field is at %s, and a secret is typed only at the origin of the address given", at.Origin))
 		}
 		t.progress.secrets = append(t.progress.secrets, step.Text)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -31,6 +32,9 @@ type Tab struct {
 
 	navigation navigation
 	traffic    traffic
+	progress   progress
+	frames     remoteFrames
+	challenged sync.Map // the requests that the proxy has asked a password for
 
 	page    *page.Page
 	settled bool
@@ -78,21 +82,33 @@ func (t *Tab) Verify(ctx context.Context, selector string) error {
 	return nil
 }
 
-func newTab(p *process, request Request) *Tab {
+// tab returns the tab for a request, which load then opens.
+func (p *process) tab(ctx context.Context, request Request) (*Tab, error) {
+	if request.Open {
+		id, err := p.findTab(ctx, request.URL)
+		if err != nil {
+			return nil, err
+		}
+		return borrowTab(p, id, request), nil
+	}
 	t := &Tab{request: request, process: p}
-	options := []chromedp.ContextOption{chromedp.WithRuntimeDisabled(), chromedp.WithListener(t.observe)}
 	select {
 	case id := <-p.blank:
-		options = append(options, chromedp.WithTargetID(id))
+		t.open(chromedp.WithTargetID(id))
 	default:
 		if request.HTML != nil {
-			// Saved pages must not see what earlier ones stored.
-			options = append(options, chromedp.WithNewBrowserContext())
+			t.open(chromedp.WithNewBrowserContext()) // Saved pages must not see what earlier ones stored.
+		} else {
+			t.open(chromedp.WithExistingBrowserContext(p.private))
 		}
 	}
-	t.ctx, t.release = chromedp.NewContext(p.ctx, options...)
+	return t, nil
+}
+
+func (t *Tab) open(options ...chromedp.ContextOption) {
+	options = append(options, chromedp.WithRuntimeDisabled(), chromedp.WithListener(t.observe))
+	t.ctx, t.release = chromedp.NewContext(t.process.ctx, options...)
 	t.healthy, t.fail = context.WithCancelCause(t.ctx)
-	return t
 }
 
 func (t *Tab) close() {
@@ -113,6 +129,9 @@ func (t *Tab) load(ctx context.Context) error {
 	if !keep() || err != nil {
 		return cmp.Or(context.Cause(ctx), t.explain(ctx, fmt.Errorf("%w: opening a tab: %s", ErrCrashed, err.Error())))
 	}
+	if t.request.Open {
+		return t.run(ctx, t.read)
+	}
 	return t.run(ctx, func(ctx context.Context) error {
 		if err := t.prepare(ctx); err != nil {
 			return err
@@ -120,7 +139,10 @@ func (t *Tab) load(ctx context.Context) error {
 		if err := t.navigate(ctx); err != nil {
 			return err
 		}
-		return t.wait(ctx)
+		if err := t.wait(ctx); err != nil {
+			return err
+		}
+		return t.handOver(ctx)
 	})
 }
 
@@ -170,9 +192,12 @@ func (t *Tab) prepare(ctx context.Context) error {
 		return err
 	}
 	if t.request.HTML != nil {
-		if err := cutOff(ctx); err != nil {
-			return err
-		}
+		err = cutOff(ctx)
+	} else {
+		err = cmp.Or(t.intercept(ctx), fillStorage(ctx, t.process.options.Storage))
+	}
+	if err := cmp.Or(err, t.request.Identity.assume(ctx)); err != nil {
+		return err
 	}
 	return addScript(ctx, probeScript)
 }
@@ -180,16 +205,27 @@ func (t *Tab) prepare(ctx context.Context) error {
 // observe runs on the goroutine that reads from Chromium, so it must not wait.
 func (t *Tab) observe(event any) {
 	t.traffic.observe(event)
-	if err := t.navigation.observe(event); err != nil {
+	t.progress.requests.observe(event)
+	t.observeFrames(event)
+	if err := t.navigation.observe(event); err != nil && !t.leftToPerson(err) {
 		t.fail(err)
 	}
 	switch e := event.(type) {
 	case *cdppage.EventJavascriptDialogOpening:
+		if t.request.Open {
+			break // The question is for the tab's owner.
+		}
 		// No question is answered with yes on the user's behalf, but a page may leave.
 		answer := cdppage.HandleJavaScriptDialogParams{Accept: e.Type == cdppage.DialogTypeBeforeunload}
 		go func() { _ = send(t.ctx, cdppage.HandleJavaScriptDialog, answer) }()
 	case *fetch.EventRequestPaused:
-		go t.answerOffline(e, t.navigation.claimFirst(e))
+		if t.request.HTML != nil {
+			go t.answerOffline(e, t.navigation.claimFirst(e))
+		} else {
+			go t.answerOnline(e)
+		}
+	case *fetch.EventAuthRequired:
+		go t.answerChallenge(e)
 	case *inspector.EventTargetCrashed, *inspector.EventDetached:
 		t.fail(fmt.Errorf("%w while loading %s; the page may need too much memory", ErrCrashed, t.request.name()))
 	}

@@ -35,6 +35,8 @@ type Recipe struct {
 	URL string `yaml:"url,omitempty"`
 	// Render is true if the values appear only once the page's scripts have run.
 	Render bool `yaml:"render,omitempty"`
+	// Session, if set, is how to present oneself to the site.
+	Session *Session `yaml:"session,omitempty"`
 	// Steps are taken in a browser, in order, before the page is read.
 	Steps []Step `yaml:"steps,omitempty"`
 	// Next, if set, leads to the list's next page.
@@ -86,7 +88,7 @@ func (r Recipe) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(r.Rows.check(), r.checkSteps())
+	return cmp.Or(r.Rows.check(), r.checkSteps(), r.Session.Check())
 }
 
 func (f Field) check() error {

@@ -41,6 +41,7 @@ needs no network, browser or model. The exit code is 1 if a check fails.`,
 	flags.StringVar(&c.junit, "junit", "", "also write the results as JUnit XML to this `file`")
 	flags.BoolVar(&c.json, "json", false, "print the results as JSON")
 	addLoadFlags(cmd, &c.request.LoadOptions)
+	addDebugFlag(cmd, &c.request.LoadOptions)
 	return cmd
 }
 

@@ -81,6 +81,7 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.Float64Var(&d.minConfidence, "min-confidence", 0, "fail, and write nothing, below this `confidence` (0 to 1)")
 	addTraceFlag(cmd, &d.trace)
 	addLoadFlags(cmd, &d.load)
+	addEvidenceFlags(cmd, &d.load)
 	flags.StringVar(&d.describe, "describe", "", "instead of examples, a `text` that tells the model which values you want")
 	flags.StringVar(&d.policy, "policy", "", "`who` proposes selectors: builtin, model or hybrid (default: hybrid with --model, else builtin)")
 	completeWith(cmd, "policy", string(discover.Builtin), string(discover.Model), string(discover.Hybrid))

@@ -59,6 +59,7 @@ fail. For more than one URL, and with --pages, robots.txt is respected.`,
 	flags.IntVar(&e.batch.Retries, "retries", cssleuth.DefaultRetries, "ask up to `N` more times for a URL whose failure may pass")
 	flags.BoolVar(&e.batch.IgnoreRobots, "ignore-robots", false, "load pages that robots.txt disallows")
 	addLoadFlags(cmd, &e.batch.LoadOptions)
+	addEvidenceFlags(cmd, &e.batch.LoadOptions)
 	return cmd
 }
 

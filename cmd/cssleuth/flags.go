@@ -17,8 +17,9 @@ func addLoadFlags(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
 	flags.BoolVar(&opts.Static, "static", false, "never start a browser: fetch URLs over plain HTTP")
 	flags.BoolVar(&opts.Render, "render", false, "always run the page's scripts (for a file, with the network off)")
 	flags.StringVar(&opts.Browser, "browser", "", "`path` of Chromium or Chrome (default: the installed one)")
-	opts.Timeout = browser.DefaultTimeout
 	flags.Var((*timeoutFlag)(&opts.Timeout), "timeout", "time limit for loading each page")
+	flags.Lookup("timeout").DefValue = browser.DefaultTimeout.String() // it is longer with --show-browser
+	addSessionFlags(cmd, &opts.Session)
 	addStepFlags(cmd, &opts.Steps)
 	flags.StringArrayVar(&opts.AllowEnv, "allow-env", nil, "let the recipe read the environment variable with this `name` (repeatable)")
 }

@@ -44,6 +44,7 @@ exits with 1. Nothing is written without -o or --write.`,
 	flags.BoolVar(&r.write, "write", false, "change RECIPE itself")
 	flags.BoolVar(&r.json, "json", false, "print the result as JSON")
 	addLoadFlags(cmd, &r.load)
+	addEvidenceFlags(cmd, &r.load)
 	addModelFlags(cmd, &r.model)
 	return cmd
 }
