@@ -107,6 +107,8 @@ func (p *pager) obstacle(d *document, link string, empty bool) string {
 		return "there is a next page, but this one has no values"
 	case !d.source.remote():
 		return "there is a next page, but a saved page is never followed to the web; give its URL instead"
+	case d.borrowed:
+		return "there is a next page, but --tab leaves the tab as it is"
 	case link == "" && d.tab == nil:
 		return "the next page takes a click, which needs a browser"
 	case link != "" && (err != nil || address.Scheme != "http" && address.Scheme != "https"):

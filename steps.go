@@ -37,9 +37,11 @@ func (l *loader) stepsFor(d *document, r *recipe.Recipe) []recipe.Step {
 // plan gives a document its steps, with the values of their secrets.
 func (l *loader) plan(d *document, r *recipe.Recipe) (err error) {
 	d.steps = slices.Clone(l.stepsFor(d, r))
-	if d.paged {
-		// The steps that led to the list, such as a search, would lead back to its start.
-		d.steps = slices.DeleteFunc(d.steps, func(s recipe.Step) bool { return !s.EachPage && s.Scroll+s.LoadMore == "" })
+	if borrowed := l.Session.Tab && d.source.remote(); d.paged || borrowed {
+		// The steps that led to the list, such as a search, have been taken. A secret
+		// is not for wherever a link leads.
+		d.steps = slices.DeleteFunc(d.steps, func(s recipe.Step) bool { return s.Secret != "" || !s.EachPage && s.Scroll+s.LoadMore == "" })
+		d.borrowed = borrowed
 	}
 	for i, step := range d.steps {
 		// The last page of a list may be too short to have more.
@@ -55,9 +57,9 @@ func (l *loader) plan(d *document, r *recipe.Recipe) (err error) {
 
 // doubtSteps keeps values from being ok if a document's steps fell short.
 func (e *Extraction) doubtSteps(d *document) {
-	skipped := len(d.steps) > 0 && !d.page.Rendered()
+	skipped := len(d.steps) > 0 && (d.borrowed || !d.page.Rendered())
 	if skipped {
-		e.Notices = append(e.Notices, "the steps were not taken, since they need a browser")
+		e.Notices = append(e.Notices, "the steps were not taken, since they need a browser tab of their own")
 	}
 	if e.Status == StatusOK && (skipped || len(d.partial) > 0) {
 		e.Status = StatusSuspect

@@ -77,9 +77,11 @@ func TestSteps(t *testing.T) {
 		"/broken":                    growing + `<script>add(12); onEnd(() => fetch("/rest"))</script>`,
 		"/trimmed":                   growing + `<script>add(20); onEnd(() => { if (n < 30) for (add(5); list.children.length > 20;) list.firstChild.remove() })</script>`,
 		"/more":                      growing + `<button onclick="add(2); n > 6 && this.remove()">Load more…</button><script>add(3)</script>`,
-		"/replaced":                  growing + `<button onclick="list.innerHTML = ''; add(3); this.remove()">More</button><script>add(3)</script>`,
-		"/virtual":                   windowed + `<script>(box.onscroll = () => list.replaceChildren(...shown().map(i => place(document.createElement("li"), i))))()</script>`,
-		"/recycled":                  windowed + `<script>list.innerHTML = "<li></li>".repeat(12); (box.onscroll = () => shown().forEach(i => place(list.children[i % 12], i)))()</script>`,
+		"/wrapped": `<div id=top1><li>row1</div><div><button onclick="top1.outerHTML = top1.outerHTML.replace('</div>', '<li>row' + ++n + '</div>'); n > 3 && this.remove()">More</button></div>
+			<div>Terms</div><div>Contact</div><script>let n = 1</script>`,
+		"/replaced": growing + `<button onclick="list.innerHTML = ''; add(3); this.remove()">More</button><script>add(3)</script>`,
+		"/virtual":  windowed + `<script>(box.onscroll = () => list.replaceChildren(...shown().map(i => place(document.createElement("li"), i))))()</script>`,
+		"/recycled": windowed + `<script>list.innerHTML = "<li></li>".repeat(12); (box.onscroll = () => shown().forEach(i => place(list.children[i % 12], i)))()</script>`,
 	})
 	t.Setenv("STEP_PASSWORD", "sesame")
 	pages := browsingLoader(t, LoadOptions{AllowEnv: []string{"STEP_PASSWORD"}})
@@ -103,6 +105,7 @@ func TestSteps(t *testing.T) {
 		{"/trimmed", `{scroll: page}`, StatusOK, rowsUpTo(30), ""},
 		{"/more", `{load_more: Load more}`, StatusOK, rowsUpTo(7), ""},
 		{"/more", `{load_more: button, limit: 1}`, StatusSuspect, rowsUpTo(5), "limit of 1"},
+		{"/wrapped", `{load_more: More}`, StatusOK, rowsUpTo(4), ""},
 		{"/replaced", `{load_more: More}`, StatusSuspect, rowsUpTo(6), "could not be followed"},
 		{"/virtual", `{scroll: page}`, StatusOK, rowsUpTo(60), ""},
 		{"/recycled", `{scroll: li}`, StatusOK, rowsUpTo(60), ""},

@@ -169,16 +169,6 @@ func (t *Tab) showLists(ctx context.Context) {
 	}
 }
 
-// leaveLists undoes showLists in a tab that stays open.
-func (t *Tab) leaveLists(ctx context.Context) {
-	if t.request.Open {
-		_ = t.runFor(ctx, scriptLimit, func(ctx context.Context) error { // The page has been read.
-			t.putListsBack(ctx)
-			return nil
-		})
-	}
-}
-
 // putListsBack leaves the page as its own scripts had it.
 func (t *Tab) putListsBack(ctx context.Context) {
 	for _, list := range t.progress.lists {

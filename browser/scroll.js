@@ -9,6 +9,7 @@ function (agent) {
   let scrolling = false;
   let gaps = false;
   let tallest = 0;
+  let longest = 0;
 
   const isPage = e => e === e.ownerDocument.scrollingElement;
   const scrolls = e => e.scrollHeight > e.clientHeight + 1 && (isPage(e) || /auto|scroll/.test(getComputedStyle(e).overflowY));
@@ -19,7 +20,7 @@ function (agent) {
   const rowsOf = list =>
     [...list.children]
       .filter(e => e.getClientRects().length > 0)
-      .map(e => ({ element: e, top: top(e), key: e.textContent.trim() || (e.querySelector("img[src]")?.src ?? "") }))
+      .map(e => ({ element: e, top: top(e), height: e.offsetHeight, key: e.textContent.trim() || (e.querySelector("img[src]")?.src ?? "") }))
       .filter(row => row.key)
       .sort((a, b) => a.top - b.top);
 
@@ -40,9 +41,10 @@ function (agent) {
     for (const row of rows) row.copy = twins.get(row)?.copy;
 
     // A row that changed where it stands is the same row.
-    let fresh = rows.filter(row => !twins.has(row));
-    fresh = fresh.filter(row => {
-      const old = [...unmatched].find(old => old.top === row.top && (steady || scrolling && old.element === row.element));
+    const stayed = (old, row) => old.element === row.element && Math.abs(old.top - row.top) < old.height / 2;
+    const fresh = rows.filter(row => {
+      if (twins.has(row)) return false;
+      const old = [...unmatched].find(old => (twins.size > 0 ? old.top === row.top || stayed(old, row) : scrolling && stayed(old, row)));
       return !(old && unmatched.delete(old));
     });
     // What vanishes from the end is a spinner. What vanishes from the start was dropped.
@@ -98,11 +100,14 @@ function (agent) {
       const height = scroller.scrollHeight;
       const taller = height > tallest;
       tallest = Math.max(tallest, height);
+      const { length } = root.textContent;
+      const longer = length > longest;
+      longest = Math.max(longest, length);
       const box = isPage(scroller) ? { left: 0, top: 0 } : scroller.getBoundingClientRect();
       const view = Math.min(scroller.clientHeight, innerHeight);
       return {
         ...this.inViewport(scroller, box.left + scroller.clientWidth / 2, Math.max(box.top, 0) + view / 2),
-        news: fresh > 0 || taller, taller, gaps, top: scroller.scrollTop, stride: Math.ceil(view * 0.7),
+        news: fresh > 0 || taller || longer, taller, gaps, top: scroller.scrollTop, stride: Math.ceil(view * 0.7),
         atEnd: scroller.scrollTop + scroller.clientHeight >= height - 2,
       };
     },

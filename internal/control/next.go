@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/net/html"
@@ -22,6 +23,8 @@ const (
 	// convincing is the least score of a control that nobody pointed out.
 	convincing = 3
 )
+
+var foldedNextLabels = sync.OnceValue(func() string { return fold.String(nextLabels) })
 
 // Next returns the control that leads to a list's next page, or nil on the last
 // page. The selector and the label are what is known of it; either may be empty.
@@ -91,10 +94,10 @@ func bare(label string) string {
 // score weighs the signs that a control leads to the next page. Below 0, it does not.
 func score(n *html.Node) int {
 	rel := strings.Fields(strings.ToLower(page.Attr(n, "rel")))
-	says := func(list string) bool {
+	says := func(list string) bool { // which is folded
 		return slices.ContainsFunc(labels(n), func(label string) bool { return strings.Contains(list, "|"+bare(label)+"|") })
 	}
-	if slices.Contains(rel, "prev") || says("|prev|previous|previous page|") {
+	if slices.Contains(rel, "prev") || says(fold.String("|prev|previous|previous page|")) {
 		return -1
 	}
 	total := 0
@@ -103,7 +106,7 @@ func score(n *html.Node) int {
 		weight int
 	}{
 		{slices.Contains(rel, "next"), 4},
-		{says(nextLabels), 3},
+		{says(foldedNextLabels()), 3},
 		{mentions(n, "next") || n.Parent != nil && mentions(n.Parent, "next"), 2},
 		{slices.Contains([]string{">", "›", "→", "❯"}, page.Text(n)), 2},
 		{page.Text(n) == "»", 1},

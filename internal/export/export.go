@@ -49,6 +49,9 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 	default:
 		return nil, fmt.Errorf("there is no target %q: use one of %s", target, strings.Join(Targets(), ", "))
 	}
+	if len(r.Steps) > 0 {
+		p.Notices = append(p.Notices, "the recipe's steps are not exported: take them before this reads the page")
+	}
 	if len(gaps.found) > 0 {
 		return nil, fmt.Errorf("%s %w:\n  %s", target, ErrInexpressible, strings.Join(gaps.found, "\n  "))
 	}
