@@ -9,7 +9,7 @@ import (
 // DefaultStepLimit is how often a Scroll or LoadMore step loads more, unless it says otherwise.
 const DefaultStepLimit = 100
 
-// WholePage, as the target of Scroll, is whatever a page mainly scrolls.
+// WholePage is the target of Scroll that means whatever a page mainly scrolls.
 const WholePage = "page"
 
 // A Step is one thing to do in a browser before a page is read. Exactly one of

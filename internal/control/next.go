@@ -19,7 +19,7 @@ const (
 	// nextLabels are whole labels, between bars.
 	nextLabels = "|next|next page|go to next page|go to the next page|next results|older|older posts|older entries|" +
 		"weiter|nächste|nächste seite|suivant|suivante|page suivante|siguiente|página siguiente|próxima|próximo|seguinte|" +
-		"successiva|successivo|avanti|volgende|nästa|neste|næste|następna|další|sonraki|далее|следующая|次へ|次のページ|下一页|下一頁|다음|"
+		"successiva|successivo|avanti|volgende|nästa|neste|næste|następna|další|sonraki|далее|следующая|次へ|次のページ|下一页|下一頁|다음|" //nolint:misspell // Italian
 	// convincing is the least score of a control that nobody pointed out.
 	convincing = 3
 )
