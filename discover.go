@@ -133,6 +133,9 @@ func (s *search) learn(ctx context.Context) error {
 		}
 		learned.Fields = append(learned.Fields, field)
 	}
+	if s.Target {
+		return ctx.Err() // controls make no records, and a robot meets them in a browser
+	}
 	if err := s.learnRecords(ctx); err != nil {
 		return err
 	}
@@ -159,6 +162,9 @@ func (s *search) goal(field string) recipe.Goal {
 
 // learnField fills in a named field and its finding. If it fails, both stay as they were.
 func (s *search) learnField(ctx context.Context, field *recipe.Field, goal recipe.Goal) error {
+	if s.Target {
+		return s.learnTarget(ctx, field, goal)
+	}
 	result, err := discover.Run(ctx, goal, s.options())
 	switch {
 	case err != nil:
@@ -167,11 +173,15 @@ func (s *search) learnField(ctx context.Context, field *recipe.Field, goal recip
 		if result.Found.Fallback {
 			result.Reasons = append(result.Reasons, result.Found.Why)
 		}
-		return failf(ErrLowConfidence,
-			"the best selector, %s, has confidence %.2f, below the minimum of %v (%s); more examples or another page may raise it",
-			result.Selector, result.Confidence, s.MinConfidence, strings.Join(result.Reasons, "; "))
+		return lowConfidence(result, s.MinConfidence)
 	}
 	return s.adopt(ctx, field, goal, *result)
+}
+
+func lowConfidence(result *discover.Result, least float64) error {
+	return failf(ErrLowConfidence,
+		"the best selector, %s, has confidence %.2f, below the minimum of %v (%s); more examples or another page may raise it",
+		result.Selector, result.Confidence, least, strings.Join(result.Reasons, "; "))
 }
 
 // adopt gives a field a rule that passed validation.

@@ -46,6 +46,9 @@ type DiscoverRequest struct {
 	// Next is the label of, or a selector for, the control that leads to the next
 	// page. Without it, a live list's evident one is taken.
 	Next string `json:"next,omitempty"`
+	// Target takes each example for what a person sees of a button, link or form
+	// field, and asks for a standard selector that matches that control alone.
+	Target bool `json:"target,omitempty"`
 	// All asks for the whole list, even from one example.
 	All bool `json:"all,omitempty"`
 	// Count, if not 0, is the number of values of each field on each page.

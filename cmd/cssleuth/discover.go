@@ -33,6 +33,7 @@ type discoverCommand struct {
 	addTo         string
 	saveFixture   bool
 	suggest       bool
+	target        bool
 	pick          int
 }
 
@@ -54,6 +55,9 @@ to. Standard output is the selector; the preview and warnings go to standard err
   # Records: a row for each product, with null where one lacks a field
   cssleuth discover kettles.html -f name="Steel kettle" -f price="£24.00" --all -o shop.yaml
   cssleuth discover kettles.html --examples rows.csv -o shop.yaml
+
+  # A button, link or field to act on
+  cssleuth discover login.html --target "Sign in"
 
   # What repeats on this page?
   cssleuth discover kettles.html --suggest
@@ -142,7 +146,7 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	}
 	request.OnEvent, request.Optional = onEvent, append(request.Optional, d.optional...)
 	request.All, request.Count, request.Not, request.StandardCSS = d.goal.All, d.goal.Count, d.goal.Not, d.goal.StandardCSS
-	request.MinConfidence, request.LoadOptions, request.Next = d.minConfidence, d.load, d.next
+	request.MinConfidence, request.LoadOptions, request.Next, request.Target = d.minConfidence, d.load, d.next, d.target
 	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
 	return request, nil
 }

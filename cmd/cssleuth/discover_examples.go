@@ -11,7 +11,12 @@ import (
 )
 
 // A typedPage is a source and the examples that follow it on the command line.
+// targetFollows lets --target stand alone before -e, as well as before its text.
+const targetFollows = "TEXT"
+
 type typedPage struct {
+	// targetAt is the place, from 1, of the argument after --target.
+	targetAt int
 	source   string
 	examples []string
 	// fields are each NAME=TEXT, and tables the paths of CSV files.
@@ -29,6 +34,14 @@ func (d *discoverCommand) addExampleFlags(cmd *cobra.Command) {
 	flags.VarP(eachFlag(func(text string) {
 		last().fields = append(last().fields, text)
 	}), "field", "f", "an example of a named field, as `name=text`; the first of each name are one record, and so on (repeatable)")
+	flags.Var(eachFlag(func(text string) {
+		if d.target = true; text == targetFollows {
+			last().targetAt = flags.NArg() + 1
+		} else {
+			last().examples = append(last().examples, text)
+		}
+	}), "target", "find the one button, link or field with this `text`, label, placeholder or accessible name")
+	flags.Lookup("target").NoOptDefVal = targetFollows
 	flags.Var(eachFlag(func(path string) {
 		last().tables = append(last().tables, path)
 	}), "examples", "read example records from this CSV `file`, whose header names the fields")
@@ -40,6 +53,11 @@ func (d *discoverCommand) addExampleFlags(cmd *cobra.Command) {
 // addPages gives the request the pages and examples of the command line.
 func (d *discoverCommand) addPages(cmd *cobra.Command, args []string, request *cssleuth.DiscoverRequest) error {
 	typed := d.typed
+	for i := range slices.Backward(typed) {
+		if at := typed[i].targetAt; at > 0 && at <= len(args) && !typed[i].hasExamples() {
+			typed[i].examples, args = []string{args[at-1]}, slices.Delete(slices.Clone(args), at-1, at)
+		}
+	}
 	switch {
 	case len(args) > 1:
 		return usageError(cmd, "unexpected argument %q: put quotes around an example with spaces, -e before each example, and --page before another source", args[1])

@@ -75,6 +75,12 @@ var logOdds = evidence{
 func Assess(goal recipe.Goal, rule recipe.Rule, candidates []Candidate) Assessment {
 	first := goal.Samples[0]
 	matches, err := rule.Apply(first.Page)
+	if len(matches) == 0 {
+		// A control may have nothing to read.
+		if nodes, _ := rule.Within.Select(first.Page, rule.Selector); len(nodes) > 0 {
+			matches = []recipe.Match{{Node: nodes[0]}}
+		}
+	}
 	if err != nil || len(matches) == 0 {
 		return Assessment{Reasons: []string{"it finds nothing on the first page"}}
 	}

@@ -68,7 +68,7 @@ func (s *search) hooks(e element) []hook {
 	if hooks, known := s.hooksOf[e]; known {
 		return hooks
 	}
-	var hooks []hook
+	hooks := s.controlHooks(e)
 	for _, a := range s.node(e).Attr {
 		switch {
 		case a.Key == "class":

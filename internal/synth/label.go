@@ -16,7 +16,7 @@ import (
 
 // labelMoves returns the moves that anchor on the text just before the value.
 func (s *search) labelMoves(path []element) []move {
-	if s.goal.StandardCSS {
+	if s.goal.StandardCSS || len(s.runs) == 0 {
 		return nil
 	}
 	label, owner := s.labelBefore(path[0])

@@ -33,20 +33,25 @@ func rankWithin(ctx context.Context, goal recipe.Goal, depth int) ([]Candidate, 
 				inner.Samples[i].Page = merged(scopes)
 			}
 			candidates, err := rank(ctx, inner, depth+1)
-			for i := range candidates {
-				c := &candidates[i]
-				c.Rule.Within = recipe.Within(append([]string{way.Rule.Selector}, c.Rule.Within.Hosts()...)...)
-				for f := range vague {
-					c.tally[f] += way.tally[f]
-				}
-				c.Cost = c.tally.cost()
-			}
 			if err != nil || len(candidates) > 0 {
-				return candidates, err
+				return enter(way, candidates), err
 			}
 		}
 	}
 	return nil, nil
+}
+
+// enter puts a way into their scope before some candidates.
+func enter(way Candidate, candidates []Candidate) []Candidate {
+	for i := range candidates {
+		c := &candidates[i]
+		c.Rule.Within = recipe.Within(append([]string{way.Rule.Selector}, c.Rule.Within.Hosts()...)...)
+		for f := range vague {
+			c.tally[f] += way.tally[f]
+		}
+		c.Cost = c.tally.cost()
+	}
+	return candidates
 }
 
 // hostsOf returns the sets of hosts, on the first page, that may hold what is
