@@ -10,10 +10,10 @@ import (
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// A typedPage is a source and the examples that follow it on the command line.
 // targetFollows lets --target stand alone before -e, as well as before its text.
 const targetFollows = "TEXT"
 
+// A typedPage is a source and the examples that follow it on the command line.
 type typedPage struct {
 	// targetAt is the place, from 1, of the argument after --target.
 	targetAt int
