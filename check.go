@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // A CheckRequest asks whether recipes still work.
@@ -14,17 +16,32 @@ type CheckRequest struct {
 	// Paths are recipe files, or folders to search for them. They have no JSON form,
 	// so a decoded request never reads from the disk.
 	Paths []string `json:"-"`
+	// Recipe is checked on Pages, in place of Paths. Its own fixtures are not read.
+	Recipe *recipe.Recipe `json:"recipe,omitempty"`
+	Pages  []CheckPage    `json:"pages,omitempty"`
 	// Update accepts the values that differ from a fixture's.
 	Update bool `json:"update,omitempty"`
 	// Live loads each recipe's URL instead of its fixtures, and judges the values as
-	// [Extract] does. Only then do the LoadOptions apply.
+	// [Extract] does. The LoadOptions apply only then, and to Pages.
 	Live bool `json:"live,omitempty"`
 	LoadOptions
 }
 
-// Check applies recipes to their fixtures, offline and in parallel. A failed check
-// or a broken file is a result in the report. Finding no recipe is an error.
+// A CheckPage is a page and what a recipe should find on it.
+type CheckPage struct {
+	Source Source `json:"source"`
+	// Expected has the fields, the records or both. With neither, the values are
+	// judged as [Extract] does, by what the recipe learned.
+	Expected fixtures.Expected `json:"expected,omitzero"`
+}
+
+// Check applies recipes to their fixtures, offline and in parallel, or one recipe
+// to the request's pages. A failed check or a broken file is a result in the
+// report. Finding no recipe is an error.
 func Check(ctx context.Context, request CheckRequest) (*fixtures.Report, error) {
+	if request.Recipe != nil || len(request.Pages) > 0 || len(request.Paths) == 0 {
+		return checkPages(ctx, request)
+	}
 	if request.Live && request.Update {
 		return nil, failf(ErrInput, "update changes fixtures, which a live check does not use: store a live page with snapshot")
 	}
@@ -38,12 +55,40 @@ func Check(ctx context.Context, request CheckRequest) (*fixtures.Report, error) 
 	if request.Session.hasCredentials() && request.Session.Origin == "" {
 		return nil, failf(ErrInput, "the recipes choose the sites here, so say with --origin which one the headers or the password are for")
 	}
-	pages := newLoader(request.LoadOptions) // which limits how many load at once
+	return checkEach(ctx, request.LoadOptions, files, checkLive)
+}
+
+func checkPages(ctx context.Context, request CheckRequest) (*fixtures.Report, error) {
+	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
+		return nil, err
+	}
+	switch {
+	case len(request.Paths) > 0 || request.Update || request.Live:
+		return nil, failf(ErrInput, "a recipe and its pages are checked without files: leave out paths, update and live")
+	case len(request.Pages) == 0:
+		return nil, failf(ErrInput, "the request has no pages to check the recipe on")
+	}
+	if request.Session.hasCredentials() && request.Session.Origin == "" && len(request.Pages) > 1 {
+		return nil, failf(ErrInput, "the pages are loaded in any order, so give the session the origin that its headers or password are for")
+	}
+	return checkEach(ctx, request.LoadOptions, request.Pages, func(ctx context.Context, pages *loader, p CheckPage) fixtures.Result {
+		return p.check(ctx, pages, request.Recipe)
+	})
+}
+
+// checkEach runs checks in parallel, with one browser for them all.
+func checkEach[T any](ctx context.Context, opts LoadOptions, items []T, check func(context.Context, *loader, T) fixtures.Result) (*fixtures.Report, error) {
+	pages := newLoader(opts)
 	defer pages.close()
-	results := make([]fixtures.Result, len(files))
+	results := make([]fixtures.Result, len(items))
+	slots := make(chan struct{}, max(runtime.GOMAXPROCS(0), cap(pages.tabs)))
 	var running sync.WaitGroup
-	for i, file := range files {
-		running.Go(func() { results[i] = checkLive(ctx, pages, file) })
+	for i := 0; i < len(items) && ctx.Err() == nil; i++ {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			results[i] = check(ctx, pages, items[i])
+		})
 	}
 	if running.Wait(); ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -58,13 +103,31 @@ func checkLive(ctx context.Context, pages *loader, file fixtures.File) fixtures.
 	if file.Recipe.URL == "" {
 		return fixtures.Result{Recipe: file.Path, Status: fixtures.Skipped, Notices: []string{"the recipe has no url to load"}}
 	}
-	source := FromURL(file.Recipe.URL)
-	found := extract(ctx, pages, file.Recipe, source)
-	result := fixtures.Result{Recipe: file.Path, Page: source.String(), Notices: found.Notices, Err: found.Err}
+	result := CheckPage{Source: FromURL(file.Recipe.URL)}.check(ctx, pages, file.Recipe)
+	result.Recipe = file.Path
+	return result
+}
+
+func (p CheckPage) check(ctx context.Context, pages *loader, r *recipe.Recipe) fixtures.Result {
+	found := extract(ctx, pages, r, p.Source)
+	result := resultOf(r, found)
+	result.Page = p.Source.String()
+	if p.Expected.Fields == nil && p.Expected.Records == nil || found.Status == StatusError || found.Status == StatusBlocked {
+		return result
+	}
+	compared := fixtures.Compare(r, p.Expected, fixtures.Expected{Fields: found.Fields, Records: found.Records})
+	if result.Changes = compared.Changes; found.Status != StatusMissing {
+		result.Status = compared.Status // values that were expected are not suspect
+	}
+	return result
+}
+
+func resultOf(r *recipe.Recipe, found *Extraction) fixtures.Result {
+	result := fixtures.Result{Notices: found.Notices, Err: found.Err}
 	switch found.Status {
 	case StatusOK:
 		result.Status = fixtures.Passed
-		for _, field := range file.Recipe.Fields {
+		for _, field := range r.Fields {
 			if len(found.Fields[field.Name]) == 0 {
 				result.Status = fixtures.Absent
 				result.Notices = append(result.Notices, fmt.Sprintf("the optional field %q is absent", field.Name))
