@@ -44,6 +44,10 @@ type LoadOptions struct {
 	Debug string `json:"-"`
 	// Screenshot is a file for a PNG of the first page, with the matches outlined.
 	Screenshot string `json:"-"`
+	// Guard, if set, refuses connections to addresses that are not public.
+	Guard *Guard `json:"-"`
+	// Shared, if set, saves the call from starting a Chromium of its own.
+	Shared *Browser `json:"-"`
 }
 
 func (o LoadOptions) check() error {
@@ -57,7 +61,7 @@ func (o LoadOptions) check() error {
 	case o.Timeout < 0:
 		return fmt.Errorf("the timeout is %v: give a positive one", o.Timeout)
 	}
-	return cmp.Or(o.checkSteps(), o.Session.check())
+	return cmp.Or(o.checkSteps(), o.Session.check(), o.inherited().checkGuard(), o.inherited().checkShared())
 }
 
 // A loader turns sources into pages. Its browser starts when first needed.
@@ -78,10 +82,10 @@ type loader struct {
 
 func newLoader(opts LoadOptions) *loader {
 	const parallelURLs = 4
-	l := &loader{LoadOptions: opts, tabs: make(chan struct{}, parallelURLs), secrets: new(secrets)}
+	l := &loader{LoadOptions: opts.inherited(), tabs: make(chan struct{}, parallelURLs), secrets: new(secrets)}
 	l.Render = l.Render || opts.Session.needsBrowser()
 	options, err := l.browserOptions()
-	l.chromium, l.unusable = browser.New(options), err
+	l.chromium, l.unusable = l.browser(options), err
 	return l
 }
 
@@ -264,6 +268,8 @@ func loadError(ctx context.Context, err error) error {
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, ErrForbidden):
+		return err
 	case errors.Is(err, browser.ErrStep):
 		return kindError{ErrNoSelector, err}
 	case errors.Is(err, ErrInput), errors.Is(err, browser.ErrAddress), errors.Is(err, browser.ErrNoTab):

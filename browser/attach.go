@@ -40,11 +40,16 @@ func (p *process) isolate() error {
 	if p.options.Proxy == nil && len(p.options.Cookies)+len(p.options.Storage) == 0 {
 		return nil
 	}
+	return p.newContext(p.ctx)
+}
+
+// newContext gives the process's tabs a browser context of their own.
+func (p *process) newContext(ctx context.Context) error {
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
 	if p.options.Proxy != nil {
 		params.ProxyServer, params.ProxyBypassList = proxyServer(p.options.Proxy), bypassNothing
 	}
-	created, err := chromedp.CallBrowser(p.ctx, target.CreateBrowserContext, params)
+	created, err := chromedp.CallBrowser(ctx, target.CreateBrowserContext, params)
 	p.private = created.BrowserContextID
 	return err
 }

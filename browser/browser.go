@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"net/url"
 	"time"
@@ -35,8 +36,11 @@ type Options struct {
 	// starting one. Close leaves it running.
 	Endpoint string
 	// Proxy carries every connection of pages and plain requests, those to this
-	// computer included, so it can also be a guard that refuses some.
+	// computer included.
 	Proxy *url.URL
+	// Dial, if set, makes every connection of pages and plain requests, and so can
+	// refuse some. It goes with neither Proxy nor Endpoint.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Cookies are there from the start. A Domain with a leading dot covers subdomains.
 	Cookies []*http.Cookie
 	// Storage has items of localStorage, by origin and key.
@@ -94,7 +98,7 @@ func New(options Options) *Browser {
 	return &Browser{
 		online:    launcher{options: options},
 		offline:   launcher{options: Options{Path: options.Path}, offline: true},
-		transport: newTransport(options.Proxy),
+		transport: newTransport(options),
 		jar:       newJar(options.Cookies),
 	}
 }

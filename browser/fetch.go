@@ -93,11 +93,14 @@ func (b *Browser) get(ctx context.Context, request Request) (*http.Response, err
 	return response, err
 }
 
-// newTransport follows the environment's proxy settings unless it is given a proxy.
-func newTransport(proxy *url.URL) *http.Transport {
+// newTransport follows the environment's proxy settings unless it is given a way of its own.
+func newTransport(options Options) *http.Transport {
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConns: 100, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute}
-	if proxy != nil {
-		transport.Proxy = http.ProxyURL(proxy)
+	switch {
+	case options.Dial != nil:
+		transport.Proxy, transport.DialContext = nil, options.Dial
+	case options.Proxy != nil:
+		transport.Proxy = http.ProxyURL(options.Proxy)
 	}
 	return transport
 }

@@ -33,9 +33,8 @@ func Origin(address string) string {
 	if err != nil || checkAddress(address) != nil {
 		return ""
 	}
-	usual := map[string]string{"http": "80", "https": "443"}[u.Scheme]
-	host := net.JoinHostPort(asciiHost(u.Hostname()), cmp.Or(u.Port(), usual))
-	return u.Scheme + "://" + strings.TrimSuffix(host, ":"+usual)
+	host := net.JoinHostPort(asciiHost(u.Hostname()), port(u))
+	return u.Scheme + "://" + strings.TrimSuffix(host, ":"+usualPort(u.Scheme))
 }
 
 // assume gives the identity to a tab. Its headers are added by intercept.

@@ -15,6 +15,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"github.com/cssleuth/cssleuth/internal/netguard"
 )
 
 // maxScratchPath leaves room for Chromium's socket, whose path has 107 bytes at most.
@@ -30,13 +32,14 @@ const bypassNothing = "<-loopback>"
 type launcher struct {
 	options Options
 	offline bool
+	host    *launcher // whose Chromium a guest uses
 
 	mu      sync.Mutex
 	current *process
 	closed  bool
 }
 
-// A process is one run of Chromium.
+// A process is one run of Chromium, or a guest's share of it.
 type process struct {
 	options Options
 	private cdp.BrowserContextID // where tabs open, if not in the default context
@@ -44,6 +47,7 @@ type process struct {
 	end     context.CancelCauseFunc
 	reap    func() // kills what still runs, and removes the profile
 	scratch string
+	dialer  *netguard.Proxy // leads to the options' Dial, if there is one
 	started chan struct{}
 	err     error          // why it did not start; set before started is closed
 	blank   chan target.ID // the tab that Chromium starts with, until a load takes it
@@ -78,12 +82,16 @@ func (l *launcher) ensure() (*process, error) {
 		}
 		_ = l.current.stop() // A leftover folder is no reason to refuse this load.
 	}
-	if l.options.Endpoint != "" {
+	err := l.options.checkDial()
+	switch {
+	case err != nil:
+	case l.host != nil:
+		l.current, err = l.join()
+	case l.options.Endpoint != "":
 		l.current = attach(l.options)
-		return l.current, nil
+	default:
+		l.current, err = launch(l.options, l.offline)
 	}
-	var err error
-	l.current, err = launch(l.options, l.offline)
 	return l.current, err
 }
 
@@ -117,10 +125,15 @@ func launch(options Options, offline bool) (*process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrLaunch, err)
 	}
-	p := &process{options: options, scratch: scratch}
+	p, err := newProcess(options)
+	if err != nil {
+		_ = os.Remove(scratch)
+		return nil, err
+	}
+	p.scratch = scratch
 	p.start(
 		func(life context.Context) (context.Context, context.CancelFunc) {
-			return chromedp.NewExecAllocator(life, append(flags(path, scratch, offline), sessionFlags(options)...)...)
+			return chromedp.NewExecAllocator(life, append(flags(path, scratch, offline), sessionFlags(p.options)...)...)
 		},
 		func(cause string) error { return fmt.Errorf("%w %s: %s%s", ErrLaunch, path, cause, hint) })
 	return p, nil
@@ -176,6 +189,9 @@ func (p *process) stop() error {
 	p.end(ErrClosed)
 	<-p.started
 	p.reap()
+	if p.dialer != nil {
+		p.dialer.Close()
+	}
 	return os.RemoveAll(p.scratch)
 }
 
@@ -188,6 +204,10 @@ func sessionFlags(options Options) (flags []chromedp.ExecAllocatorOption) {
 	}
 	if options.Proxy != nil {
 		flags = append(flags, chromedp.ProxyServer(proxyServer(options.Proxy)), chromedp.Flag("proxy-bypass-list", bypassNothing))
+	}
+	if options.Dial != nil {
+		// Chromium then looks up no name itself, not even ahead of need.
+		flags = append(flags, chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE "+options.Proxy.Hostname()))
 	}
 	return flags
 }

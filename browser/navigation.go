@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 	"sync"
@@ -13,12 +12,15 @@ import (
 	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"github.com/cssleuth/cssleuth/internal/netguard"
 )
 
 // A navigation follows the top frame from document to document, so that the
 // status judged is that of the document shown, also after a script's redirect.
 type navigation struct {
 	mu      sync.Mutex
+	dialer  *netguard.Proxy
 	frame   cdp.FrameID
 	request network.RequestID // the latest request for a top document
 	url     string
@@ -38,7 +40,7 @@ func (t *Tab) navigate(ctx context.Context) error {
 	}
 	n := &t.navigation
 	n.mu.Lock()
-	n.frame, n.url = t.mainFrame(), address
+	n.frame, n.url, n.dialer = t.mainFrame(), address, t.process.dialer
 	n.mu.Unlock()
 
 	result, err := chromedp.Call(ctx, cdppage.Navigate, cdppage.NavigateParams{URL: address})
@@ -100,7 +102,7 @@ func (n *navigation) failed() error {
 	if n.failure == "net::ERR_INVALID_AUTH_CREDENTIALS" {
 		n.status = cmp.Or(n.status, http.StatusUnauthorized)
 	}
-	return cmp.Or(statusError(n.url, n.status, n.retry), unreachableError(n.url, errors.New(cmp.Or(n.failure, "no answer"))))
+	return cmp.Or(statusError(n.url, n.status, n.retry), unreachableError(n.url, n.cause()))
 }
 
 // inProgress reports whether the top frame waits for its next document.
