@@ -87,10 +87,14 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 		cores := make(chan struct{}, max(runtime.GOMAXPROCS(0), 2))
 		filesAhead := make(chan struct{}, 4*cap(cores))
 		queue := make(chan pending, cap(filesAhead)+32*cmp.Or(request.Concurrency, DefaultConcurrency))
+		var refused error // read once the queue is closed
 		running.Go(func() {
 			defer close(queue)
 			for source := range request.Sources {
 				b.pages.begin(source)
+				if refused = b.admit(source); refused != nil {
+					return
+				}
 				next := pending{make(chan []*Extraction, 1), !source.remote()}
 				if next.local && (!send(ctx, filesAhead, struct{}{}) || !send(ctx, cores, struct{}{})) || !send(ctx, queue, next) {
 					return
@@ -126,6 +130,8 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 		}
 		if err := ctx.Err(); err != nil {
 			yield(nil, err)
+		} else if refused != nil {
+			yield(nil, refused)
 		}
 	}
 }

@@ -38,6 +38,20 @@ func newBatch(request BatchRequest) *batch {
 	return &batch{request.Recipe, max(request.Pages, 1), pages, crawl.New(limits)}
 }
 
+// admit fails if the recipe or the options lack something that a URL needs, such as a
+// secret. That is a fault of the request, which would fail every page alike.
+func (b *batch) admit(source Source) error {
+	if !source.remote() {
+		return nil
+	}
+	d := &document{source: source, recipe: b.recipe}
+	if err := b.pages.plan(d, b.recipe); err != nil {
+		return err
+	}
+	_, err := b.pages.request(d)
+	return err
+}
+
 // local reads a source that has its own content.
 func (b *batch) local(ctx context.Context, source Source) []*Extraction {
 	results := b.pages.extractPages(ctx, b.recipe, source, b.limit, b.crawl.Follow)

@@ -1,6 +1,7 @@
 package cssleuth
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -9,13 +10,15 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/cssleuth/cssleuth/internal/browsertest"
 )
 
 // The third page of an endless list is refused once, and robots.txt forbids the sixth.
 func TestPagingRetriesOnlyThePageThatFailed(t *testing.T) {
 	for limit, want := range map[int]struct{ asked, values, notice string }{
 		3: {"[1 2 3 3]", "[1 2 3]", "the limit is 3"},
-		9: {"[1 2 3 3 4 5]", "[1 2 3 4 5]", "robots.txt"},
+		9: {"[1 2 3 3 4 5]", "[1 2 3 4 5]", "/6: the site's robots.txt"},
 	} {
 		var mu sync.Mutex
 		var asked []int
@@ -43,6 +46,42 @@ func TestPagingRetriesOnlyThePageThatFailed(t *testing.T) {
 		}
 		if fmt.Sprint(asked) != want.asked || fmt.Sprint(values) != want.values || len(notices) != 1 || !strings.Contains(notices[0], want.notice) {
 			t.Errorf("asked for %v, got %v and %q, want %v", asked, values, notices, want)
+		}
+	}
+}
+
+func TestPagingFindsALinkThatAScriptAdds(t *testing.T) {
+	const linked = `<li>%s</li><script>document.write("<a rel=next href=%s>Next</a>")</script>`
+	site := stepSite(t, map[string]string{"/1": fmt.Sprintf(linked, "a", "/2"), "/2": fmt.Sprintf(linked, "b", "/3"), "/3": "<li>c"})
+	request := BatchRequest{Recipe: writtenRecipe(t, "url: '"+site+"'"), Sources: slices.Values([]Source{FromURL(site + "/1")}), Pages: 9, IgnoreRobots: true}
+	request.Browser = browsertest.Path(t)
+	var values []string
+	for result, err := range ExtractAll(t.Context(), request) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		values = append(values, result.Fields[DefaultField]...)
+	}
+	if fmt.Sprint(values) != "[a b c]" || request.Recipe.Render {
+		t.Errorf("got %v, and the recipe's render is %v", values, request.Recipe.Render)
+	}
+}
+
+func TestASecretThatIsNotAllowedEndsTheRun(t *testing.T) {
+	site := stepSite(t, nil)
+	for _, keys := range []string{
+		"steps: [{fill: PIN, secret: SHOP_PIN}]",
+		"session: {origin: '" + site + "', basic_auth_env: SHOP_PIN}",
+	} {
+		request := BatchRequest{Recipe: writtenRecipe(t, keys), Sources: slices.Values([]Source{FromURL(site + "/1"), FromURL(site + "/2")})}
+		yielded := 0
+		for result, err := range ExtractAll(t.Context(), request) {
+			if yielded++; !errors.Is(err, ErrInput) || !strings.Contains(err.Error(), "--allow-env SHOP_PIN") {
+				t.Errorf("%s: got %+v, %v", keys, result, err)
+			}
+		}
+		if yielded != 1 {
+			t.Errorf("%s: %d things were yielded, want the error alone", keys, yielded)
 		}
 	}
 }

@@ -95,7 +95,7 @@ func (l *loader) withoutScripts(ctx context.Context, d *document, r *recipe.Reci
 		return result, err
 	}
 	scriptsMayHelp := result.Status != StatusOK && (remote || r.Render || waiting) && hasScripts(d.page)
-	if scriptsMayHelp || remote && d.turns && turnsByClick(d.page, r) {
+	if scriptsMayHelp || remote && d.turns && turnsInBrowser(d, r) {
 		return nil, nil
 	}
 	return result, nil

@@ -57,6 +57,12 @@ func (p *pager) load(ctx context.Context, d *document) (next *document) {
 	if err != nil || link == "" || !p.permitted(ctx, link) {
 		return nil
 	}
+	if d.page.Rendered() && !p.recipe.Render {
+		// The next page's own HTML may lack its control too, and so pass for the last.
+		rendering := *p.recipe
+		rendering.Render = true
+		p.recipe = &rendering
+	}
 	return &document{source: FromURL(withCredentialsOf(p.source.URL, link)), turns: true, paged: true}
 }
 
@@ -120,7 +126,7 @@ func (p *pager) obstacle(d *document, link string, empty bool) string {
 func (p *pager) permitted(ctx context.Context, address string) bool {
 	err := p.visit(ctx, address)
 	if err != nil {
-		p.note("paging stopped: %v", err)
+		p.note("paging stopped before %s: %v", withoutCredentials(address), err)
 	}
 	return err == nil
 }
@@ -184,6 +190,12 @@ func nextControl(p *page.Page, r *recipe.Recipe) *html.Node {
 func turnsByClick(p *page.Page, r *recipe.Recipe) bool {
 	button := nextControl(p, r)
 	return button != nil && control.Link(p, button) == ""
+}
+
+// turnsInBrowser reports whether a document's own HTML is not enough to get to its next
+// page. Scripts may add the control that a first page lacks; a later one is just the last.
+func turnsInBrowser(d *document, r *recipe.Recipe) bool {
+	return turnsByClick(d.page, r) || !d.paged && hasScripts(d.page) && nextControl(d.page, r) == nil
 }
 
 // pathTo selects an element by its place, which holds for as long as the page is unchanged.

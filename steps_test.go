@@ -197,7 +197,7 @@ func TestPaging(t *testing.T) {
 	together(group)
 
 	got := pages.extractPages(t.Context(), writtenRecipe(t, "url: x"), FromURL(site+"/1"), 9, func(context.Context, string) error { return errors.New("not allowed") })
-	if len(got) != 1 || !slices.Contains(got[0].Notices, "paging stopped: not allowed") {
+	if len(got) != 1 || !slices.Contains(got[0].Notices, "paging stopped before "+site+"/2: not allowed") {
 		t.Errorf("a refused visit gives %+v", got[0])
 	}
 }

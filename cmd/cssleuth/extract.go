@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/output"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -81,6 +82,9 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 	request.Sources = func(yield func(cssleuth.Source) bool) { listErr = e.remaining(ctx, list, out.earlier, bar, yield) }
 	var outcome tally
 	for result, err := range cssleuth.ExtractAll(ctx, request) {
+		if err == nil && e.resume && errors.Is(result.Err, browser.ErrLaunch) {
+			err = result.Err // Written down as failed, the page would never be read again.
+		}
 		if err == nil {
 			outcome.add(result)
 			err = report(cmd, out, bar, result)
