@@ -18,6 +18,10 @@
 // [ExtractAll] does the same for any number of pages. No language model is
 // called unless [DiscoverRequest.Model] is set.
 //
+// A [Source] is a URL, a file, bytes, a goquery document ([FromDocument]) or the
+// caller's own chromedp tab ([FromTab]). [Check] tells whether a recipe still
+// works, and [Repair] mends one that does not.
+//
 // Every function is safe for concurrent use, prints nothing, and starts Chromium
 // only if a page needs it. An error matches one of this package's Err variables
 // under [errors.Is], unless it is the context's own.

@@ -115,6 +115,9 @@ func (d *document) parse(ctx context.Context) (err error) {
 	if d.source.remote() {
 		return nil
 	}
+	if d.source.tab != nil {
+		return d.glance(ctx)
+	}
 	if d.content, err = d.source.content(ctx); err == nil {
 		d.page, err = page.Parse(d.content, page.Origin{URL: withoutCredentials(d.source.URL)})
 	}
@@ -131,7 +134,7 @@ func (l *loader) showing(ctx context.Context, d *document, examples []string, vi
 	if err := l.plan(d, d.extends); err != nil {
 		return err
 	}
-	if d.source.remote() {
+	if d.source.remote() || d.source.tab != nil {
 		return l.live(ctx, d, ready, visit)
 	}
 	if parsed := d.page; l.Render || len(d.steps) > 0 || !l.Static && hasScripts(parsed) && !ready(parsed) {
@@ -180,7 +183,7 @@ func countPresent(p *page.Page, examples []string) int {
 
 // live loads a URL and calls visit.
 func (l *loader) live(ctx context.Context, d *document, ready func(*page.Page) bool, visit func() error) error {
-	if !l.Static {
+	if !l.Static || d.source.tab != nil {
 		var visited error
 		err := l.load(ctx, d, ready, func(tab *browser.Tab) {
 			d.capture(tab)
@@ -213,8 +216,7 @@ func (l *loader) load(ctx context.Context, d *document, ready func(*page.Page) b
 			inspect(tab)
 			return nil
 		}
-		_, err := l.chromium.Load(ctx, request)
-		return err
+		return l.render(ctx, d, request)
 	})
 }
 

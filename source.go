@@ -13,6 +13,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -29,6 +32,7 @@ type Source struct {
 
 	path string
 	read func() ([]byte, error)
+	tab  context.Context
 }
 
 // FromURL is the page at an http or https address.
@@ -47,6 +51,21 @@ func FromBytes(data []byte) Source {
 // FromReader is the page that r holds. The source can be used once.
 func FromReader(r io.Reader) Source {
 	return Source{read: func() ([]byte, error) { return io.ReadAll(io.LimitReader(r, page.MaxSize+1)) }}
+}
+
+// FromDocument is a copy of a whole goquery document as it is now. The document is
+// not changed. Links are resolved against its Url, if it has one.
+func FromDocument(doc *goquery.Document) Source {
+	if doc == nil || doc.Selection == nil || doc.Length() == 0 {
+		return FromBytes(nil)
+	}
+	var copied bytes.Buffer
+	err := html.Render(&copied, doc.Get(0))
+	source := Source{read: func() ([]byte, error) { return copied.Bytes(), err }}
+	if doc.Url != nil {
+		source.URL = doc.Url.String()
+	}
+	return source
 }
 
 // ParseSource reads a source as a person types it: a URL, a path, or "-" for
@@ -97,7 +116,7 @@ func (s Source) String() string {
 	return s.name()
 }
 
-func (s Source) remote() bool { return s.URL != "" && s.HTML == "" && s.read == nil }
+func (s Source) remote() bool { return s.URL != "" && s.HTML == "" && s.read == nil && s.tab == nil }
 
 // content returns the bytes of a source that is not remote.
 func (s Source) content(ctx context.Context) ([]byte, error) {
