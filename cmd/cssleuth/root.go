@@ -29,6 +29,8 @@ browser or the model could not be reached.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%w", err) })
 	root.AddCommand(newDiscoverCommand(), newExtractCommand(), newSnapshotCommand(), newCheckCommand(), newViewCommand(), newAuditCommand(), newRepairCommand(), newPlayCommand(), newAskCommand())
 	root.AddCommand(newExportCommand())
+	root.AddCommand(newMCPCommand())
+	root.AddCommand(newServeCommand())
 	return root
 }
 
