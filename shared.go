@@ -18,8 +18,7 @@ type Browser struct {
 // NewBrowser returns a browser to share. Of the options it heeds Browser and the
 // session's BrowserURL, and Guard and the session's proxy for calls that name none.
 func NewBrowser(options LoadOptions) (*Browser, error) {
-	options.Shared = new(Browser) // so that it is checked as its calls will be
-	options.Shared.options = options
+	options.Shared = &Browser{options: options} // so that it is checked as its calls will be
 	if err := options.check(); err != nil {
 		return nil, kindError{ErrInput, err}
 	}

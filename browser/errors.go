@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/cssleuth/cssleuth/internal/netguard"
 )
 
 // The ways in which a load or a fetch fails. A cancelled one returns the cause
@@ -77,5 +79,8 @@ func downloadError(address string) error {
 }
 
 func unreachableError(address string, cause error) error {
+	if errors.Is(cause, netguard.ErrForbidden) { // which no retry cures
+		return fmt.Errorf("%s: %w", redact(address), cause)
+	}
 	return fmt.Errorf("%w %s: %w", ErrUnreachable, redact(address), cause)
 }
