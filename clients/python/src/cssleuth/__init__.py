@@ -1,0 +1,29 @@
+"""Find CSS selectors from examples, by driving the cssleuth program.
+
+sleuth = Client()
+sleuth.discover("https://shop.example/kettles", ["Steel kettle", "Glass teapot"], output="shop.yaml")
+sleuth.extract("shop.yaml", "https://shop.example/mugs")["fields"]["value"]
+"""
+
+from .client import Client, Html, Source
+from .errors import CssleuthError, InputError, NoAnswerError, ProgramNotFoundError, UnreachableError
+from .keywords import Library
+from .results import CheckReport, CheckResult, Discovery, Extraction, Finding, Repair
+
+__all__ = [
+    "CheckReport",
+    "CheckResult",
+    "Client",
+    "CssleuthError",
+    "Discovery",
+    "Extraction",
+    "Finding",
+    "Html",
+    "InputError",
+    "Library",
+    "NoAnswerError",
+    "ProgramNotFoundError",
+    "Repair",
+    "Source",
+    "UnreachableError",
+]

@@ -1,0 +1,76 @@
+"""Keywords for Robot Framework, imported with: Library    cssleuth.Library"""
+
+from typing import Any
+
+from .client import Client, Html, Source
+from .errors import NoAnswerError
+from .results import CheckReport, Discovery, Record, Repair
+
+
+class Library:
+    """Finds CSS selectors from what a person sees on a page, and applies recipes.
+
+    A ``source`` is a URL, a file, or page source such as ``Get Source`` returns, which
+    is known by its first character, ``<``. Named arguments are flags of the cssleuth
+    program, as in ``min_confidence=0.8`` or ``static=True``.
+    """
+
+    ROBOT_LIBRARY_SCOPE = "GLOBAL"
+
+    def __init__(self, binary: str | None = None) -> None:
+        """``binary`` is the cssleuth program. The default is ``CSSLEUTH_BIN``, or the one on ``PATH``."""
+        self._binary = binary
+
+    def discover_selector(self, source: str, *examples: str, **options: Any) -> str:
+        """Returns a standard CSS selector. One example means that value; more mean their whole list."""
+        return _usable(self._client().discover(_source(source), examples, **{"standard_css": True, **options}))
+
+    def discover_target(self, source: str, text: str, **options: Any) -> str:
+        """Returns the selector of the one button, link or field with this text, label or placeholder."""
+        return _usable(self._client().discover(_source(source), text, target=True, **options))
+
+    def discover_recipe(self, source: str, recipe: str, *examples: str, **options: Any) -> Discovery:
+        """Saves a recipe for the examples, and returns the whole result."""
+        return self._client().discover(_source(source), examples, output=recipe, **options)
+
+    def extract_values(self, recipe: str, source: str, field: str = "value", **options: Any) -> list[str]:
+        """Returns a field's values. Fails unless the page's status is ``ok``."""
+        fields = self._client().extract(recipe, _source(source), **options)["fields"]
+        if field not in fields:
+            raise ValueError(f"{recipe} has no field {field!r}: give field= one of {', '.join(fields)}")
+        return fields[field]
+
+    def extract_records(self, recipe: str, source: str, **options: Any) -> list[Record]:
+        """Returns a dictionary for each row. Fails unless the page's status is ``ok``."""
+        found = self._client().extract(recipe, _source(source), **options)
+        if "records" not in found:
+            raise ValueError(f"{recipe} has no rows: use Extract Values")
+        return found["records"]
+
+    def check_recipes(self, *paths: str, **options: Any) -> CheckReport:
+        """Checks recipes, or folders of them, against their fixtures. Fails if any check does."""
+        return self._client().check(*paths, **options)
+
+    def repair_recipe(self, recipe: str, source: str, **options: Any) -> Repair:
+        """Mends a recipe for a changed page; ``write=True`` or ``output=`` saves it. Fails if that is declined."""
+        return self._client().repair(recipe, _source(source), **options)
+
+    def _client(self) -> Client:
+        # Not made on import, so that editors and Libdoc need no program.
+        return Client(self._binary)
+
+
+def _source(text: str) -> Source:
+    return Html(text) if text.lstrip("\ufeff \t\r\n").startswith("<") else text
+
+
+def _usable(found: Discovery) -> str:
+    """Returns the selector, unless a browser library would look for it in the wrong document."""
+    finding = found["fields"]["value"]
+    if hosts := finding.get("within"):
+        raise NoAnswerError(
+            f"{finding['selector']} is inside the frame or shadow root of {', '.join(hosts)}: "
+            "select the frame first, or use Discover Recipe and Extract Values",
+            result=found,
+        )
+    return finding["selector"]

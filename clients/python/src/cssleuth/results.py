@@ -1,0 +1,64 @@
+"""The program's JSON results. They are plain dictionaries, and may gain keys."""
+
+from typing import Any, TypedDict
+
+Record = dict[str, str | None]
+
+
+class _Noticed(TypedDict, total=False):
+    notices: list[str]
+
+
+class _Recorded(_Noticed, total=False):
+    records: list[Record]
+
+
+class _FindingExtras(TypedDict, total=False):
+    within: list[str]
+    attribute: str
+    reasons: list[str]
+    warnings: list[str]
+
+
+class Finding(_FindingExtras):
+    selector: str
+    standard: bool
+    confidence: float
+    values: list[str]
+
+
+class Discovery(_Recorded):
+    fields: dict[str, Finding]
+    recipe: dict[str, Any]
+
+
+class Extraction(_Recorded):
+    source: str
+    status: str
+    fields: dict[str, list[str]]
+
+
+class _CheckExtras(_Noticed, total=False):
+    page: str
+    changes: list[dict[str, Any]]
+
+
+class CheckResult(_CheckExtras):
+    recipe: str
+    status: str
+
+
+class CheckReport(TypedDict):
+    ok: bool
+    counts: dict[str, int]
+    results: list[CheckResult]
+
+
+class _RepairExtras(_Noticed, total=False):
+    recipe: dict[str, Any]
+    problems: list[str]
+
+
+class Repair(_RepairExtras):
+    status: str
+    changes: list[dict[str, Any]]

@@ -1,0 +1,79 @@
+"""The installed package against the real program, which CSSLEUTH_BIN names."""
+
+import contextlib
+import os
+import socket
+import tempfile
+import unittest
+from importlib.resources import files
+from pathlib import Path
+from unittest import mock
+
+from cssleuth import Client, Html, InputError, NoAnswerError, ProgramNotFoundError, UnreachableError
+
+NAMES = ["--help", "-20% Café, 茶", 'a="b"']
+PAGE = '<meta charset="windows-1251"><button>-Go</button><button class="word">TEXT</button><ul>{}</ul>'.format(
+    "".join(f'<li><b class="name">{name}</b> <i class="price">£{n}.00</i></li>' for n, name in enumerate(NAMES))
+)
+
+
+class ClientTest(unittest.TestCase):
+    def setUp(self):
+        self.sleuth = Client()
+        stack = contextlib.ExitStack()
+        self.addCleanup(stack.close)
+        stack.callback(os.chdir, os.getcwd())
+        os.chdir(stack.enter_context(tempfile.TemporaryDirectory()))
+
+    def test_dashes_and_non_ascii_survive(self):
+        found = self.sleuth.discover(Html(PAGE), NAMES[:2], output="-mugs.yaml")
+        self.assertEqual(found["fields"]["value"]["values"], NAMES)
+        Path("-page.html").write_text(PAGE, encoding="utf-8")
+        self.assertEqual(self.sleuth.extract("-mugs.yaml", Path("-page.html"))["fields"], {"value": NAMES})
+
+    def test_bytes_keep_their_encoding(self):
+        page = '<meta charset="windows-1251"><h1>Чайник</h1>'.encode("cp1251")
+        self.assertEqual(self.sleuth.discover(Html(page), "Чайник")["fields"]["value"]["values"], ["Чайник"])
+
+    def test_named_fields_make_records(self):
+        found = self.sleuth.discover(Html(PAGE), {"name": NAMES[0], "price": "£0.00"}, all=True, static=False)
+        self.assertEqual(found["records"][2], {"name": NAMES[2], "price": "£2.00"})
+
+    def test_target(self):
+        self.assertIn("word", self.sleuth.discover_target(Html(PAGE), "TEXT"))
+        self.assertIn("button", self.sleuth.discover_target(Html(PAGE), "-Go"))
+
+    def test_a_failure_keeps_its_result(self):
+        self.sleuth.discover(Html(PAGE), NAMES, output="mugs.yaml", save_fixture=True)
+        self.assertTrue(self.sleuth.check(".")["ok"])
+        self.assertEqual(self.sleuth.repair("mugs.yaml", Html(PAGE))["status"], "healthy")
+        for call, status in (self.sleuth.extract, "missing"), (self.sleuth.repair, "declined"):
+            with self.assertRaises(NoAnswerError) as raised:
+                call("mugs.yaml", Html("<p>Closed"))
+            self.assertEqual((raised.exception.exit_code, raised.exception.result["status"]), (1, status))
+        Path("mugs.fixtures/page.html").write_text(PAGE.replace("Café", "Tea"), encoding="utf-8")
+        with self.assertRaisesRegex(NoAnswerError, "differs"):
+            self.sleuth.check("mugs.yaml")
+
+    def test_exit_codes_become_exceptions(self):
+        with self.assertRaisesRegex(NoAnswerError, "not on the page"):
+            self.sleuth.discover(Html(PAGE), "Steel kettle")
+        with self.assertRaisesRegex(InputError, "absent.html"):
+            self.sleuth.discover("absent.html", "Steel kettle")
+        with self.assertRaisesRegex(InputError, "--no-such"):
+            self.sleuth.discover(Html(PAGE), NAMES, no_such=True)
+        with socket.socket() as refusing, self.assertRaises(UnreachableError):
+            refusing.bind(("127.0.0.1", 0))
+            self.sleuth.discover(f"http://127.0.0.1:{refusing.getsockname()[1]}", "Mug", static=True, timeout="2s")
+
+    def test_the_program_is_found_by_argument_then_variable_then_path(self):
+        binary = self.sleuth.binary
+        with mock.patch.dict(os.environ, CSSLEUTH_BIN="absent", PATH=os.path.dirname(binary)):
+            self.assertEqual(Client(binary).binary, binary)
+            with self.assertRaisesRegex(ProgramNotFoundError, "absent"):
+                Client()
+            del os.environ["CSSLEUTH_BIN"]
+            self.assertEqual(Client().binary, binary)
+
+    def test_types_are_installed(self):
+        self.assertTrue(files("cssleuth").joinpath("py.typed").is_file())
