@@ -103,7 +103,7 @@ func TestBadRequests(t *testing.T) {
 		{"/health", `{}`, 405, "method", "GET"},
 	} {
 		t.Run(test.code, func(t *testing.T) {
-			c := client{t, c.url, c.document}
+			c := client{t, c.url, c.document, c.schemas}
 			c.problem(c.send(t.Context(), http.MethodPost, test.path, strings.NewReader(test.body)), test.status, test.code, test.text)
 		})
 	}

@@ -21,6 +21,7 @@ type client struct {
 	*testing.T
 	url      string
 	document object
+	schemas  map[string]*jsonschema.Schema
 }
 
 type reply struct {
@@ -36,9 +37,12 @@ func start(t *testing.T, s *Server) client {
 	if err := json.Unmarshal(bytes.ReplaceAll(described.body, []byte("#/components/schemas/"), []byte("#/$defs/")), &c.document); err != nil {
 		t.Fatal(err)
 	}
+	if err := json.Unmarshal(encode(at(c.document, "components", "schemas")), &c.schemas); err != nil {
+		t.Fatal(err)
+	}
 	// Closed, so that a member which the document lacks is a failure.
-	for _, schema := range at(c.document, "components", "schemas").(object) {
-		schema.(object)["additionalProperties"] = false
+	for _, schema := range c.schemas {
+		schema.AdditionalProperties = &jsonschema.Schema{Not: new(jsonschema.Schema)}
 	}
 	return c
 }
@@ -94,11 +98,7 @@ func (c client) expect(got reply, status int, texts ...string) {
 
 func (c client) conform(body []byte, content any) (value object) {
 	c.Helper()
-	var schema jsonschema.Schema
-	whole := object{"allOf": []any{at(content, "schema").(object)}, "$defs": at(c.document, "components", "schemas")}
-	if err := json.Unmarshal(encode(whole), &schema); err != nil {
-		c.Fatal(err)
-	}
+	schema := jsonschema.Schema{Ref: at(content, "schema", "$ref").(string), Defs: c.schemas}
 	resolved, err := schema.Resolve(nil)
 	if err == nil {
 		err = json.Unmarshal(body, &value)

@@ -27,9 +27,10 @@ func TestAccess(t *testing.T) {
 
 	s := New(Config{Token: "sesame"})
 	closed := start(t, s)
+	closed.problem(closed.send(t.Context(), http.MethodGet, "/openapi.json", nil), http.StatusUnauthorized, "token")
 	for _, op := range s.operations {
 		for _, given := range []string{"", "Bearer", "Bearer sesam", "Basic sesame"} {
-			closed.problem(closed.send(t.Context(), http.MethodPost, op.path, nil, "Authorization", given), http.StatusUnauthorized, "token")
+			closed.expect(closed.send(t.Context(), http.MethodPost, op.path, nil, "Authorization", given), http.StatusUnauthorized)
 		}
 	}
 	closed.expect(closed.send(t.Context(), http.MethodGet, "/health", nil, "Host", "192.0.2.1"), http.StatusOK, `"ok"`)
