@@ -50,8 +50,10 @@ func guardedSite(t *testing.T) (site, inner string, guard *Guard, reached *atomi
 	}
 	t.Cleanup(func() { _ = udp.Close() })
 	go func() {
-		if _, _, err := udp.ReadFrom(make([]byte, 1500)); err == nil {
-			reached.Add(1)
+		for packet := make([]byte, 1500); ; reached.Add(1) {
+			if _, _, err := udp.ReadFrom(packet); err != nil {
+				return
+			}
 		}
 	}()
 	routes := http.NewServeMux()

@@ -20,7 +20,7 @@ func newMCPCommand() *cobra.Command {
 		Long: `Serve the tools open, focus, select, validate, discover and extract on standard
 input and output. An MCP client starts this command; it is not for typing at.`,
 		Example: `  cssleuth mcp
-  cssleuth mcp --no-files --public-only --allow-host localhost:3000`,
+  cssleuth mcp --no-files --public-only --allow localhost:3000`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			load, session := &options.Load, options.Load.Session
@@ -47,7 +47,7 @@ input and output. An MCP client starts this command; it is not for typing at.`,
 	flags.SortFlags = false
 	flags.BoolVar(&options.NoFiles, "no-files", false, "let no tool read this computer's files")
 	flags.BoolVar(&publicOnly, "public-only", false, "refuse private, loopback and link-local addresses")
-	flags.StringArrayVar(&allowed, "allow-host", nil, "as --public-only, but allow this `host`, host:port or CIDR range (repeatable)")
+	flags.StringArrayVar(&allowed, "allow", nil, "as --public-only, but allow this `target`: a host, HOST:PORT or CIDR range (repeatable)")
 	flags.BoolVar(&options.Load.Static, "static", false, "never start a browser: fetch URLs over plain HTTP")
 	flags.StringVar(&options.Load.Browser, "browser", "", "`path` of Chromium or Chrome (default: the installed one)")
 	flags.Var((*timeoutFlag)(&options.Load.Timeout), "timeout", "time limit for loading each page")

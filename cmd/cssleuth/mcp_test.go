@@ -76,11 +76,12 @@ func (a assistant) call(want, tool, arguments string, args ...any) toolAnswer {
 }
 
 func catalogue(thing string, count int) string {
-	page := `<h1>Shop</h1><button id="buy"><span>Buy all</span></button><ul>`
+	var page strings.Builder
+	page.WriteString(`<h1>Shop</h1><button id="buy"><span>Buy all</span></button><ul>`)
 	for i := range count {
-		page += fmt.Sprintf(`<li class="product"><h2>%s %d</h2><span class="price">$%d.50</span>`, thing, i+1, i+10)
+		fmt.Fprintf(&page, `<li class="product"><h2>%s %d</h2><span class="price">$%d.50</span>`, thing, i+1, i+10)
 	}
-	return page
+	return page.String()
 }
 
 func TestMCPWritesAScraper(t *testing.T) {
@@ -168,11 +169,11 @@ func TestMCPRendersWithinItsLimits(t *testing.T) {
 	site, other := httptest.NewServer(app), httptest.NewServer(app)
 	defer site.Close()
 	defer other.Close()
-	a := newAssistant(t, "--browser", browsertest.Path(t), "--no-files", "--allow-host", site.Listener.Addr().String())
+	a := newAssistant(t, "--browser", browsertest.Path(t), "--no-files", "--allow", site.Listener.Addr().String())
 	a.call("Kettle 1", "open", `{"url": %q, "wait_for": ["Kettle 4"]}`, site.URL)
 	a.call(`"render":true`, "discover", `{"page": "p1", "examples": {"name": ["Kettle 1", "Kettle 2"]}}`)
 	a.call("Kettle 4", "extract", `{"page": "p1", "recipe": "r1"}`)
-	a.try(true, "--allow-host", "open", `{"url": %q}`, other.URL)
+	a.try(true, "--allow", "open", `{"url": %q}`, other.URL)
 	a.try(true, "reads no files", "open", `{"file": "mcp.go"}`)
 	a.try(true, "reads no files", "extract", `{"page": "p1", "recipe_file": "mcp.go"}`)
 }

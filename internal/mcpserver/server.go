@@ -99,7 +99,7 @@ func withNextMove(err error) error {
 	case errors.Is(err, cssleuth.ErrNoSelector):
 		move = "call focus with an example to see how the page has it; if scripts make it, call open again with wait_for"
 	case errors.Is(err, cssleuth.ErrForbidden):
-		move = "open a public address, or ask the user to start the server with --allow-host"
+		move = "open a public address, or ask the user to start the server with --allow"
 	case errors.Is(err, cssleuth.ErrUnreachable):
 		move = "check the address, or get the page another way and give it to open as html"
 	case errors.Is(err, cssleuth.ErrBrowser):
