@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/net/html"
+
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/relocate"
 	"github.com/cssleuth/cssleuth/page"
@@ -154,10 +156,23 @@ func (s *search) goal(field string) recipe.Goal {
 			if len(s.Pages[i].Records) > 1 && len(slices.Compact(slices.Clone(examples))) == 1 {
 				examples = examples[:1] // every record may repeat one value of the page
 			}
-			goal.Samples = append(goal.Samples, recipe.Sample{Name: d.source.String(), Page: d.page, Examples: examples})
+			goal.Samples = append(goal.Samples, recipe.Sample{Name: d.source.String(), Page: d.page, Examples: examples, Pointed: pointed(d.page, s.Pages[i].Places[field])})
 		}
 	}
 	return goal
+}
+
+func pointed(p *page.Page, places []int) (nodes []*html.Node) {
+	if len(places) == 0 {
+		return nil
+	}
+	elements := p.Elements()
+	for _, place := range places {
+		if 0 <= place && place < len(elements) {
+			nodes = append(nodes, elements[place])
+		}
+	}
+	return nodes
 }
 
 // learnField fills in a named field and its finding. If it fails, both stay as they were.

@@ -29,6 +29,9 @@ type TrainingPage struct {
 	// Records are examples that belong together, row by row. A nil value says that
 	// the row lacks the field. One record on a page that lists its like means them all.
 	Records []recipe.Record `json:"records,omitempty"`
+	// Places says, for a field whose examples stand in several places, which elements
+	// are meant, by their indexes in [page.Page.Elements].
+	Places map[string][]int `json:"places,omitempty"`
 }
 
 // A DiscoverRequest asks for a rule for each field that has examples.

@@ -1,6 +1,10 @@
 package recipe
 
-import "github.com/cssleuth/cssleuth/page"
+import (
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/page"
+)
 
 // A Goal is what a rule has to find.
 type Goal struct {
@@ -22,6 +26,9 @@ type Sample struct {
 	Name     string
 	Page     *page.Page
 	Examples []string
+	// Pointed holds elements that the user pointed at. Of the places where an
+	// example stands, those in or around one of these are meant.
+	Pointed []*html.Node
 }
 
 // Many reports whether the goal is a list rather than one value a page.

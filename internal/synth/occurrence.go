@@ -7,7 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/net/html"
+
 	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/kin"
 	"github.com/cssleuth/cssleuth/internal/names"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -217,4 +220,18 @@ func mayHoldValue(attribute string) bool {
 func sortedOnce(elements []element) []element {
 	slices.Sort(elements)
 	return slices.Compact(elements)
+}
+
+// narrow keeps the places of an example that were pointed at, if any was.
+func (f *forest) narrow(x *example, pointed []*html.Node) {
+	elsewhere := func(e element) bool {
+		return !slices.ContainsFunc(pointed, func(n *html.Node) bool {
+			return kin.Contains(n, f.node(e)) || kin.Contains(f.node(e), n) && len(f.folded(e)) <= len(x.folded)+maxLabel
+		})
+	}
+	namedElsewhere := func(at namedPlace) bool { return elsewhere(at.element) }
+	whole, partial := slices.DeleteFunc(slices.Clone(x.whole), elsewhere), slices.DeleteFunc(slices.Clone(x.partial), elsewhere)
+	if attributes := slices.DeleteFunc(slices.Clone(x.attributes), namedElsewhere); len(whole)+len(partial)+len(attributes) > 0 {
+		x.whole, x.partial, x.attributes = whole, partial, attributes
+	}
 }

@@ -65,7 +65,9 @@ func newSearch(goal recipe.Goal) *search {
 	s := &search{forest: newForest(pages), goal: goal, not: map[string]bool{}, hooksOf: map[element][]hook{}, ranking: ranking{lowest: math.Inf(1)}}
 	for tree, sample := range goal.Samples {
 		for _, typed := range sample.Examples {
-			s.examples = append(s.examples, s.locate(typed, tree))
+			x := s.locate(typed, tree)
+			s.narrow(x, sample.Pointed)
+			s.examples = append(s.examples, x)
 		}
 	}
 	for _, text := range goal.Not {
