@@ -143,6 +143,7 @@ func (b *Browser) Load(ctx context.Context, request Request) (*page.Page, error)
 			return nil, err
 		}
 	}
+	tab.reusable = request.HTML == nil && !request.Open && running.options.Endpoint == "" && !running.options.Show
 	return tab.Page(), nil
 }
 

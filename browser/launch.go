@@ -49,7 +49,8 @@ type process struct {
 	scratch string
 	dialer  *netguard.Proxy // leads to the options' Dial, if there is one
 	started chan struct{}
-	err     error          // why it did not start; set before started is closed
+	err     error // why it did not start; set before started is closed
+	idle    chan *window
 	blank   chan target.ID // the tab that Chromium starts with, until a load takes it
 }
 
@@ -111,6 +112,9 @@ func launch(options Options, offline bool) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Show && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
+		return nil, fmt.Errorf("%w: there is no display for its window; leave out --show-browser, or use xvfb-run", ErrLaunch)
+	}
 	hint := ""
 	if options.Profile != "" {
 		hint = "; if another browser has the profile open, close that first"
@@ -142,6 +146,7 @@ func launch(options Options, offline bool) (*process, error) {
 // start connects in the background to the Chromium that allocate stands for.
 func (p *process) start(allocate func(context.Context) (context.Context, context.CancelFunc), failure func(cause string) error) {
 	p.started, p.blank = make(chan struct{}), make(chan target.ID, 1)
+	p.idle = make(chan *window, mostIdle)
 	life, end := context.WithCancelCause(context.Background())
 	allocator, reap := allocate(life)
 	silent := func(string, ...any) {}
@@ -224,8 +229,9 @@ func flags(path, scratch string, offline bool) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("mute-audio", true),
+		chromedp.Flag("disable-back-forward-cache", true), // It would keep the pages that a window has left.
 		// No page needs UDP, or the search for devices on the local network.
-		chromedp.Flag("disable-features", "Translate,MediaRouter,WebRtcHideLocalIpsWithMdns"),
+		chromedp.Flag("disable-features", "Translate,MediaRouter,RenderDocument,PaintHolding,OptimizationHints,WebRtcHideLocalIpsWithMdns"),
 		// Chrome reads the first of the next two, its headless shell the second.
 		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
 		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),

@@ -26,6 +26,9 @@ type Tab struct {
 	process *process
 	ctx     context.Context // lasts as long as the tab
 	release func()
+	window  *window
+	// reusable is true once a load has ended well in a browser of our own.
+	reusable bool
 	// healthy ends, with the reason as its cause, when the page is beyond use.
 	healthy context.Context
 	fail    context.CancelCauseFunc
@@ -92,6 +95,10 @@ func (p *process) tab(ctx context.Context, request Request) (*Tab, error) {
 		return borrowTab(p, id, request), nil
 	}
 	t := &Tab{request: request, process: p}
+	if w := p.idleWindow(request); w != nil {
+		t.occupy(w)
+		return t, nil
+	}
 	select {
 	case id := <-p.blank:
 		t.open(chromedp.WithTargetID(id))
@@ -106,14 +113,28 @@ func (p *process) tab(ctx context.Context, request Request) (*Tab, error) {
 }
 
 func (t *Tab) open(options ...chromedp.ContextOption) {
-	options = append(options, chromedp.WithRuntimeDisabled(), chromedp.WithListener(t.observe))
-	t.ctx, t.release = chromedp.NewContext(t.process.ctx, options...)
+	t.occupy(t.process.newWindow(t.request, options...))
+}
+
+func (t *Tab) occupy(w *window) {
+	t.window, t.ctx, t.release = w, w.ctx, w.close
 	t.healthy, t.fail = context.WithCancelCause(t.ctx)
+	w.uses++
+	w.current.Store(t)
 }
 
 func (t *Tab) close() {
+	t.frames.mu.Lock()
+	// A session on a frame lasts as long as the window.
+	sound := t.reusable && t.settled && t.healthy.Err() == nil && t.frames.byID == nil
+	t.frames.mu.Unlock()
 	t.fail(ErrClosed)
-	t.release()
+	if !sound || t.window.uses >= mostUses {
+		t.release()
+		return
+	}
+	t.window.current.Store(nil)
+	t.process.keep(t.window)
 }
 
 // mainFrame returns the top frame's id, which Chromium also gives to the tab.
@@ -177,6 +198,9 @@ func (t *Tab) explain(caller context.Context, err error) error {
 }
 
 func (t *Tab) prepare(ctx context.Context) error {
+	if t.window.uses > 1 {
+		return nil
+	}
 	_, err := chromedp.CallBrowser(ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
 		Behavior:         cdpbrowser.SetDownloadBehaviorBehaviorDeny,
 		BrowserContextID: chromedp.FromContext(ctx).BrowserContextID,

@@ -65,7 +65,8 @@ func hostsOf(goal recipe.Goal) (sets [][]*html.Node) {
 	}
 	for host, inner := range sample.Page.Inner() {
 		missing := unreadable(inner, sample.Examples, false, 1)
-		if len(missing) == 0 && !(goal.Many() && len(sample.Examples) == 1 && isComponent(host, all)) {
+		oneOfMany := goal.Many() && len(sample.Examples) == 1 && isComponent(host, all)
+		if len(missing) == 0 && !oneOfMany {
 			sets = append(sets, []*html.Node{host})
 		} else if len(missing) < len(sample.Examples) && goal.Many() {
 			sets = append(sets, slices.DeleteFunc(slices.Clone(all), func(other *html.Node) bool {
