@@ -87,6 +87,7 @@ func TestBadRequests(t *testing.T) {
 		{"/v1/extract", `{"AllowEnv": ["SHOP_TOKEN"]}`, 400, "input", "/AllowEnv is not a member"},
 		{"/v1/extract", `{"session": {"CookieFile": "cookies.txt"}}`, 400, "input", "/session/CookieFile is not a member"},
 		{"/v1/extract", fmt.Sprintf(`{%s, "recipe": %q}`, live, withSecret), 400, "input", "wants the environment variable"},
+		{"/v1/focus", `{}`, 400, "input", "url or html"},
 		{"/v1/discover", `{"Model": {}}`, 400, "input", "/Model is not a member"},
 		{"/v1/check", `{"Paths": ["."]}`, 400, "input", "/Paths is not a member"},
 		{"/v1/check", `{"update": true}`, 400, "input", "recipe"},
@@ -106,6 +107,12 @@ func TestBadRequests(t *testing.T) {
 			c := client{t, c.url, c.document, c.schemas}
 			c.problem(c.send(t.Context(), http.MethodPost, test.path, strings.NewReader(test.body)), test.status, test.code, test.text)
 		})
+	}
+	for path, pages := range map[string]string{"/v1/extract": live, "/v1/repair": live, "/v1/check": `"pages": [{` + live + `}]`} {
+		got := string(c.send(t.Context(), http.MethodPost, path, strings.NewReader(fmt.Sprintf(`{%s, "recipe": %q}`, pages, withSecret))).body)
+		if strings.Contains(got, "--allow-env") || !strings.Contains(got, "post its html") {
+			t.Errorf("%s gives advice that a client cannot take: %s", path, got)
+		}
 	}
 	unsized := struct{ *strings.Reader }{strings.NewReader(strings.Repeat(" ", 1001))}
 	c.problem(c.send(t.Context(), http.MethodPost, "/v1/extract", unsized), 413, "too_large")
@@ -162,4 +169,9 @@ func TestAFailingModelIsNotNamed(t *testing.T) {
 	c := start(t, New(Config{Model: model}))
 	got := c.post("/v1/discover", object{"describe": "the names", "pages": []object{{"source": sample(t, "kettles.html")}}})
 	c.problem(got, http.StatusBadGateway, "model", "its log says why")
+}
+
+func TestValidateHasAViewWithoutABudget(t *testing.T) {
+	start(t, New(Config{})).result("/v1/validate",
+		object{"source": object{"html": "<h1>Kettles</h1>"}, "selector": "h1", "examples": []string{"Kettles"}}, `"view":"passed with 1 value`)
 }

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/page"
 )
 
 const (
@@ -40,6 +42,9 @@ func problemOf(err error) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
+	if errors.Is(err, page.ErrEmpty) && errors.Is(err, cssleuth.ErrInput) {
+		err = fmt.Errorf("%w: give a source with a page's url or html", err)
+	}
 	// An error may be of several kinds, so the most telling come first.
 	for _, kind := range []struct {
 		is     error
@@ -55,10 +60,18 @@ func problemOf(err error) *problem {
 		{cssleuth.ErrInput, http.StatusBadRequest, "input"},
 	} {
 		if errors.Is(err, kind.is) {
-			return refuse(kind.status, kind.code, "%v", err)
+			return refuse(kind.status, kind.code, "%s", forClient(err.Error()))
 		}
 	}
 	return nil
+}
+
+// forClient replaces the advice to allow an environment variable, which serve never does.
+func forClient(message string) string {
+	if cause, _, found := strings.Cut(message, ": if you trust it with that, add --allow-env "); found {
+		return cause + ": a posted recipe may not read the server's environment, so load the page yourself and post its html"
+	}
+	return message
 }
 
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {

@@ -95,5 +95,5 @@ func validate(ctx context.Context, request validateRequest) (*validateResult, er
 	if err != nil {
 		return nil, badInput("%v", err)
 	}
-	return &validateResult{verdict, verdict.Render(request.Budget), opened.Notices}, nil
+	return &validateResult{verdict, verdict.Render(cmp.Or(request.Budget, views.DefaultBudget)), opened.Notices}, nil
 }
