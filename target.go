@@ -23,9 +23,12 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 	controls := make([]*html.Node, len(goal.Samples))
 	var hints []string
 	for i, sample := range goal.Samples {
-		found := control.Named(sample.Page, sample.Examples[0])
+		found, hidden := control.Named(sample.Page, sample.Examples[0])
 		if err := checkTargets(sample, found); err != nil {
 			return err
+		}
+		if hidden {
+			hints = append(hints, fmt.Sprintf("the control is hidden on %s: a robot may have to reveal it before a click", sample.Name))
 		}
 		if controls[i] = found[0]; len(found) > 1 {
 			hints = append(hints, fmt.Sprintf("%d links of this name lead to the same address; this is the first", len(found)))

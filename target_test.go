@@ -25,6 +25,8 @@ const controls = `<!doctype html><nav><a href="/help" lang="Help"><span>Help</sp
 <button aria-label="Close" lang="Close"><svg></svg></button><button lang="Print"><img alt="Print" src="p.png"></button>
 </form><ul><li><button>Remove</button><li><button>Remove</button></ul>
 <pay-box><template shadowrootmode="open"><button lang="Pay">Pay</button></template></pay-box>
+<input type="submit" lang="Submit"><p role="menuitemcheckbox" lang="Bold">Bold</p><p role="slider" aria-label="Volume" lang="Volume"></p>
+<dialog><button>Confirm</button><button>Undo</button></dialog><div inert><button>Confirm</button></div><button lang="Confirm">Confirm</button>
 <footer><a href="/help">Help</a></footer>`
 
 func findTarget(t *testing.T, name string) (*cssleuth.Discovery, error) {
@@ -35,7 +37,7 @@ func findTarget(t *testing.T, name string) (*cssleuth.Discovery, error) {
 
 func TestATargetIsTheControlItself(t *testing.T) {
 	p, _ := page.Parse([]byte(controls), page.Origin{})
-	for name := range strings.SplitSeq("Help|Basket|Email|Password|Search products|Customer number|Country|Remember me|Note|Bare|Sign in|Clear|Close|Print|Pay", "|") {
+	for name := range strings.SplitSeq("Help|Basket|Email|Password|Search products|Customer number|Country|Remember me|Note|Bare|Sign in|Clear|Close|Print|Pay|Submit|Bold|Volume|Confirm", "|") {
 		found, err := findTarget(t, name)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -45,6 +47,18 @@ func TestATargetIsTheControlItself(t *testing.T) {
 		matches, err := f.Within.Select(p, f.Selector)
 		if t.Log(name, f.Selector, f.Confidence); err != nil || len(matches) != 1 || page.Attr(matches[0], "lang") != name || strings.Contains(f.Selector, ":contains") {
 			t.Errorf("%s: %s has %d matches, %v", name, f.Selector, len(matches), err)
+		}
+	}
+}
+
+func TestAHiddenTargetIsSaidToBe(t *testing.T) {
+	for name, hidden := range map[string]bool{"Undo": true, "Sign in": false} {
+		found, err := findTarget(t, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if hints := found.Fields["value"].Hints; strings.Contains(strings.Join(hints, " "), "hidden") != hidden {
+			t.Errorf("%s: the hints are %q", name, hints)
 		}
 	}
 }

@@ -13,7 +13,8 @@ import (
 
 const actionable = `a[href], area[href], button, input:not([type=hidden i]), select, textarea, summary, [onclick], ` +
 	`[contenteditable]:not([contenteditable=false]), [role=button], [role=link], [role=tab], [role=menuitem], [role=option], ` +
-	`[role=checkbox], [role=radio], [role=switch], [role=textbox], [role=searchbox], [role=combobox]`
+	`[role=checkbox], [role=radio], [role=switch], [role=textbox], [role=searchbox], [role=combobox], ` +
+	`[role=menuitemcheckbox], [role=menuitemradio], [role=treeitem], [role=slider], [role=spinbutton]`
 
 // A Control is something to click or type in, and the names that a person knows it by.
 type Control struct {
@@ -21,6 +22,7 @@ type Control struct {
 	// Names are those it is given, and Nearby the words just beside a field that has none.
 	Names  []string
 	Nearby string
+	// Hidden is set if a person cannot get at it now.
 	Hidden bool
 }
 
@@ -41,9 +43,9 @@ func each(p *page.Page, yield func(Control) bool) bool {
 	}
 	nodes, _ := p.Select(actionable) // fixed and cheap
 	for _, n := range nodes {
-		c := Control{Node: n, Names: namesOf(n, byID, labelsFor[page.Attr(n, "id")]), Hidden: p.Hides(n)}
+		c := Control{Node: n, Names: namesOf(n, byID, labelsFor[page.Attr(n, "id")]), Hidden: outOfReach(p, n)}
 		for up := range n.Ancestors() {
-			c.Hidden = c.Hidden || p.Hides(up)
+			c.Hidden = c.Hidden || outOfReach(p, up)
 		}
 		if isField(n) {
 			c.Nearby = nearby(n)
@@ -58,6 +60,22 @@ func each(p *page.Page, yield func(Control) bool) bool {
 		}
 	}
 	return true
+}
+
+func outOfReach(p *page.Page, n *html.Node) bool {
+	return p.Hides(n) || has(n, "inert") || n.DataAtom == atom.Dialog && !has(n, "open")
+}
+
+func has(n *html.Node, attribute string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == attribute })
+}
+
+// caption is what an input button shows: without a value, the browser's English default.
+func caption(input *html.Node) string {
+	if has(input, "value") {
+		return page.Attr(input, "value")
+	}
+	return map[string]string{"submit": "Submit", "reset": "Reset"}[strings.ToLower(page.Attr(input, "type"))]
 }
 
 func isField(n *html.Node) bool {
@@ -85,7 +103,7 @@ func namesOf(n *html.Node, byID map[string]*html.Node, labels []*html.Node) []st
 	if !isField(n) {
 		found = append(found, page.Text(n), page.OwnText(n))
 		if n.DataAtom == atom.Input {
-			found = append(found, page.Attr(n, "value"))
+			found = append(found, caption(n))
 		}
 		// An icon's name, or the words beside an icon or a counter.
 		for inner := range n.Descendants() {
@@ -120,8 +138,8 @@ func nearby(field *html.Node) string {
 
 // Named returns the controls that go by a name, and of those only the likeliest:
 // shown before hidden, named before merely near, whole text before part of it.
-func Named(p *page.Page, name string) []*html.Node {
-	var best []*html.Node
+// It also says whether they are hidden.
+func Named(p *page.Page, name string) (best []*html.Node, hidden bool) {
 	want, highest := bare(name), 0
 	is := func(text string) bool { return bare(text) == want }
 	for c := range All(p) {
@@ -140,7 +158,7 @@ func Named(p *page.Page, name string) []*html.Node {
 			rank += 3
 		}
 		if rank > highest {
-			best, highest = nil, rank
+			best, highest, hidden = nil, rank, c.Hidden
 		}
 		// Of a control in a control, the inner one takes the click.
 		if last := len(best) - 1; rank == highest && last >= 0 && slices.Contains(slices.Collect(c.Node.Ancestors()), best[last]) {
@@ -149,5 +167,5 @@ func Named(p *page.Page, name string) []*html.Node {
 			best = append(best, c.Node)
 		}
 	}
-	return best
+	return best, hidden
 }
