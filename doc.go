@@ -23,6 +23,6 @@
 // works, and [Repair] mends one that does not.
 //
 // Every function is safe for concurrent use, prints nothing, and starts Chromium
-// only if a page needs it. An error matches one of this package's Err variables
-// under [errors.Is], unless it is the context's own.
+// only if a page needs it; [NewBrowser] makes one for many calls. An error matches
+// one of this package's Err variables under [errors.Is], unless it is the context's own.
 package cssleuth

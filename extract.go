@@ -58,7 +58,8 @@ type Extraction struct {
 // Extract applies a recipe to a page. A page that lacks the values is a result
 // with a status that says so; one that cannot be loaded is an error.
 //
-// Each call that needs a browser starts its own. [ExtractAll] shares one.
+// Each call that needs a browser starts its own, unless [LoadOptions.Shared]
+// gives it one. [ExtractAll] uses one for all its pages.
 func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
 	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
 		return nil, err
