@@ -43,6 +43,12 @@ class ClientTest(unittest.TestCase):
         self.assertIn("word", self.sleuth.discover_target(Html(PAGE), "TEXT"))
         self.assertIn("button", self.sleuth.discover_target(Html(PAGE), "-Go"))
 
+    def test_a_target_that_its_selector_alone_would_miss_is_refused(self):
+        page = Html('<div><template shadowrootmode="open"><button>Pay</button></template></div>')
+        with self.assertRaisesRegex(NoAnswerError, "shadow root") as raised:
+            self.sleuth.discover_target(page, "Pay")
+        self.assertTrue(raised.exception.result["fields"]["value"]["within"])
+
     def test_a_failure_keeps_its_result(self):
         self.sleuth.discover(Html(PAGE), NAMES, output="mugs.yaml", save_fixture=True)
         self.assertTrue(self.sleuth.check(".")["ok"])

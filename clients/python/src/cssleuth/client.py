@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from .errors import BY_EXIT_CODE, CssleuthError, InputError, ProgramNotFoundError
+from .errors import BY_EXIT_CODE, CssleuthError, InputError, NoAnswerError, ProgramNotFoundError
 from .results import CheckReport, Discovery, Extraction, Repair
 
 
@@ -54,7 +54,7 @@ class Client:
 
     def discover_target(self, source: Source, text: str, **options: Option) -> str:
         """Return the selector of the one button, link or field that a person knows by this text."""
-        return self.discover(source, text, target=True, **options)["fields"]["value"]["selector"]
+        return usable_selector(self.discover(source, text, target=True, **options))
 
     def extract(self, recipe: File, source: Source, **options: Option) -> Extraction:
         """Apply a recipe to one page. Any status but ok raises."""
@@ -89,6 +89,18 @@ class Client:
         message = "\n".join(filter(None, [said, done.stdout.decode(errors="replace").strip()]))
         failure = BY_EXIT_CODE.get(done.returncode, CssleuthError)
         raise failure(message or f"cssleuth ended with code {done.returncode} and no result", done.returncode, result)
+
+
+def usable_selector(found: Discovery) -> str:
+    """Returns the selector, unless a browser library would look for it in the wrong document."""
+    finding = found["fields"]["value"]
+    if hosts := finding.get("within"):
+        raise NoAnswerError(
+            f"{finding['selector']} is inside the frame or shadow root of {', '.join(hosts)}: "
+            "select the frame first, or save a recipe and extract with that",
+            result=found,
+        )
+    return finding["selector"]
 
 
 def _listed(texts: Texts) -> Sequence[str]:

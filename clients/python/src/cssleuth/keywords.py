@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from .client import Client, Html, Source
-from .errors import NoAnswerError
+from .client import Client, Html, Source, usable_selector
 from .results import CheckReport, Discovery, Record, Repair
 
 
@@ -23,11 +22,11 @@ class Library:
 
     def discover_selector(self, source: str, *examples: str, **options: Any) -> str:
         """Returns a standard CSS selector. One example means that value; more mean their whole list."""
-        return _usable(self._client().discover(_source(source), examples, **{"standard_css": True, **options}))
+        return usable_selector(self._client().discover(_source(source), examples, **{"standard_css": True, **options}))
 
     def discover_target(self, source: str, text: str, **options: Any) -> str:
         """Returns the selector of the one button, link or field with this text, label or placeholder."""
-        return _usable(self._client().discover(_source(source), text, target=True, **options))
+        return self._client().discover_target(_source(source), text, **options)
 
     def discover_recipe(self, source: str, recipe: str, *examples: str, **options: Any) -> Discovery:
         """Saves a recipe for the examples, and returns the whole result."""
@@ -62,15 +61,3 @@ class Library:
 
 def _source(text: str) -> Source:
     return Html(text) if text.lstrip("\ufeff \t\r\n").startswith("<") else text
-
-
-def _usable(found: Discovery) -> str:
-    """Returns the selector, unless a browser library would look for it in the wrong document."""
-    finding = found["fields"]["value"]
-    if hosts := finding.get("within"):
-        raise NoAnswerError(
-            f"{finding['selector']} is inside the frame or shadow root of {', '.join(hosts)}: "
-            "select the frame first, or use Discover Recipe and Extract Values",
-            result=found,
-        )
-    return finding["selector"]
