@@ -24,6 +24,11 @@ require go.starlark.net v0.0.0-20261021141710-4f4267fb140d
 require github.com/temoto/robotstxt v1.1.2
 
 require (
+	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
+	github.com/tdewolff/parse/v2 v2.25.0
+)
+
+require (
 	github.com/antchfx/htmlquery v1.3.5 // indirect
 	github.com/antchfx/xmlquery v1.5.0 // indirect
 	github.com/antchfx/xpath v1.3.5 // indirect

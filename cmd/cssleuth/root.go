@@ -31,6 +31,7 @@ browser or the model could not be reached.`,
 	root.AddCommand(newExportCommand())
 	root.AddCommand(newMCPCommand())
 	root.AddCommand(newServeCommand())
+	root.AddCommand(newUICommand())
 	return root
 }
 

@@ -1,0 +1,123 @@
+package workbench
+
+import (
+	"context"
+	"encoding/json"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+type applyRequest struct {
+	// Recipe is an object or the text of a file. It is raw since it may be half typed.
+	// Without one, only the texts are looked for.
+	Recipe json.RawMessage `json:"recipe,omitempty"`
+	Source cssleuth.Source `json:"source"`
+	Texts  []string        `json:"texts,omitempty"`
+}
+
+// applied names elements by their indexes in [page.Page.Elements].
+type applied struct {
+	Recipe     *recipe.Recipe       `json:"recipe,omitempty"`
+	YAML       string               `json:"yaml,omitempty"`
+	Extraction *cssleuth.Extraction `json:"extraction,omitempty"`
+	// Marks has, for each field, the element of each value.
+	Marks  map[string][]int `json:"marks"`
+	Rows   []int            `json:"rows"`
+	Texts  map[string][]int `json:"texts"`
+	Errors map[string]fault `json:"errors,omitempty"`
+}
+
+func apply(ctx context.Context, request applyRequest) (*applied, error) {
+	p, err := read(request.Source)
+	if err != nil {
+		return nil, err
+	}
+	numbers := number(p)
+	result := &applied{Marks: map[string][]int{}, Rows: []int{}, Texts: map[string][]int{}}
+	for text, nodes := range showing(p, request.Texts) {
+		result.Texts[text] = numbers.of(nodes)
+	}
+	var text string
+	if json.Unmarshal(request.Recipe, &text) != nil {
+		text = string(request.Recipe)
+	}
+	if len(request.Recipe) == 0 || string(request.Recipe) == "null" {
+		return result, nil
+	}
+	if result.Recipe, err = recipe.Parse([]byte(text)); err == nil {
+		err = result.mark(p, numbers)
+	}
+	if err != nil {
+		if result.Errors = faults(text, p); len(result.Errors) > 0 {
+			return result, nil
+		}
+		return nil, inputError{err}
+	}
+	written, err := result.Recipe.Marshal()
+	if err != nil {
+		return nil, inputError{err}
+	}
+	result.YAML = string(written)
+	result.Extraction, err = extract(ctx, *result.Recipe, request.Source)
+	return result, err
+}
+
+func (a *applied) mark(p *page.Page, numbers numbering) error {
+	found, err := a.Recipe.Apply(p)
+	if err != nil {
+		return err
+	}
+	for field, matches := range found.Fields {
+		a.Marks[field] = make([]int, len(matches))
+		for i, match := range matches {
+			a.Marks[field][i] = numbers[match.Node]
+		}
+	}
+	if rows := a.Recipe.Rows; rows != nil {
+		var nodes []*html.Node
+		nodes, err = rows.Within.Select(p, rows.Selector)
+		a.Rows = numbers.of(nodes)
+	}
+	return err
+}
+
+// read parses a source that /ui/open gave.
+func read(source cssleuth.Source) (*page.Page, error) {
+	if source.HTML == "" {
+		return nil, badInput("the source holds no page: send the one that /ui/open gave")
+	}
+	p, err := page.Parse([]byte(source.HTML), page.Origin{URL: source.URL})
+	if err != nil {
+		return nil, badInput("%s: %w", source.String(), err)
+	}
+	return p, nil
+}
+
+// extract reads an opened page, which needs none of the steps and secrets that lead to it.
+func extract(ctx context.Context, r recipe.Recipe, source cssleuth.Source) (*cssleuth.Extraction, error) {
+	r.Steps, r.Session = nil, nil
+	return cssleuth.Extract(ctx, cssleuth.ExtractRequest{Recipe: &r, Source: source, LoadOptions: cssleuth.LoadOptions{Static: true}})
+}
+
+type numbering map[*html.Node]int
+
+func number(p *page.Page) numbering {
+	elements := p.Elements()
+	numbers := make(numbering, len(elements))
+	for i, n := range elements {
+		numbers[n] = i
+	}
+	return numbers
+}
+
+func (numbers numbering) of(nodes []*html.Node) []int {
+	indexes := make([]int, len(nodes))
+	for i, n := range nodes {
+		indexes[i] = numbers[n]
+	}
+	return indexes
+}
