@@ -27,6 +27,7 @@ const controls = `<!doctype html><nav><a href="/help" lang="Help"><span>Help</sp
 <pay-box><template shadowrootmode="open"><button lang="Pay">Pay</button></template></pay-box>
 <input type="submit" lang="Submit"><p role="menuitemcheckbox" lang="Bold">Bold</p><p role="slider" aria-label="Volume" lang="Volume"></p>
 <dialog><button>Confirm</button><button>Undo</button></dialog><div inert><button>Confirm</button></div><button lang="Confirm">Confirm</button>
+<p><button class="less">-1</button><button class="more" lang="+1">+1</button><button disabled>Save</button><button id="save" lang="Save">Save</button></p>
 <footer><a href="/help">Help</a></footer>`
 
 func findTarget(t *testing.T, name string) (*cssleuth.Discovery, error) {
@@ -37,7 +38,7 @@ func findTarget(t *testing.T, name string) (*cssleuth.Discovery, error) {
 
 func TestATargetIsTheControlItself(t *testing.T) {
 	p, _ := page.Parse([]byte(controls), page.Origin{})
-	for name := range strings.SplitSeq("Help|Basket|Email|Password|Search products|Customer number|Country|Remember me|Note|Bare|Sign in|Clear|Close|Print|Pay|Submit|Bold|Volume|Confirm", "|") {
+	for name := range strings.SplitSeq("Help|Basket|Email|Password|Search products|Customer number|Country|Remember me|Note|Bare|Sign in|Clear|Close|Print|+1|Save|Pay|Submit|Bold|Volume|Confirm", "|") {
 		found, err := findTarget(t, name)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/fold"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -154,8 +155,15 @@ func Named(p *page.Page, name string) (best []*html.Node, hidden bool) {
 		default:
 			continue
 		}
+		// Among equals, the signs of "+1" and "-1" decide, and then which can be used.
+		if rank *= 4; slices.ContainsFunc(c.Names, func(text string) bool { return fold.String(text) == fold.String(name) }) {
+			rank += 2
+		}
+		if !isDisabled(c.Node) {
+			rank++
+		}
 		if !c.Hidden {
-			rank += 3
+			rank += 16
 		}
 		if rank > highest {
 			best, highest, hidden = nil, rank, c.Hidden
