@@ -1,0 +1,113 @@
+// Opening pages and recipes: by address, from files, and by dropping.
+
+import { Latest, post } from "./api.js";
+import { $, toast } from "./dom.js";
+import { addField, state, update } from "./state.js";
+import { reapply } from "./sync.js";
+
+const openings = new Latest();
+
+export const dropListeners = {
+  dragover(event) {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  },
+  dragleave: () => document.body.classList.remove("dropping"),
+  drop(event) {
+    document.body.classList.remove("dropping");
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    openFiles([...event.dataTransfer.files]);
+  },
+};
+
+export function setUpOpening() {
+  for (const [type, listener] of Object.entries(dropListeners)) document.addEventListener(type, listener);
+  $("open-form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const typed = $("address").value.trim();
+    const scheme = /^(localhost|[\d.]+|\[.*\])(:|\/|$)/.test(typed) ? "http" : "https";
+    const url = typed.includes("://") ? typed : `${scheme}://${typed}`;
+    opening(url, (signal) => openPage({ url }, signal));
+  });
+  for (const [button, input] of [["choose-page", "files"], ["choose-first", "files"], ["choose-recipe", "recipe-file"]]) {
+    $(button).addEventListener("click", () => $(input).click());
+  }
+  for (const input of [$("files"), $("recipe-file")]) {
+    input.addEventListener("change", () => {
+      openFiles([...input.files]);
+      input.value = "";
+    });
+  }
+  $("cancel").addEventListener("click", () => {
+    openings.next();
+    update({ loading: "" });
+  });
+}
+
+// openLaunchPage opens the SOURCE of the command line, if there was one.
+export const openLaunchPage = () => opening("the page", (signal) => openPage({ launch: true }, signal));
+
+async function opening(name, work) {
+  const signal = openings.next();
+  update({ loading: `Opening ${name}…`, problem: "" });
+  try {
+    await work(signal);
+  } catch (error) {
+    if (!signal.aborted) state.problem = `Could not open ${name}: ${error.message}`;
+  }
+  if (!signal.aborted) update({ loading: "" });
+}
+
+function openFiles(files) {
+  if (!files.length) return;
+  opening(files.map((file) => file.name).join(", "), async (signal) => {
+    for (const file of files) {
+      if (await isRecipe(file)) await openRecipe(file, signal);
+      else await openPage({ name: file.name, data: await base64(file) }, signal);
+    }
+  });
+}
+
+// A rendered fixture may be JSON too, but only a recipe has fields.
+async function isRecipe(file) {
+  if (!/\.json$/i.test(file.name)) return /\.ya?ml$/i.test(file.name);
+  return "fields" in Object(JSON.parse(await file.text()));
+}
+
+function base64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",").at(-1));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
+async function openPage(request, signal) {
+  const page = await post("open", request, signal);
+  if (!page.source) return;
+  state.pages.push(page);
+  state.page = page;
+  reapply();
+  $("stage").focus({ focusVisible: false });
+}
+
+async function openRecipe(file, signal) {
+  const source = state.page?.source ?? { html: "<p>No page yet" }; // the server parses the YAML
+  const answer = await post("apply", { recipe: await file.text(), source }, signal);
+  const [name, fault] = Object.entries(answer.errors ?? {})[0] ?? [];
+  if (fault) throw new Error(`field ${name}: ${fault.message}`);
+  const hasWork = state.fields.some((field) => field.examples.length || field.edited);
+  if (hasWork && !confirm(`Replace the present fields with those of ${file.name}?`)) return;
+  const { fields, ...frame } = answer.recipe;
+  Object.assign(state, { frame, fields: [], learnError: "" });
+  for (const [fieldName, rule] of Object.entries(fields)) addField(fieldName).rule = rule;
+  state.field = state.fields[0];
+  reapply();
+  if (state.page) return;
+  $("address").value = frame.url ?? "";
+  $("address").focus();
+  toast("The recipe is open. Now open a page to try it on.");
+}

@@ -1,0 +1,52 @@
+// The open pages, and how the recipe fares on each.
+
+import { $, fill, h, showIf, toast } from "./dom.js";
+import { onChange, state, update } from "./state.js";
+import { reapply } from "./sync.js";
+
+export function setUpPages() {
+  $("add-page").addEventListener("click", () => {
+    $("address").focus();
+    $("address").select();
+    toast("Enter the address of another page of the site, or drop a saved one.");
+  });
+  $("dismiss").addEventListener("click", () => update({ problem: "" }));
+  onChange(render);
+}
+
+function render() {
+  const { page, loading, problem } = state;
+  $("problem").hidden = !problem;
+  $("problem-text").textContent = problem;
+  $("loading").hidden = !loading;
+  $("loading-text").textContent = loading;
+  $("welcome").hidden = Boolean(page);
+  $("page-bar").hidden = !page;
+  fill($("page-tabs"), state.pages.map(tab));
+  showIf($("page-notices"), page?.notices?.map((notice) => h("li", {}, notice)));
+}
+
+function tab(page, i) {
+  const status = page.failure ? "error" : page.applied?.extraction?.status;
+  const tone = { ok: "good", suspect: "warn" }[status] ?? "bad";
+  return h("div", { class: "page-tab" },
+    h("button", { "aria-pressed": page === state.page, "data-key": `page${i}`, title: page.name, onclick: () => update({ page }) },
+      h("span", { class: "page-name" }, shortName(page)),
+      status && h("span", { class: `badge ${tone}` }, status)),
+    h("button", { class: "quiet", "aria-label": `Close ${page.name}`, "data-key": `close${i}`, onclick: () => close(page) }, "×"));
+}
+
+// Pages of one site differ at the end of their names.
+const shortName = (page) => page.name.split(/[/\\]/).findLast(Boolean) ?? page.name;
+
+// close keeps the rules that the page taught.
+function close(page) {
+  state.pages = state.pages.filter((other) => other !== page);
+  if (state.page === page) state.page = state.pages.at(-1) ?? null;
+  for (const field of state.fields) {
+    field.examples = field.examples.filter((pick) => pick.page !== page);
+    field.excluded = field.excluded.filter((pick) => pick.page !== page);
+  }
+  state.unlearned ||= Boolean(state.learnError);
+  reapply();
+}

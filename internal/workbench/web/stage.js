@@ -1,0 +1,131 @@
+// Pointing at the page in view, by mouse and by keyboard.
+
+import { own } from "./api.js";
+import { $, fill, h } from "./dom.js";
+import { describe, isStop } from "./element.js";
+import { dropListeners } from "./open.js";
+import { Picture } from "./picture.js";
+import { doubtsOf, marksOf, onChange, state } from "./state.js";
+import { intent, placesOf } from "./teach.js";
+
+const desktopWidth = 1280; // that of the browser which captures pages
+const pictures = new Map(); // by page
+let cursor = null;
+let outlined = null;
+
+const targetOf = (event) => event.composedPath().find((node) => node.hasAttribute?.("data-cssleuth"));
+const prevent = (event) => event.preventDefault();
+
+const listeners = {
+  ...dropListeners,
+  mouseover: (event) => point(targetOf(event), event.shiftKey),
+  submit: prevent,
+  auxclick: prevent,
+  mousedown(event) {
+    event.preventDefault();
+    $("stage").focus({ focusVisible: false });
+  },
+  click(event) {
+    event.preventDefault();
+    cursor = targetOf(event);
+    if (cursor) intent(cursor, event.shiftKey).act();
+  },
+};
+
+export function setUpStage() {
+  $("stage").addEventListener("keydown", onKey);
+  $("stage").addEventListener("mouseleave", () => point(null));
+  $("stage").addEventListener("blur", () => point(null));
+  $("desktop").addEventListener("change", zoom);
+  new ResizeObserver(zoom).observe($("stage"));
+  onChange(render);
+}
+
+// reveal scrolls to an element and outlines it.
+export function reveal(number) {
+  moveTo(pictures.get(state.page)?.elements.get(number));
+}
+
+function zoom() {
+  $("stage").style.setProperty("--zoom", $("desktop").checked ? Math.min(1, $("stage").clientWidth / desktopWidth) : 1);
+}
+
+function render() {
+  const { page } = state;
+  if (page && !pictures.has(page)) {
+    pictures.set(page, new Picture(page, listeners, render));
+    $("stage").append(pictures.get(page).frame);
+  }
+  for (const [other, picture] of pictures) {
+    if (other !== page && !picture.frame.hidden) cursor = null;
+    picture.frame.hidden = other !== page;
+    if (state.pages.includes(other)) continue;
+    picture.frame.remove();
+    pictures.delete(other);
+  }
+  $("stage").hidden = $("pointer").hidden = !page;
+  pictures.get(page)?.paint(marks());
+  point(cursor);
+}
+
+// marks lets later ones win, so the field being edited comes last.
+function marks() {
+  const found = new Map();
+  const set = (numbers, name) => numbers.forEach((number) => found.set(number, name));
+  for (const field of [...state.fields.filter((other) => other !== state.field), state.field]) {
+    set(marksOf(field), `match${field.colour}`);
+    if (field === state.field) set(doubtsOf(field).flatMap((text) => own(state.page.applied?.texts, text) ?? []), "doubt");
+    if (field.edited) continue;
+    set(field.excluded.flatMap(placesOf), "excluded");
+    set(field.examples.flatMap(placesOf), `example${field.colour}`);
+  }
+  return found;
+}
+
+function point(element, keep) {
+  cursor = element;
+  const next = element && state.page ? intent(element, keep) : null;
+  if (outlined !== next?.element) {
+    outlined?.removeAttribute("data-cssleuth-cursor");
+    outlined = next?.element;
+    outlined?.setAttribute("data-cssleuth-cursor", "");
+  }
+  if (next) fill($("pointer"), h("code", {}, describe(outlined)), h("b", {}, next.label), next.text && ` “${next.text.slice(0, 160)}”`);
+  else fill($("pointer"), "Click to add an example, or to exclude a match. Shift-click keeps a match. Keys: ↑ ↓ move, ← → out and in, Enter picks.");
+}
+
+function moveTo(element) {
+  if (!element) return;
+  element.scrollIntoView({ block: "nearest", inline: "nearest" });
+  point(element);
+}
+
+function step(direction) {
+  const elements = [...pictures.get(state.page).elements.values()];
+  if (direction < 0) elements.reverse();
+  return elements.slice(elements.indexOf(cursor) + 1).find(isStop);
+}
+
+const keys = {
+  ArrowDown: () => moveTo(step(1)),
+  ArrowUp: () => moveTo(step(-1)),
+  ArrowLeft: () => moveTo(cursor?.parentElement?.closest("[data-cssleuth]")),
+  ArrowRight: () => moveTo(cursor?.querySelector("[data-cssleuth]")),
+  PageDown: () => turnPage(1),
+  PageUp: () => turnPage(-1),
+  Enter: (event) => cursor && intent(cursor, event.shiftKey).act(),
+  Escape: () => point(null),
+};
+
+function turnPage(direction) {
+  const { frame, elements } = pictures.get(state.page);
+  frame.contentWindow.scrollBy({ top: direction * 0.9 * frame.clientHeight, behavior: "instant" });
+  point([...elements.values()].find((element) => element.getBoundingClientRect().top >= 0 && isStop(element)));
+}
+
+function onKey(event) {
+  const action = own(keys, event.key);
+  if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  action(event);
+}

@@ -1,0 +1,114 @@
+// Keeping rules and matches in step with the examples. A new round aborts the last.
+
+import { Latest, own, post } from "./api.js";
+import { doubtsOf, recipeOf, state, update } from "./state.js";
+
+const rounds = new Latest();
+let round = Promise.resolve();
+
+// settled waits until the recipe reflects all that the user has done.
+export async function settled() {
+  while (state.busy) await round;
+}
+
+export function relearn() {
+  state.unlearned = true;
+  reapply();
+}
+
+export function reapply() {
+  round = run(rounds.next());
+}
+
+async function run(signal) {
+  update({ busy: true });
+  try {
+    if (state.unlearned) await learn(signal);
+    await tryDrafts(signal);
+    // The page in view comes first, and does not wait for the others.
+    for (const page of new Set([state.page, ...state.pages].filter(Boolean))) {
+      await apply(page, signal);
+      update();
+    }
+  } catch (error) {
+    if (!signal.aborted) state.problem = error.message;
+  }
+  if (!signal.aborted) update({ busy: false });
+}
+
+export const taughtFields = () => state.fields.filter((field) => field.examples.length && !field.edited);
+
+// learnRequest asks for the fields that have examples. The others stay as they are.
+export function learnRequest() {
+  const taught = taughtFields();
+  const pages = state.pages.map((page) => trainingPage(page, taught));
+  return {
+    pages: pages.filter((page) => Object.keys(page.examples).length),
+    field_order: taught.map((field) => field.name),
+    not: taught.flatMap((field) => field.excluded.map((pick) => pick.text)),
+    extend: recipeOf(state.fields.filter((field) => !taught.includes(field))) ?? undefined,
+    all: !state.single,
+    standard_css: state.standard,
+  };
+}
+
+function trainingPage(page, fields) {
+  const examples = {};
+  const places = {};
+  for (const field of fields) {
+    const picks = field.examples.filter((pick) => pick.page === page);
+    if (!picks.length) continue;
+    examples[field.name] = picks.map((pick) => pick.text);
+    places[field.name] = picks.flatMap((pick) => pick.place ?? []);
+  }
+  return { source: page.source, examples, places };
+}
+
+async function learn(signal) {
+  const taught = taughtFields();
+  let answer = {};
+  try {
+    if (taught.length) answer = await post("learn", learnRequest(), signal);
+  } catch (error) {
+    signal.throwIfAborted();
+    answer = { error: error.message };
+  }
+  Object.assign(state, { unlearned: false, learnError: answer.error ?? "" });
+  if (!answer.discovery) return;
+  const { fields, ...frame } = answer.discovery.recipe;
+  state.frame = frame;
+  for (const field of state.fields) field.rule = own(fields, field.name) ?? field.rule;
+  for (const field of taught) field.finding = own(answer.discovery.fields, field.name);
+}
+
+// tryDrafts makes a typed selector the field's rule only if it is valid, so that the
+// recipe can always be saved. What was remembered of the old elements goes.
+async function tryDrafts(signal) {
+  for (const field of state.fields) {
+    if (field.draft === null || field.fault || !state.page) continue;
+    if (field.edited && field.draft === field.rule.selector) continue;
+    if (!field.draft.trim()) {
+      field.fault = { message: "Write a selector, or click the page." };
+      continue;
+    }
+    const { profile, cross_check, remembered, ...rule } = { ...field.rule, selector: field.draft };
+    const recipe = { version: 1, fields: { [field.name]: rule } };
+    const answer = await post("apply", { recipe, source: state.page.source }, signal);
+    field.fault = own(answer.errors, field.name) ?? null;
+    if (!field.fault) Object.assign(field, { rule, edited: true });
+  }
+}
+
+async function apply(page, signal) {
+  const recipe = recipeOf();
+  const typed = state.fields.flatMap((field) => [...field.examples, ...field.excluded]).filter((pick) => pick.place === undefined);
+  const texts = [...state.fields.flatMap(doubtsOf), ...typed.map((pick) => pick.text)];
+  try {
+    const applied = recipe && (await post("apply", { recipe, source: page.source, texts }, signal));
+    signal.throwIfAborted();
+    Object.assign(page, { applied, failure: "" });
+  } catch (error) {
+    signal.throwIfAborted();
+    Object.assign(page, { applied: null, failure: error.message });
+  }
+}
