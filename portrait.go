@@ -3,7 +3,6 @@ package cssleuth
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -24,7 +23,7 @@ type PortraitRequest struct {
 // A Portrait is a page as it was seen once.
 type Portrait struct {
 	// Source holds the page, and gives the same elements each time it is read. It
-	// has a URL only if the page was loaded from one.
+	// has a URL only if the page was loaded from one. [DiscoverPortrayed] learns from it.
 	Source Source `json:"source"`
 	// Picture is one HTML document that looks like the page, runs no script, goes
 	// nowhere and asks for no other file. Each element has its index in
@@ -69,6 +68,7 @@ func (l *loader) portray(ctx context.Context, d *document) (*Portrait, error) {
 		options.Base, options.Fetch = &url.URL{Scheme: "file", Path: "/"}, fromFolder(filepath.Dir(d.source.path))
 	}
 	if d.tab != nil {
+		source.HTML = l.withRawHTML(ctx, d, source.HTML)
 		looks, err := d.tab.Looks(ctx)
 		if err != nil || json.Unmarshal(looks, &options.Live) != nil {
 			d.notices = append(d.notices, "the picture lacks the styles that the page's scripts made")
@@ -88,10 +88,13 @@ func (l *loader) fromSite(d *document) func(context.Context, string) ([]byte, er
 		request := session
 		request.URL = address
 		status, body, err := l.chromium.Get(ctx, request)
-		if err == nil && status != http.StatusOK {
-			err = fmt.Errorf("status %d", status)
+		switch {
+		case err != nil, status == http.StatusOK && !strings.HasPrefix(http.DetectContentType(body), "text/html"):
+			return body, err
+		case d.tab != nil && status != http.StatusNotFound:
+			return d.tab.File(ctx, address) // It may need a login that only the browser has.
 		}
-		return body, err
+		return nil, os.ErrNotExist
 	}
 }
 

@@ -65,6 +65,9 @@ func (r *rewriting) take(kind css.TokenType, token string) {
 		r.rule, r.functions, r.hasFont = "", nil, false
 	case css.FunctionToken, css.LeftParenthesisToken:
 		r.functions = append(r.functions, strings.ToLower(unescape(token)))
+		if strings.EqualFold(unescape(token), "url(") {
+			token = "invalid(" // It is spelled with escapes, which the lexer does not see through.
+		}
 	case css.RightParenthesisToken:
 		r.functions = r.functions[:max(len(r.functions)-1, 0)]
 	case css.IdentToken:

@@ -17,6 +17,7 @@ import (
 	"github.com/cssleuth/cssleuth/fixtures"
 	"github.com/cssleuth/cssleuth/internal/export"
 	"github.com/cssleuth/cssleuth/internal/output"
+	"github.com/cssleuth/cssleuth/internal/sent"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -120,6 +121,7 @@ func (d *download) archive(ctx context.Context, request fileRequest) error {
 			d.Notes = append(d.Notes, fmt.Sprintf("%s is not stored: %s", source.String(), strings.Join(found.Notices, "; ")))
 			return nil
 		}
+		source.HTML = sent.Detach(source.HTML)
 		p, err := read(source)
 		if err == nil {
 			_, _, err = fixtures.Add(recipePath, r, stem(source), p, nil) // Opening took the credentials out.

@@ -1,0 +1,72 @@
+package cssleuth
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/sent"
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// DiscoverPortrayed is [Discover] for the sources of portraits. It loads nothing again,
+// yet gives the recipe what it would have learned on the live site: the address, whether
+// a browser is needed, and the way to the next page.
+func DiscoverPortrayed(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
+	address := ""
+	for _, training := range request.Pages {
+		address = cmp.Or(address, askedAt(training.Source))
+	}
+	request.Session.Origin = cmp.Or(request.Session.Origin, browser.Origin(address))
+	found, err := Discover(ctx, request)
+	if err != nil || address == "" {
+		return found, err
+	}
+	learned := found.Recipe
+	learned.URL = cmp.Or(learned.URL, address)
+	if request.Target {
+		return found, nil
+	}
+	live := search{DiscoverRequest: request, found: found}
+	for _, p := range found.pages {
+		live.documents = append(live.documents, &document{source: FromURL(address), page: p})
+	}
+	if err := live.learnNext(); err != nil {
+		return nil, err
+	}
+	needsScripts := func(p *page.Page) bool {
+		raw := sent.Page(p)
+		return p.Rendered() && (raw == nil || !sameWithoutScripts(learned, raw, p))
+	}
+	insists := request.Render || len(learned.Steps) > 0 || request.Extend != nil && request.Extend.Render
+	if learned.Render && !insists && !slices.ContainsFunc(found.pages, needsScripts) {
+		learned.Render, found.RawHTML = false, true
+	}
+	return found, nil
+}
+
+// askedAt returns the address that a portrait was asked for at, if any. That is its name:
+// its URL is where redirects and steps led.
+func askedAt(source Source) string {
+	if source.URL != "" && browser.Origin(source.Name) != "" {
+		return withoutCredentials(source.Name)
+	}
+	return withoutCredentials(source.URL)
+}
+
+// withRawHTML adds to a live page's saved form what the server sent, if that may do instead.
+func (l *loader) withRawHTML(ctx context.Context, d *document, saved string) string {
+	if l.Render || len(d.steps) > 0 || !d.tab.Settled() {
+		return saved
+	}
+	raw, err := d.tab.Raw(ctx)
+	if err != nil {
+		return saved
+	}
+	content, err := raw.Save(withoutCredentials)
+	if err != nil {
+		return saved
+	}
+	return sent.Attach(saved, []byte(l.secrets.redact(string(content))))
+}
