@@ -25,6 +25,10 @@ func TestNeighboursStayOut(t *testing.T) {
 			"another script", `<script type="application/ld+json">{"@type":"Product","sku":"KT-1"}</script>`, "KT-1",
 			`<script>x={"@type":"Product","sku":"no"}</script><script type="application/ld+json">{"@type":"Product","sku":"MG-7"}</script>`, "MG-7",
 		},
+		{
+			"headings of another list", `<h4 class="heading step-heading">Dough</h4><ol><li class="step-text">Mix<li class="step-text">Knead</ol>`, "Dough|Mix|Knead",
+			`<h4 class="heading part-heading">Flours</h4><h4 class="heading step-heading">Crust</h4><ol><li class="step-text">Roll</ol>`, "Crust|Roll",
+		},
 		{"a crossed-out price", `<ul><li><b class="price">£2</b><li><b class="price">£3</b>` + row + `</ul>`, "£2|£3", `<ul>` + row + `</ul>`, "£5"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

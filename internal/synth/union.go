@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/names"
 )
 
 const (
@@ -13,6 +15,8 @@ const (
 	maxUnionAims = 4
 	// unionFloor is about what the cheapest union costs.
 	unionFloor = 4.0
+	// sharedWord is what a part gains for each word it has in common with the others.
+	sharedWord = 0.25
 )
 
 // unite looks for a union, for examples of different kinds: a list's headings
@@ -36,7 +40,7 @@ func (s *search) unite(whole *aim) {
 		if len(s.candidates) == 0 || len(selectors) == maxParts {
 			return
 		}
-		best := s.ranked()[0]
+		best := kindred(s.ranked(), selectors)
 		if best.set == nil {
 			return
 		}
@@ -54,6 +58,25 @@ func (s *search) unite(whole *aim) {
 		s.keep(strings.Join(selectors, ", "), t, matched)
 		outer = s.ranking
 	}
+}
+
+// kindred returns the best candidate or, of those for the same elements, one whose
+// names repeat more of the union's other parts: beside ".step-text", the headings
+// are ".step-heading", though ".heading" finds no more on this page.
+func kindred(ranked []Candidate, parts []string) Candidate {
+	words := names.Words(strings.Join(parts, " "))
+	cost := func(c Candidate) float64 {
+		own := slices.Compact(slices.Sorted(slices.Values(names.Words(c.Rule.Selector))))
+		return c.Cost - sharedWord*float64(len(slices.DeleteFunc(own, func(word string) bool { return !slices.Contains(words, word) })))
+	}
+	best := ranked[0]
+	for _, c := range ranked[1:] {
+		if c.matches == best.matches && cost(c) < cost(best) {
+			c.set = best.set
+			best = c
+		}
+	}
+	return best
 }
 
 // kinds groups an aim's examples by the likeness of their elements, the largest group first.
