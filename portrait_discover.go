@@ -19,7 +19,7 @@ func DiscoverPortrayed(ctx context.Context, request DiscoverRequest) (*Discovery
 		address = cmp.Or(address, askedAt(training.Source))
 	}
 	request.Session.Origin = cmp.Or(request.Session.Origin, browser.Origin(address))
-	found, err := Discover(ctx, request)
+	found, err := discoverWithoutSteps(ctx, request)
 	if err != nil || address == "" {
 		return found, err
 	}
@@ -44,6 +44,21 @@ func DiscoverPortrayed(ctx context.Context, request DiscoverRequest) (*Discovery
 		learned.Render, found.RawHTML = false, true
 	}
 	return found, nil
+}
+
+// discoverWithoutSteps keeps the steps of the recipe to extend, and does not ask for their secrets.
+func discoverWithoutSteps(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
+	if request.Extend == nil || len(request.Steps) > 0 {
+		return Discover(ctx, request)
+	}
+	steps := request.Extend.Steps
+	request.Extend = new(*request.Extend)
+	request.Extend.Steps = nil
+	found, err := Discover(ctx, request)
+	if err == nil {
+		found.Recipe.Steps = steps
+	}
+	return found, err
 }
 
 // askedAt returns the address that a portrait was asked for at, if any. That is its name:

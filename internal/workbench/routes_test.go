@@ -129,6 +129,18 @@ func TestLearnTellsOfItsRun(t *testing.T) {
 	}
 }
 
+func TestARecipeKeepsItsStepsAndNeedsNoSecret(t *testing.T) {
+	r := newRoutes(t, Options{}, cssleuth.LoadOptions{})
+	source := r.drop(listing(3)).Source
+	got := answerTo[learned](r, "/ui/learn", members{
+		"pages":  []members{{"source": source, "examples": members{"price": namesAndPrices()["price"]}}},
+		"extend": "version: 1\nsteps: [{fill: Password, secret: SHOP_PASSWORD}]\nfields: {name: {selector: h2}}",
+	}).Discovery.Recipe
+	if found := answerTo[applied](r, "/ui/apply", members{"recipe": got, "source": source}); len(got.Steps) != 1 || found.Extraction.Status != cssleuth.StatusOK {
+		t.Errorf("%+v gives %+v", got, found.Extraction)
+	}
+}
+
 func (r routes) assertFixturePasses(learned *recipe.Recipe, sources ...cssleuth.Source) *download {
 	r.Helper()
 	got := answerTo[*download](r, "/ui/file", members{"recipe": learned, "sources": sources, "as": "fixture"})
