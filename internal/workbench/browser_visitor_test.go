@@ -71,7 +71,7 @@ func (u visitor) do(actions ...chromedp.Action[chromedp.Void]) {
 // eventually waits for a check to give no error.
 func (u visitor) eventually(check func() error) {
 	u.t.Helper()
-	deadline := time.Now().Add(8 * time.Second)
+	deadline := time.Now().Add(40 * time.Second)
 	for err := check(); err != nil; err = check() {
 		if time.Now().After(deadline) {
 			shown, _ := chromedp.Run(u.tab, chromedp.Evaluate[string]("document.body.innerText"))

@@ -2,7 +2,7 @@
 
 import { svg } from "./dom.js";
 
-const box = { width: 76, height: 36, pitch: 136, top: 46 };
+const box = { width: 74, height: 36, pitch: 138, top: 46 };
 const middle = box.top + box.height / 2;
 const bottom = box.top + box.height;
 
@@ -12,7 +12,7 @@ export function diagram({ states, edges }, step) {
   const moves = Map.groupBy(edges, (edge) => `${edge.from} ${edge.to}`);
   const width = (states.length - 1) * box.pitch + box.width;
   const label = `Step ${step.number}: ${step.action}, from ${step.from} to ${step.to}`;
-  return svg("svg", { class: "diagram", viewBox: `-10 0 ${width + 20} 150`, role: "img", "aria-label": label },
+  return svg("svg", { class: "diagram", viewBox: `-10 0 ${width + 20} 152`, role: "img", "aria-label": label },
     [...moves.values()].map((same) => {
       const { from, to } = same[0];
       const now = !step.refused && from === step.from && to === step.to;
@@ -34,12 +34,12 @@ function route(from, to) {
     return { path: `M${a + box.width / 2} ${middle} H${end}`, tip: [end, middle, 0], label: [(a + b) / 2, middle - 7] };
   }
   const span = Math.abs(from - to);
-  const inset = Math.sign(b - a) * (span === 1 ? 16 : -4);
-  const depth = 32 * span;
+  const inset = Math.sign(b - a) * (span === 1 ? 16 : -20);
+  const depth = 22 + 42 * (span - 1);
   return {
     path: `M${a + inset} ${bottom} C${a + inset} ${bottom + depth} ${b - inset} ${bottom + depth} ${b - inset} ${bottom}`,
     tip: [b - inset, bottom, -90],
-    label: [(a + b) / 2, bottom + 0.75 * depth + (span === 1 ? -7 : 12)],
+    label: [(a + b) / 2, bottom + 0.75 * depth + 12],
   };
 }
 
@@ -47,7 +47,7 @@ function arrow({ path, tip: [x, y, angle], label }, text, now) {
   return svg("g", { class: now ? "edge now" : "edge" },
     svg("path", { d: path }),
     svg("polygon", { points: "0,0 -7,-3.5 -7,3.5", transform: `translate(${x} ${y}) rotate(${angle})` }),
-    svg("text", { x: label[0], y: label[1], "font-size": 9 }, text));
+    svg("text", { x: label[0], y: label[1], "font-size": 10 }, text));
 }
 
 function stateBox(name, column, now) {

@@ -3,7 +3,7 @@
 export const numberOf = (element) => Number(element.getAttribute("data-cssleuth") ?? NaN);
 
 const unread = /^(script|style|template|noscript|iframe)$/;
-const inline = /^(a|abbr|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|label|mark|nobr|q|s|samp|small|span|strike|strong|sub|sup|time|tt|u|var|wbr|.*-.*)$/;
+const block = /^(address|article|aside|blockquote|body|br|button|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer|form|h[1-6r]|header|hgroup|legend|li|main|menu|nav|[ou]l|option|p|pre|section|select|summary|t[dhr]|table|textarea|title)$/;
 
 // textOf reads as page.Text does. innerText would apply text-transform, and give
 // an example that is not in the page.
@@ -14,7 +14,7 @@ function rawText(parent) {
   for (const node of parent.childNodes) {
     if (node.nodeType === Node.TEXT_NODE) text += node.data;
     else if (node.nodeType !== Node.ELEMENT_NODE || unread.test(node.localName)) continue;
-    else text += inline.test(node.localName) ? rawText(node) : ` ${rawText(node)} `;
+    else text += block.test(node.localName) ? ` ${rawText(node)} ` : rawText(node);
   }
   return text;
 }
@@ -36,3 +36,10 @@ export function isStop(element) {
 }
 
 export const describe = (element) => [element.localName, ...[...element.classList].slice(0, 2)].join(".");
+
+// boxesOf returns the elements to outline for one: an inline link around blocks has no box of its own.
+export function boxesOf(element) {
+  if (element.localName !== "a") return [element];
+  const blocks = [...element.children].filter((child) => block.test(child.localName) || child.localName === "img");
+  return blocks.length && getComputedStyle(element).display === "inline" ? [element, ...blocks] : [element];
+}

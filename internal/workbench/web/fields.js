@@ -4,8 +4,8 @@ import { $, fill, h, showIf } from "./dom.js";
 import { copy } from "./save.js";
 import { addField, colours, onChange, recipeOf, selectorOf, state, update, valuesOf } from "./state.js";
 import { reapply, relearn } from "./sync.js";
-import { addExample, exclude, forget, moveToNewField } from "./teach.js";
-import { verdict } from "./verdict.js";
+import { addExample, exclude, forget } from "./teach.js";
+import { offerNewField, verdict } from "./verdict.js";
 
 let named = null; // the field whose name is in the input
 
@@ -66,7 +66,6 @@ function showName() {
 function removeField() {
   state.fields = state.fields.filter((field) => field !== state.field);
   state.field = state.fields.at(-1) ?? addField();
-  if (!recipeOf()) state.frame = { version: 1 };
   relearn();
 }
 
@@ -106,12 +105,10 @@ function chip(pick, i) {
 }
 
 function learnError(field) {
-  const last = field.examples.at(-1);
   return [
     h("p", {}, state.learnError),
     recipeOf() && h("p", { class: "faint" }, "The matches and downloads are still those of the last recipe that worked."),
-    field.examples.length > 1 &&
-      h("button", { "data-key": "move", onclick: () => moveToNewField(field, last) }, "Move the last example to a new field"),
+    offerNewField(field),
   ];
 }
 

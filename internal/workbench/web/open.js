@@ -2,7 +2,7 @@
 
 import { Latest, post } from "./api.js";
 import { $, toast } from "./dom.js";
-import { addField, state, update } from "./state.js";
+import { addField, hasWork, state, update } from "./state.js";
 import { reapply } from "./sync.js";
 
 const openings = new Latest();
@@ -55,7 +55,7 @@ async function opening(name, work) {
   try {
     await work(signal);
   } catch (error) {
-    if (!signal.aborted) state.problem = `Could not open ${name}: ${error.message}`;
+    if (!signal.aborted) state.problem = error.message.includes(name) ? error.message : `Could not open ${name}: ${error.message}`;
   }
   if (!signal.aborted) update({ loading: "" });
 }
@@ -99,15 +99,14 @@ async function openRecipe(file, signal) {
   const answer = await post("apply", { recipe: await file.text(), source }, signal);
   const [name, fault] = Object.entries(answer.errors ?? {})[0] ?? [];
   if (fault) throw new Error(`field ${name}: ${fault.message}`);
-  const hasWork = state.fields.some((field) => field.examples.length || field.edited);
-  if (hasWork && !confirm(`Replace the present fields with those of ${file.name}?`)) return;
-  const { fields, ...frame } = answer.recipe;
-  Object.assign(state, { frame, fields: [], learnError: "" });
+  if (hasWork() && !confirm(`Replace the present fields with those of ${file.name}?`)) return;
+  const { fields, rows, ...settings } = answer.recipe;
+  Object.assign(state, { settings, rows, learnedSettings: {}, fields: [], learnError: "" });
   for (const [fieldName, rule] of Object.entries(fields)) addField(fieldName).rule = rule;
   state.field = state.fields[0];
   reapply();
   if (state.page) return;
-  $("address").value = frame.url ?? "";
+  $("address").value = settings.url ?? "";
   $("address").focus();
   toast("The recipe is open. Now open a page to try it on.");
 }

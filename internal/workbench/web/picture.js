@@ -1,24 +1,24 @@
 // A captured page in a frame without scripts, and the marks drawn on it.
 
 import { h } from "./dom.js";
-import { numberOf } from "./element.js";
+import { boxesOf, numberOf } from "./element.js";
 import { colours } from "./state.js";
 
 const mark = "data-cssleuth-mark";
-const style = (names, outline, tint) =>
-  `${names.map((name) => `[${mark}~="${name}"]`).join("")} { outline: ${outline} !important; outline-offset: -1px !important;
-    ${tint ? `box-shadow: inset 0 0 0 2000px ${tint} !important;` : ""} }`;
+const style = (name, outline, tint) => `[${mark}="${name}"] {
+  outline: ${outline} !important; outline-offset: 0 !important; box-shadow: inset 0 0 0 2000px ${tint} !important; }`;
 
 const styles = [
   "* { cursor: crosshair !important; }",
   ...colours.flatMap((colour, i) => [
-    style([`match${i}`], `1.5px solid ${colour}`, `${colour}22`),
-    style([`example${i}`], `3px solid ${colour}`, `${colour}44`),
+    style(`match${i}`, `1.5px solid ${colour}`, `${colour}22`),
+    style(`example${i}`, `3px solid ${colour}`, `${colour}44`),
   ]),
-  style(["doubt"], "3px dashed #e09600", "#e0960033"),
-  style(["excluded"], "2px dashed #dc3434", "#dc34341a"),
-  `[${mark}~="excluded"] { text-decoration: line-through #dc3434 !important; }`,
-  "[data-cssleuth-cursor][data-cssleuth] { outline: 2px solid #1a2130 !important; outline-offset: 1px !important; box-shadow: 0 0 0 5px #fff9 !important; }",
+  style("doubt", "3px dashed #e09600", "#e0960033"),
+  style("excluded", "2px dashed #dc3434", "#dc34341a"),
+  `[${mark}="excluded"] { text-decoration: line-through #dc3434 !important; }`,
+  `[data-cssleuth-cursor]:not([${mark}]) { outline: 2px solid #1a2130 !important; box-shadow: 0 0 0 4px #fffa !important; }`,
+  `[data-cssleuth-cursor][${mark}] { outline-width: 4px !important; outline-offset: 2px !important; }`,
 ].join("\n");
 
 export class Picture {
@@ -55,17 +55,20 @@ export class Picture {
     }
   }
 
-  // paint takes a mark for each element number, and touches only what changes.
-  paint(marks) {
-    for (const number of this.#marked.keys()) {
-      if (marks.has(number)) continue;
-      this.elements.get(number).removeAttribute(mark);
-      this.#marked.delete(number);
+  // paint takes pairs of element numbers and their mark, of which later ones win.
+  // It touches only what changes.
+  paint(layers) {
+    const marked = new Map();
+    for (const [numbers, name] of layers) {
+      const elements = numbers.flatMap((number) => this.elements.get(number) ?? []);
+      for (const box of elements.flatMap(boxesOf)) marked.set(box, name);
     }
-    for (const [number, name] of marks) {
-      if (this.#marked.get(number) === name || !this.elements.has(number)) continue;
-      this.elements.get(number).setAttribute(mark, name);
-      this.#marked.set(number, name);
+    for (const element of this.#marked.keys()) {
+      if (!marked.has(element)) element.removeAttribute(mark);
     }
+    for (const [element, name] of marked) {
+      if (this.#marked.get(element) !== name) element.setAttribute(mark, name);
+    }
+    this.#marked = marked;
   }
 }

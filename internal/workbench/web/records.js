@@ -33,6 +33,7 @@ export function renderRecords() {
   fill($("records"),
     notices?.map((notice) => callout(status === "ok" || status === "suspect" ? "warn" : "bad", notice)),
     total === 0 ? empty("The recipe finds nothing on this page. Click a value here to teach it this page too.") : h("table", {},
+      records && h("caption", {}, "One record for each ", h("code", {}, applied.recipe.rows.selector)),
       h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "#"), fields.map(heading))),
       h("tbody", {}, Array.from({ length: Math.min(total, shownRows) }, row))),
     total > 1 && !records && fields.length > 1 && empty("These fields share no rows on the page, so each column is a list of its own."),

@@ -5,46 +5,34 @@ import { Latest, post } from "./api.js";
 import { diagram } from "./diagram.js";
 import { $, callout, empty, fill, h } from "./dom.js";
 import { state } from "./state.js";
-import { learnRequest, taughtFields } from "./sync.js";
+import { learnRequest } from "./sync.js";
 
 const traces = new Latest();
 let traced = "";
 
 export async function renderRun() {
   if (state.busy) return;
-  const index = taughtFields().indexOf(state.field);
-  const request = learnRequest();
-  const key = JSON.stringify([index, request], (name, value) => (name === "source" ? state.pages.findIndex((page) => page.source === value) : value));
+  const request = learnRequest([state.field]);
+  const key = JSON.stringify({ ...request, pages: request.pages.map((page) => ({ ...page, source: page.source.name })) });
   if (key === traced) return;
   traced = key;
   const signal = traces.next();
-  if (index < 0) return fill($("run"), empty("Give this field an example to see how the agent finds its selector."));
+  if (!request.pages.length) return fill($("run"), empty("Give this field an example to see how the agent finds its selector."));
   fill($("run"), empty("Tracing the run…"));
   try {
-    const { events, error } = await post("learn", { ...request, trace: true }, signal);
-    const run = runsOf(events ?? [])[index];
-    if (run?.steps.length) showStep(run, 0);
+    const { events = [], error } = await post("learn", { ...request, trace: true }, signal);
+    const steps = events.flatMap((event) => event.step ?? []);
+    if (steps.length) showStep({ graph: events[0].graph, steps, error }, 0);
     else fill($("run"), callout("bad", error ?? "The agent took no step."));
   } catch (error) {
     if (!signal.aborted) fill($("run"), callout("bad", error.message));
   }
 }
 
-// runsOf parts the events into runs, which come in the order of the fields.
-function runsOf(events) {
-  const runs = [];
-  for (const { event, graph, step, error } of events) {
-    if (event === "start") runs.push({ graph, steps: [] });
-    else if (event === "step") runs.at(-1).steps.push(step);
-    else runs.at(-1).error = error;
-  }
-  return runs;
-}
-
 function showStep(run, index) {
   const step = run.steps[index];
-  const button = ({ number, action }, i) =>
-    h("button", { "aria-pressed": i === index, "data-key": `step${i}`, onclick: () => showStep(run, i) }, `${number} ${action}`);
+  const button = ({ action }, i) =>
+    h("button", { "aria-pressed": i === index, "data-key": `step${i}`, onclick: () => showStep(run, i) }, `${i + 1} ${action}`);
   const part = (title, tag, text) => text && [h("h3", {}, title), h(tag, {}, text)];
   const args = Object.entries(step.args ?? {}).map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
   fill($("run"),

@@ -2,7 +2,7 @@
 
 import { Latest, post } from "./api.js";
 import { $, callout, empty, fill, h, toast } from "./dom.js";
-import { onChange, recipeOf, state, update } from "./state.js";
+import { hasWork, onChange, recipeOf, state, update, wholeRecipe } from "./state.js";
 import { settled } from "./sync.js";
 
 const previews = new Latest();
@@ -14,13 +14,16 @@ export function setUpSaving() {
   $("format").addEventListener("change", renderCode);
   $("save-code").addEventListener("click", () => download($("format").value));
   $("copy-code").addEventListener("click", () => copy($("code-text").querySelector("pre").textContent, "code"));
+  addEventListener("beforeunload", (event) => {
+    if (hasWork() && state.saved !== JSON.stringify(recipeOf())) event.preventDefault();
+  });
   onChange(() => {
     for (const button of buttons) button.disabled = !recipeOf() || !state.page;
   });
 }
 
 async function fetchFile(as, signal) {
-  const file = await post("file", { recipe: recipeOf(), sources: state.pages.map((page) => page.source), as }, signal);
+  const file = await post("file", { recipe: wholeRecipe(), sources: state.pages.map((page) => page.source), as }, signal);
   const bytes = Uint8Array.from(atob(file.data), (character) => character.charCodeAt(0));
   return { ...file, blob: new Blob([bytes], { type: file.type }), text: () => new TextDecoder().decode(bytes) };
 }
@@ -32,6 +35,7 @@ async function download(as) {
     const href = URL.createObjectURL(blob);
     h("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    state.saved = JSON.stringify(recipeOf());
     toast([`Downloaded ${name}.`, ...(notes ?? [])].join(" "));
   } catch (error) {
     update({ problem: `Could not download: ${error.message}` });
@@ -48,7 +52,7 @@ export async function copy(text, what) {
 }
 
 export async function renderCode() {
-  const key = JSON.stringify([$("format").value, recipeOf()]);
+  const key = JSON.stringify([$("format").value, wholeRecipe()]);
   if (key === previewed) return;
   previewed = key;
   const signal = previews.next();

@@ -9,6 +9,8 @@ import { doubtsOf, marksOf, onChange, state } from "./state.js";
 import { intent, placesOf } from "./teach.js";
 
 const desktopWidth = 1280; // that of the browser which captures pages
+const mouseHint = "Click to add an example, or to exclude a match. Shift-click keeps a match.";
+const keyHint = "↑ ↓ move, ← → go out and in, Enter picks, Shift+Enter keeps a match.";
 const pictures = new Map(); // by page
 let cursor = null;
 let outlined = null;
@@ -35,6 +37,7 @@ const listeners = {
 export function setUpStage() {
   $("stage").addEventListener("keydown", onKey);
   $("stage").addEventListener("mouseleave", () => point(null));
+  $("stage").addEventListener("focus", () => point(cursor));
   $("stage").addEventListener("blur", () => point(null));
   $("desktop").addEventListener("change", zoom);
   new ResizeObserver(zoom).observe($("stage"));
@@ -63,23 +66,24 @@ function render() {
     picture.frame.remove();
     pictures.delete(other);
   }
-  $("stage").hidden = $("pointer").hidden = !page;
-  pictures.get(page)?.paint(marks());
+  $("stage").hidden = $("stage-bar").hidden = !page;
+  pictures.get(page)?.paint(layers());
   point(cursor);
 }
 
-// marks lets later ones win, so the field being edited comes last.
-function marks() {
-  const found = new Map();
-  const set = (numbers, name) => numbers.forEach((number) => found.set(number, name));
-  for (const field of [...state.fields.filter((other) => other !== state.field), state.field]) {
-    set(marksOf(field), `match${field.colour}`);
-    if (field === state.field) set(doubtsOf(field).flatMap((text) => own(state.page.applied?.texts, text) ?? []), "doubt");
-    if (field.edited) continue;
-    set(field.excluded.flatMap(placesOf), "excluded");
-    set(field.examples.flatMap(placesOf), `example${field.colour}`);
-  }
-  return found;
+// layers has the field being edited last, so that its marks are on top.
+function layers() {
+  const others = state.fields.filter((field) => field !== state.field);
+  return [...others, state.field].flatMap((field) => {
+    const doubts = field === state.field ? doubtsOf(field) : [];
+    const places = (picks) => (field.edited ? [] : picks.flatMap(placesOf));
+    return [
+      [marksOf(field), `match${field.colour}`],
+      [doubts.flatMap((text) => own(state.page.applied?.texts, text) ?? []), "doubt"],
+      [places(field.excluded), "excluded"],
+      [places(field.examples), `example${field.colour}`],
+    ];
+  });
 }
 
 function point(element, keep) {
@@ -91,7 +95,7 @@ function point(element, keep) {
     outlined?.setAttribute("data-cssleuth-cursor", "");
   }
   if (next) fill($("pointer"), h("code", {}, describe(outlined)), h("b", {}, next.label), next.text && ` “${next.text.slice(0, 160)}”`);
-  else fill($("pointer"), "Click to add an example, or to exclude a match. Shift-click keeps a match. Keys: ↑ ↓ move, ← → out and in, Enter picks.");
+  else fill($("pointer"), $("stage").matches(":focus-visible") ? keyHint : mouseHint);
 }
 
 function moveTo(element) {

@@ -10,7 +10,10 @@ export const state = {
   page: null,
   fields: [],
   field: null,
-  frame: { version: 1 }, // the recipe's keys besides its fields
+  rows: undefined, // the recipe's key of that name
+  learnedSettings: {}, // its other keys
+  settings: {}, // those of an opened recipe, such as its steps, which learning never replaces
+  saved: "", // the recipe as last downloaded
   single: false,
   standard: false,
   loading: "",
@@ -57,8 +60,13 @@ function unusedName() {
 // recipeOf returns the recipe of those fields that have a rule, or null if none has.
 export function recipeOf(fields = state.fields) {
   const rules = fields.filter((field) => field.rule).map((field) => [field.name, field.rule]);
-  return rules.length ? { ...state.frame, fields: Object.fromEntries(rules) } : null;
+  return rules.length ? { version: 1, rows: state.rows, fields: Object.fromEntries(rules) } : null;
 }
+
+// wholeRecipe also says how pages are loaded, which matters only once it is saved.
+export const wholeRecipe = () => recipeOf() && { ...state.learnedSettings, ...state.settings, ...recipeOf() };
+
+export const hasWork = () => state.fields.some((field) => field.examples.length || field.edited);
 
 export const marksOf = (field) => own(state.page?.applied?.marks, field.name) ?? [];
 

@@ -21,9 +21,13 @@ export function reapply() {
 }
 
 async function run(signal) {
+  if (!recipeOf()) state.rows = undefined;
   update({ busy: true });
   try {
-    if (state.unlearned) await learn(signal);
+    if (state.unlearned) {
+      await preview(signal);
+      await learn(signal);
+    }
     await tryDrafts(signal);
     // The page in view comes first, and does not wait for the others.
     for (const page of new Set([state.page, ...state.pages].filter(Boolean))) {
@@ -36,17 +40,15 @@ async function run(signal) {
   if (!signal.aborted) update({ busy: false });
 }
 
-export const taughtFields = () => state.fields.filter((field) => field.examples.length && !field.edited);
+const taughtFields = () => state.fields.filter((field) => field.examples.length && !field.edited);
 
-// learnRequest asks for the fields that have examples. The others stay as they are.
-export function learnRequest() {
-  const taught = taughtFields();
+export function learnRequest(taught) {
   const pages = state.pages.map((page) => trainingPage(page, taught));
   return {
     pages: pages.filter((page) => Object.keys(page.examples).length),
     field_order: taught.map((field) => field.name),
     not: taught.flatMap((field) => field.excluded.map((pick) => pick.text)),
-    extend: recipeOf(state.fields.filter((field) => !taught.includes(field))) ?? undefined,
+    optional: taught.filter((field) => field.rule?.optional).map((field) => field.name),
     all: !state.single,
     standard_css: state.standard,
   };
@@ -64,19 +66,38 @@ function trainingPage(page, fields) {
   return { source: page.source, examples, places };
 }
 
+// preview lights up the matches of the field being edited, ahead of learning it with the
+// others, which takes longer with each. It leaves the recipe, and any error, to that.
+async function preview(signal) {
+  const { field, page } = state;
+  if (!page?.applied?.extraction || state.fields.length < 2 || !taughtFields().includes(field)) return;
+  try {
+    const { discovery } = await post("learn", { ...learnRequest([field]), policy: "builtin" }, signal);
+    if (!discovery) return;
+    const { marks, extraction } = await post("apply", { recipe: discovery.recipe, source: page.source }, signal);
+    Object.assign(page.applied.marks, marks);
+    Object.assign(page.applied.extraction.fields, extraction.fields);
+    update();
+  } catch {
+    signal.throwIfAborted();
+  }
+}
+
+// learn finds the rules of the fields that have examples. The others stay as they are.
 async function learn(signal) {
   const taught = taughtFields();
+  const extend = recipeOf(state.fields.filter((field) => !taught.includes(field))) ?? undefined;
   let answer = {};
   try {
-    if (taught.length) answer = await post("learn", learnRequest(), signal);
+    if (taught.length) answer = await post("learn", { ...learnRequest(taught), extend }, signal);
   } catch (error) {
     signal.throwIfAborted();
     answer = { error: error.message };
   }
   Object.assign(state, { unlearned: false, learnError: answer.error ?? "" });
   if (!answer.discovery) return;
-  const { fields, ...frame } = answer.discovery.recipe;
-  state.frame = frame;
+  const { fields, rows, ...learnedSettings } = answer.discovery.recipe;
+  Object.assign(state, { rows, learnedSettings });
   for (const field of state.fields) field.rule = own(fields, field.name) ?? field.rule;
   for (const field of taught) field.finding = own(answer.discovery.fields, field.name);
 }

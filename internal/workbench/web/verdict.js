@@ -3,9 +3,10 @@
 import { callout, count, h } from "./dom.js";
 import { doubtsOf, state } from "./state.js";
 import { reapply } from "./sync.js";
-import { addExample, exclude, learnAgain } from "./teach.js";
+import { addExample, exclude, learnAgain, moveToNewField } from "./teach.js";
 
 const promised = 0.8; // from here on, a confidence is a promise
+const doubtful = 0.5;
 const shownDoubts = 3;
 let alternativesOpen = false;
 
@@ -24,12 +25,18 @@ export function verdict(field) {
   return [
     reading.textContent && reading,
     confidence(finding),
+    finding.confidence < doubtful && !state.learnError && offerNewField(field),
     ambiguity(field),
     finding.warnings?.map((warning) => callout("warn", warning)),
     h("ul", { class: "reasons" }, [...(finding.reasons ?? []), ...(finding.hints ?? [])].map((reason) => h("li", {}, reason))),
     alternatives(field),
   ];
 }
+
+// offerNewField helps whoever clicked a name and then a price into one field.
+export const offerNewField = (field) =>
+  field.examples.length > 1 && field.examples.at(-1).place !== undefined &&
+  h("button", { onclick: () => moveToNewField(field, field.examples.at(-1)) }, "Move the last example to a new field");
 
 // readingOf lists what a rule does besides matching, in the recipe's words.
 function readingOf(rule) {
@@ -38,7 +45,7 @@ function readingOf(rule) {
 }
 
 function confidence({ confidence: share, standard }) {
-  const [tone, word] = share >= promised ? ["good", "High"] : share >= 0.5 ? ["warn", "Medium"] : ["bad", "Low"];
+  const [tone, word] = share >= promised ? ["good", "High"] : share >= doubtful ? ["warn", "Medium"] : ["bad", "Low"];
   return h("div", { class: `line ${tone}` },
     h("span", { class: "badge", id: "confidence" }, `${word} confidence ${share.toFixed(2)}`),
     h("span", { class: "gauge", "--share": `${share * 100}%` }),

@@ -1,0 +1,132 @@
+package workbench_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+func listing(names ...string) string {
+	var page strings.Builder
+	page.WriteString(`<!doctype html><title>Shop</title><style>.name { text-transform: uppercase }</style><h1>Shop</h1><ul>`)
+	for i, name := range names {
+		class := "product"
+		if strings.HasPrefix(name, "Promoted") {
+			class += " featured"
+		}
+		fmt.Fprintf(&page, `<li class="%s"><a class="name" href="/p/%d">%s</a> <b class="price">£%d.50</b>`, class, i, name, i+10)
+	}
+	return page.String()
+}
+
+var kettles = listing("Steel kettle", "Glass teapot", "Promoted toaster", "Copper kettle", "Travel kettle")
+
+func TestClicksBecomeARecipeThatExtractRuns(t *testing.T) {
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = fmt.Fprint(w, kettles)
+	}))
+	defer shop.Close()
+	u := visit(t)
+	u.expect("location.hash", "")
+	u.enter("#address", shop.URL+"/kettles"+kb.Enter)
+
+	u.pick(".name", 0)
+	u.expect(lit, "Steel kettle|Glass teapot|Promoted toaster|Copper kettle|Travel kettle")
+	u.pick(".name", 1, chromedp.ButtonModifiers(chromedp.ModifierShift))
+	u.pick(".name", 2)
+	u.expect(texts("#chips span"), "Steel kettle|Glass teapot")
+	u.expect(lit, "Steel kettle|Glass teapot|Copper kettle|Travel kettle")
+	u.expect(texts("#records td[title]"), "Steel kettle|Glass teapot|Copper kettle|Travel kettle")
+
+	u.press(`[data-download="recipe"]`)
+	saved, err := recipe.Load(u.downloaded("kettles.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	mugs := cssleuth.Source{HTML: listing("Promoted blender", "Tin mug", "Clay mug")}
+	found, err := cssleuth.Extract(t.Context(), cssleuth.ExtractRequest{Recipe: saved, Source: mugs})
+	if err != nil || !slices.Equal(found.Fields["value"], []string{"Tin mug", "Clay mug"}) {
+		t.Errorf("the download extracts %+v, %v", found, err)
+	}
+}
+
+func TestKeyboardEditingTraceAndSecondPage(t *testing.T) {
+	u := visit(t)
+	u.upload("kettles.html", kettles)
+	u.expect("getComputedStyle("+picture+".body).cursor", "crosshair")
+	u.enter("#stage", kb.ArrowDown+kb.ArrowDown+kb.Enter)
+	u.expect(texts("#chips span"), "Steel kettle")
+	u.press("#add-field")
+	u.enter("#field-name", "price")
+	u.enter("#example", "£10.50"+kb.Enter)
+	u.expect(texts("#records tbody tr:last-child td"), "5|Travel kettle|£14.50")
+
+	u.press("#tab-run")
+	u.press(".steps button:last-child")
+	u.expect(texts(".diagram .state.now"), "DONE")
+	u.press("#tab-records")
+
+	u.enter("#selector", "b!")
+	u.expect(texts("#selector-error mark"), "!")
+	u.enter("#selector", ".featured b")
+	u.expect(texts("#records td:nth-child(3)"), "—|—|£12.50|—|—")
+
+	u.upload("about.html", "<h1>About us</h1><p>We sell kettles.")
+	u.expect(texts(".page-tab .badge"), "ok|missing")
+}
+
+func TestAnOpenedRecipeKeepsItsSettingsWhenTaught(t *testing.T) {
+	u := visit(t)
+	u.upload("kettles.html", kettles)
+	u.expect(texts(".page-name"), "kettles.html")
+	u.upload("old.yaml", "version: 1\nsession: {locale: de-CH}\nfields:\n  title: {selector: .name, optional: true}\n")
+	u.expect(texts("#summary"), "5 values")
+	u.pick(".name", 2)
+	u.expect(texts("#summary"), "4 values")
+	u.press(`[data-download="recipe"]`)
+	saved, err := recipe.Load(u.downloaded("kettles.yaml"))
+	if err != nil || saved.Session == nil || saved.Session.Locale != "de-CH" || !saved.Fields[0].Optional {
+		t.Errorf("saved %+v, %v", saved, err)
+	}
+}
+
+func TestAHostilePageStaysInert(t *testing.T) {
+	var requests atomic.Int32
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer elsewhere.Close()
+	const markup = `<img src=x onerror="top.ran=1">`
+	u := visit(t)
+	u.upload("hostile.html", strings.ReplaceAll(`<!doctype html><body onload="top.ran=1">
+		<script>top.ran = 1; fetch("ELSEWHERE/script")</script>
+		<p><a href="ELSEWHERE/top" target="_top" onclick="top.ran=1">Leave the workbench</a>
+		<p><a href="ELSEWHERE/self">Leave the page</a>
+		<p><a href="javascript:top.ran=1">Run a script</a>
+		<form action="ELSEWHERE/form"><button>Send a form</button></form>
+		<h2>&lt;img src=x onerror="top.ran=1"&gt;</h2>
+		<iframe srcdoc="<script>top.ran = 1</script>"></iframe>`, "ELSEWHERE", elsewhere.URL))
+
+	u.pick("h2", 0)
+	u.expect(texts("#records td[title], #chips span"), markup+"|"+markup)
+	for i := range 4 {
+		u.press("#add-field")
+		u.pick("a, button", i)
+	}
+	u.expect(texts("#chips span"), "Send a form")
+	u.expect(`[typeof ran, location.pathname, `+picture+`.URL, document.querySelector("iframe").sandbox]`,
+		"undefined,/,about:srcdoc,allow-same-origin")
+	u.expect(`document.querySelectorAll("#panel img").length`, "0")
+	if n := requests.Load(); n > 0 {
+		t.Errorf("the page sent %d requests", n)
+	}
+}
