@@ -94,7 +94,7 @@ var floors = map[string]figures{
 	"drift" + repaired: {solved: 88, silent: 3, falseAlarm: 3, sure: 60, sureSolved: 88, standard: 82},
 	"lists":            {solved: 88, silent: 10, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 97},
 	"products":         {solved: 82, silent: 9, falseAlarm: 1, sure: 60, sureSolved: 85, standard: 79},
-	"recipes":          {solved: 87, silent: 4, falseAlarm: 2, sure: 60, sureSolved: 94, standard: 99},
+	"recipes":          {solved: 87.9, silent: 4, falseAlarm: 2, sure: 60, sureSolved: 94, standard: 99},
 	"swde":             {solved: 93, silent: 2.5, falseAlarm: 1, sure: 60, sureSolved: 95, standard: 72},
 }
 

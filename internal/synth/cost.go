@@ -120,7 +120,7 @@ var weights = [factors]float64{
 	byExclusion:         0.80,
 	byContent:           1.15,
 	byUnion:             1.50,
-	longName:            0.00,
+	longName:            0.03,
 	extraStep:           0.10,
 	farAnchor:           0.20,
 	vague:               2.00,

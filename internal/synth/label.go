@@ -66,7 +66,7 @@ func (s *search) labelMoves(path []element) []move {
 // wholeLabel narrows a test for "Weight" so that "Weight limit" fails it.
 func (f *forest) wholeLabel(e element, label string, contains hook) hook {
 	h := contains
-	h.css, h.words = f.tagHook(e).css+`:matches(^\s*`+regexp.QuoteMeta(label)+`\s*$)`, 8
+	h.css, h.words = f.tagHook(e).css+`:matches(^\s*`+regexp.QuoteMeta(label)+`\s*$)`, 16
 	h.passing = f.passing(h.css, among(slices.Collect(contains.passing.all()), func(other element) bool {
 		return f.folded(other) == fold.String(label) && !strings.ContainsAny(label, "()[]")
 	}))
