@@ -179,10 +179,8 @@ func TestAFileKeepsToItsFolder(t *testing.T) {
 	defer site.Close()
 	above := t.TempDir()
 	folder, outside := filepath.Join(above, "saved"), filepath.Join(above, "outside.css")
-	content := "<p>Kettle</p>"
-	for _, link := range []string{"files/own.css", "../outside.css", "%2e%2e/outside.css", "linked.css", "file://" + outside, site.URL} {
-		content += `<link rel=stylesheet href="` + link + `">`
-	}
+	links := []string{"files/own.css", "../outside.css", "%2e%2e/outside.css", "linked.css", "file://" + outside, site.URL}
+	content := `<p>Kettle</p><link rel=stylesheet href="` + strings.Join(links, `"><link rel=stylesheet href="`) + `">`
 	for _, err := range []error{
 		os.MkdirAll(filepath.Join(folder, "files"), 0o700),
 		os.WriteFile(filepath.Join(folder, "page.html"), []byte(content), 0o600),
