@@ -101,6 +101,30 @@ func TestAnOpenedRecipeKeepsItsSettingsWhenTaught(t *testing.T) {
 	}
 }
 
+func TestAmbiguityIsMarkedAndStaleAnswersAreDropped(t *testing.T) {
+	u := visit(t)
+	u.upload("stock.html", `<ul class="in-stock"><li class="name">Kettle<li class="name">Teapot<li class="name">Urn</ul>
+		<div class="sold-out"><section><ol><li class="name">Samovar</ol></section></div>`)
+	u.pick("li", 0)
+	u.expect(picture+`.querySelector("[data-cssleuth-mark=doubt]").textContent`, "Samovar")
+	u.press(".question button:last-child")
+	u.expect(texts("#chips s, .question"), "Samovar")
+	u.expect(lit, "Kettle|Teapot|Urn")
+
+	// The answer to a first edit is held back until that to a second is shown.
+	u.expect(`(real => (fetch = async (url, options) => {
+		fetch = real;
+		const answer = await (await real(url, {...options, signal: null})).json();
+		return {ok: true, json: () => new Promise(resolve => release = () => resolve(answer))};
+	}, "held"))(fetch)`, "held")
+	u.enter("#selector", "!")
+	u.do(chromedp.KeyEvent(kb.Backspace + "ol li"))
+	u.expect("typeof release", "function")
+	u.expect(`(release(), "released")`, "released")
+	u.press(".field-tab") // It draws everything again.
+	u.expect(`document.querySelector("#selector").ariaInvalid + " " + `+lit, "false Samovar")
+}
+
 func TestAHostilePageStaysInert(t *testing.T) {
 	var requests atomic.Int32
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))

@@ -36,6 +36,10 @@ export function setUpFields() {
       relearn();
     });
   }
+  $("optional").addEventListener("change", () => {
+    state.field.rule.optional = $("optional").checked;
+    reapply();
+  });
   onChange(render);
 }
 
@@ -76,6 +80,8 @@ function render() {
   $("field").style.setProperty("--field", colours[field.colour]);
   if (named !== field) showName();
   $("take").value = field.take;
+  $("optional").disabled = !field.rule;
+  $("optional").checked = Boolean(field.rule?.optional);
   fill($("chips"), [...field.examples, ...field.excluded].map(chip));
   showIf($("learn-error"), state.learnError && learnError(field));
   if ($("selector").value !== selectorOf(field)) $("selector").value = selectorOf(field);

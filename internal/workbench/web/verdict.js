@@ -28,7 +28,7 @@ export function verdict(field) {
     finding.confidence < doubtful && !state.learnError && offerNewField(field),
     ambiguity(field),
     finding.warnings?.map((warning) => callout("warn", warning)),
-    h("ul", { class: "reasons" }, [...(finding.reasons ?? []), ...(finding.hints ?? [])].map((reason) => h("li", {}, reason))),
+    h("ul", { class: "reasons" }, [...(finding.reasons ?? []), ...hintsOf(finding)].map((reason) => h("li", {}, reason))),
     alternatives(field),
   ];
 }
@@ -37,6 +37,9 @@ export function verdict(field) {
 export const offerNewField = (field) =>
   field.examples.length > 1 && field.examples.at(-1).place !== undefined &&
   h("button", { onclick: () => moveToNewField(field, field.examples.at(-1)) }, "Move the last example to a new field");
+
+// hintsOf leaves out the command line's advice on what the workbench asks in its own way.
+const hintsOf = (finding) => (finding.hints ?? []).filter((hint) => !/ --(not|all)\b/.test(hint));
 
 // readingOf lists what a rule does besides matching, in the recipe's words.
 function readingOf(rule) {
