@@ -140,21 +140,45 @@ func (f fit) beats(other fit) bool {
 func Find(ctx context.Context, samples []Sample) *recipe.Rows {
 	var best *recipe.Rows
 	var bestFit fit
+	var known trials
 	for _, c := range candidates(samples) {
 		if ctx.Err() != nil {
 			return nil
 		}
-		alone, withSiblings := fit{cost: c.cost}, fit{cost: c.cost + siblingsCost}
-		for _, s := range samples {
-			starts, _ := s.Within.Select(s.Page, c.css) // a selector that fails has no rows
-			alone.add(s, s.split(starts, false))
-			withSiblings.add(s, s.split(starts, true))
-		}
-		for i, f := range []fit{alone, withSiblings} {
+		t := known.of(samples, c.css)
+		t.alone.cost, t.withSiblings.cost = c.cost, c.cost+siblingsCost
+		for i, f := range []fit{t.alone, t.withSiblings} {
 			if f.makesRecords() && (best == nil || f.beats(bestFit)) {
 				best, bestFit = &recipe.Rows{Within: samples[0].Within, Selector: c.css, Siblings: i == 1}, f
 			}
 		}
 	}
 	return best
+}
+
+// A trial is how well some elements of each sample serve as rows.
+type trial struct {
+	starts              [][]*html.Node
+	alone, withSiblings fit
+}
+
+// trials are kept because most candidates match the same elements as an earlier one.
+type trials []trial
+
+func (known *trials) of(samples []Sample, css string) trial {
+	t := trial{starts: make([][]*html.Node, len(samples))}
+	for i, s := range samples {
+		t.starts[i], _ = s.Within.Select(s.Page, css) // a selector that fails has no rows
+	}
+	for _, earlier := range *known {
+		if slices.EqualFunc(earlier.starts, t.starts, slices.Equal) {
+			return earlier
+		}
+	}
+	for i, s := range samples {
+		t.alone.add(s, s.split(t.starts[i], false))
+		t.withSiblings.add(s, s.split(t.starts[i], true))
+	}
+	*known = append(*known, t)
+	return t
 }
