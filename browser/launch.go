@@ -230,8 +230,8 @@ func flags(path, scratch string, offline bool) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("mute-audio", true),
 		chromedp.Flag("disable-back-forward-cache", true), // It would keep the pages that a window has left.
-		// No page needs UDP, or the search for devices on the local network.
-		chromedp.Flag("disable-features", "Translate,MediaRouter,RenderDocument,PaintHolding,OptimizationHints,WebRtcHideLocalIpsWithMdns"),
+		// No page needs UDP, or the search for devices on the local network, or the address bar's own renderers.
+		chromedp.Flag("disable-features", "Translate,MediaRouter,RenderDocument,PaintHolding,OptimizationHints,WebRtcHideLocalIpsWithMdns,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
 		// Chrome reads the first of the next two, its headless shell the second.
 		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
 		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),
