@@ -63,6 +63,8 @@ func TestClicksBecomeARecipeThatExtractRuns(t *testing.T) {
 
 func TestKeyboardEditingTraceAndSecondPage(t *testing.T) {
 	u := visit(t)
+	u.enter("#address", "/pages/kettles.html"+kb.Enter)
+	u.expect(texts("#problem-text"), "That is a file. Choose it with “Saved page…”, or drop it here.")
 	u.upload("kettles.html", kettles)
 	u.expect("getComputedStyle("+picture+".body).cursor", "crosshair")
 	u.enter("#stage", kb.ArrowDown+kb.ArrowDown+kb.Enter)

@@ -38,7 +38,8 @@ export const empty = (text) => h("p", { class: "empty" }, text);
 
 export const callout = (tone, ...children) => h("div", { class: `callout ${tone}` }, children);
 
-export const count = (n, noun, plural = `${noun}s`) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
+const numbers = new Intl.NumberFormat("en"); // made at the start, since that takes longer than a frame
+export const count = (n, noun, plural = `${noun}s`) => `${numbers.format(n)} ${n === 1 ? noun : plural}`;
 
 let toastTimer;
 

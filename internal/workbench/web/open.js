@@ -27,6 +27,10 @@ export function setUpOpening() {
   $("open-form").addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = $("address").value.trim();
+    if (/^(file:|[/~.]|[a-z]:\\)/i.test(typed)) {
+      update({ problem: "That is a file. Choose it with “Saved page…”, or drop it here." });
+      return;
+    }
     const scheme = /^(localhost|[\d.]+|\[.*\])(:|\/|$)/.test(typed) ? "http" : "https";
     const url = typed.includes("://") ? typed : `${scheme}://${typed}`;
     opening(url, (signal) => openPage({ url }, signal));

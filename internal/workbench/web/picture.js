@@ -23,7 +23,8 @@ const styles = [
 
 export class Picture {
   elements = new Map(); // by number
-  #marked = new Map();
+  #wanted = new Map(); // marks, by element
+  #marked = new Set();
   #listeners;
   #onReady;
 
@@ -56,19 +57,36 @@ export class Picture {
   }
 
   // paint takes pairs of element numbers and their mark, of which later ones win.
-  // It touches only what changes.
+  // Those in view come a frame before the rest, since each mark costs a layout.
   paint(layers) {
-    const marked = new Map();
+    this.#wanted = new Map();
     for (const [numbers, name] of layers) {
       const elements = numbers.flatMap((number) => this.elements.get(number) ?? []);
-      for (const box of elements.flatMap(boxesOf)) marked.set(box, name);
+      for (const box of elements.flatMap(boxesOf)) this.#wanted.set(box, name);
     }
-    for (const element of this.#marked.keys()) {
-      if (!marked.has(element)) element.removeAttribute(mark);
-    }
-    for (const [element, name] of marked) {
-      if (this.#marked.get(element) !== name) element.setAttribute(mark, name);
-    }
-    this.#marked = marked;
+    this.#draw(this.#outdated().filter(isInView));
+    requestAnimationFrame(() => setTimeout(() => this.#draw(this.#outdated())));
   }
+
+  #outdated() {
+    const elements = new Set([...this.#marked, ...this.#wanted.keys()]);
+    return [...elements].filter((element) => element.getAttribute(mark) !== this.#wanted.get(element));
+  }
+
+  #draw(elements) {
+    for (const element of elements) {
+      if (this.#wanted.has(element)) {
+        element.setAttribute(mark, this.#wanted.get(element));
+        this.#marked.add(element);
+      } else {
+        element.removeAttribute(mark);
+        this.#marked.delete(element);
+      }
+    }
+  }
+}
+
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < element.ownerDocument.defaultView?.innerHeight;
 }
