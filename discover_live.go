@@ -60,17 +60,29 @@ func (s *search) tryRawHTML(ctx context.Context) {
 		return
 	}
 	for _, d := range s.documents {
-		if !d.page.Rendered() {
-			continue
-		}
-		if d.tab == nil || !d.tab.Settled() {
-			return
-		}
-		if raw, err := d.tab.Raw(ctx); err != nil || !sameWithoutScripts(learned, raw, d.page) {
+		if needsBrowser(learned, s.pages.raw(ctx, d), d.page) {
 			return
 		}
 	}
 	learned.Render, s.found.RawHTML = false, true
+}
+
+// raw returns what the server sent for a page whose tab is open, or nil if that
+// could not stand in for it.
+func (l *loader) raw(ctx context.Context, d *document) *page.Page {
+	if l.Render || len(d.steps) > 0 || d.tab == nil || !d.tab.Settled() {
+		return nil
+	}
+	raw, err := d.tab.Raw(ctx)
+	if err != nil {
+		return nil
+	}
+	return raw
+}
+
+// needsBrowser reports whether a page was rendered, and its raw HTML would not do.
+func needsBrowser(r *recipe.Recipe, raw, shown *page.Page) bool {
+	return shown.Rendered() && (raw == nil || !sameWithoutScripts(r, raw, shown))
 }
 
 func sameWithoutScripts(r *recipe.Recipe, raw, rendered *page.Page) bool {

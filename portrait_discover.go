@@ -35,10 +35,7 @@ func DiscoverPortrayed(ctx context.Context, request DiscoverRequest) (*Discovery
 	if err := live.learnNext(); err != nil {
 		return nil, err
 	}
-	needsScripts := func(p *page.Page) bool {
-		raw := sent.Page(p)
-		return p.Rendered() && (raw == nil || !sameWithoutScripts(learned, raw, p))
-	}
+	needsScripts := func(p *page.Page) bool { return needsBrowser(learned, sent.Page(p), p) }
 	insists := request.Render || len(learned.Steps) > 0 || request.Extend != nil && request.Extend.Render
 	if learned.Render && !insists && !slices.ContainsFunc(found.pages, needsScripts) {
 		learned.Render, found.RawHTML = false, true
@@ -72,11 +69,8 @@ func askedAt(source Source) string {
 
 // withRawHTML adds to a live page's saved form what the server sent, if that may do instead.
 func (l *loader) withRawHTML(ctx context.Context, d *document, saved string) string {
-	if l.Render || len(d.steps) > 0 || !d.tab.Settled() {
-		return saved
-	}
-	raw, err := d.tab.Raw(ctx)
-	if err != nil {
+	raw := l.raw(ctx, d)
+	if raw == nil {
 		return saved
 	}
 	content, err := raw.Save(withoutCredentials)

@@ -54,7 +54,7 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 	if err != nil {
 		return nil, kindError{ErrInput, err}
 	}
-	d, err := request.load(ctx, r)
+	d, err := request.load(ctx, r, isNew)
 	if err != nil {
 		return nil, err
 	}
@@ -103,15 +103,20 @@ func (s SnapshotRequest) recipe() (r *recipe.Recipe, file []byte, added bool, er
 	return r, file, added, checkExtraction(r, s.LoadOptions)
 }
 
-// load returns the page, if the recipe finds its values there.
-func (s SnapshotRequest) load(ctx context.Context, r *recipe.Recipe) (*document, error) {
+// load returns the page, if the recipe finds its values there. A new field may
+// make the recipe need a browser.
+func (s SnapshotRequest) load(ctx context.Context, r *recipe.Recipe, newField bool) (*document, error) {
 	pages := newLoader(s.LoadOptions).concealing()
 	defer pages.close()
 	d := &document{source: s.Source}
 	if err := d.parse(ctx); err != nil {
 		return nil, err
 	}
-	found, err := pages.filling(ctx, d, r)
+	var found *Extraction
+	err := pages.fill(ctx, d, r, func(result *Extraction) {
+		found = result
+		r.Render = r.Render || newField && needsBrowser(r, pages.raw(ctx, d), d.page)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +145,6 @@ func learnWritten(r *recipe.Recipe, d *document) error {
 	if len(r.Fields) == 1 && d.source.remote() {
 		r.URL = withoutCredentials(d.source.URL)
 	}
-	r.Render = r.Render || d.page.Rendered()
 	if len(r.Fixtures) > 0 {
 		d.notices = append(d.notices, fmt.Sprintf("older fixtures do not expect the field %q yet: run check --update", field.Name))
 	}

@@ -48,9 +48,13 @@ func Suggest(ctx context.Context, request SuggestRequest) (*Suggestions, error) 
 	if err != nil {
 		return nil, err
 	}
+	var raw *page.Page
 	if d.source.remote() {
 		hasList := func(p *page.Page) bool { return len(repeats.Find(p)) > 0 }
-		err = pages.live(ctx, d, hasList, func() error { return nil })
+		err = pages.live(ctx, d, hasList, func() error {
+			raw = pages.raw(ctx, d)
+			return nil
+		})
 	} else {
 		err = pages.showing(ctx, d, nil, func() error { return nil })
 	}
@@ -62,6 +66,7 @@ func Suggest(ctx context.Context, request SuggestRequest) (*Suggestions, error) 
 		if suggestion, ok := suggestion(d, list); ok {
 			pages.remember(suggestion.Recipe)
 			suggestion.Recipe.Steps = request.Steps
+			suggestion.Recipe.Render = needsBrowser(suggestion.Recipe, raw, d.page)
 			found.Lists = append(found.Lists, suggestion)
 		}
 	}
@@ -73,7 +78,7 @@ func Suggest(ctx context.Context, request SuggestRequest) (*Suggestions, error) 
 
 func suggestion(d *document, list repeats.List) (Suggestion, bool) {
 	const mostSamples = 3
-	r := &recipe.Recipe{Rows: &recipe.Rows{Selector: list.Selector}, Render: d.page.Rendered()}
+	r := &recipe.Recipe{Rows: &recipe.Rows{Selector: list.Selector}}
 	if d.source.remote() {
 		r.URL = withoutCredentials(d.source.URL)
 	}
