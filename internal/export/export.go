@@ -52,6 +52,9 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 	if len(r.Steps) > 0 {
 		p.Notices = append(p.Notices, "the recipe's steps are not exported: take them before this reads the page")
 	}
+	if r.Session != nil {
+		p.Notices = append(p.Notices, "the recipe's session is not exported: set its login and browser settings in the code")
+	}
 	if len(gaps.found) > 0 {
 		return nil, fmt.Errorf("%s %w:\n  %s", target, ErrInexpressible, strings.Join(gaps.found, "\n  "))
 	}
