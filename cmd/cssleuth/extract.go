@@ -105,6 +105,9 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if out.earlier != nil && out.earlier.Size > 0 {
 		outcome.addEarlier(out.earlier.AllOK)
+		if !out.earlier.AllOK {
+			tell(cmd, "notice: %s already held pages that are not ok; they were not read again", e.output)
+		}
 	}
 	return outcome.exit()
 }
