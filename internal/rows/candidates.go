@@ -13,6 +13,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // A candidate is a selector, and the risk that it fails on another page.
@@ -174,4 +175,32 @@ func periods(n *html.Node) []string {
 		steps = append(steps, fmt.Sprintf("%dn+%d", period, position))
 	}
 	return steps
+}
+
+// emptyKinds returns a filter against the classes that only rows without any value have,
+// such as adverts that the fields leave out.
+func emptyKinds(samples []Sample, rows recipe.Rows) (filter string) {
+	var empty [][]string
+	ofFilled := map[string]bool{}
+	for _, s := range samples {
+		starts, _ := rows.Within.Select(s.Page, rows.Selector) // a selector that fails has no rows
+		for i, row := range s.split(starts, false) {
+			classes := strings.Fields(page.Attr(starts[i], "class"))
+			if len(row) == 0 {
+				empty = append(empty, classes)
+				continue
+			}
+			for _, class := range classes {
+				ofFilled[class] = true
+			}
+		}
+	}
+	var kinds []string
+	for _, classes := range empty {
+		at := slices.IndexFunc(classes, func(class string) bool { return !ofFilled[class] && names.Classify(class).Kind == names.Semantic })
+		if at >= 0 && len(kinds) < mostCompounds && !slices.Contains(kinds, classes[at]) {
+			kinds, filter = append(kinds, classes[at]), filter+":not(."+selector.Ident(classes[at])+")"
+		}
+	}
+	return filter
 }

@@ -153,6 +153,9 @@ func Find(ctx context.Context, samples []Sample) *recipe.Rows {
 			}
 		}
 	}
+	if best != nil && !best.Siblings {
+		best.Selector += emptyKinds(samples, *best)
+	}
 	return best
 }
 
