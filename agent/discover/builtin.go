@@ -56,8 +56,10 @@ func (b *builtin) whyNot() string {
 		return "no candidate passed validation; the last: " + strings.Join(b.verdict.Problems, "; ")
 	case b.goal.Count > 0:
 		return fmt.Sprintf("no list of %d like elements holds the examples; leave out --count to see the list that does", b.goal.Count)
-	case b.goal.StandardCSS || len(b.goal.Not) > 0:
-		return "no selector gives the examples within the limits set; try without --not or --standard-css"
+	case b.goal.StandardCSS:
+		return "no selector gives the examples within the limits set; allow more than standard CSS"
+	case len(b.goal.Not) > 0:
+		return "nothing in the markup tells the examples from the excluded texts; exclude fewer"
 	}
 	return "the examples are on the page, but no one rule gives them all; check that they are values of the same field"
 }

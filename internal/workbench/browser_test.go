@@ -42,6 +42,7 @@ func TestClicksBecomeARecipeThatExtractRuns(t *testing.T) {
 	u.enter("#address", shop.URL+"/kettles"+kb.Enter)
 
 	u.pick(".name", 0)
+	u.expect(`document.querySelector("#address").value`, shop.URL+"/kettles")
 	u.expect(lit, "Steel kettle|Glass teapot|Promoted toaster|Copper kettle|Travel kettle")
 	u.pick(".name", 1, chromedp.ButtonModifiers(chromedp.ModifierShift))
 	u.pick(".name", 2)
@@ -86,6 +87,19 @@ func TestKeyboardEditingTraceAndSecondPage(t *testing.T) {
 
 	u.upload("about.html", "<h1>About us</h1><p>We sell kettles.")
 	u.expect(texts(".page-tab .badge"), "ok|missing")
+}
+
+func TestAnExampleIsUndoneAnywhereInItsMatch(t *testing.T) {
+	u := visit(t)
+	u.upload("links.html", `<h3 class="name"><a href="/1">Kettle</a></h3><h3 class="name"><a href="/2">Teapot</a></h3>`)
+	u.pick("a", 0)
+	u.expect(picture+`.querySelectorAll("h3[data-cssleuth-mark]").length`, "2")
+	u.pick("h3", 0)
+	u.expect(texts("#chips span"), "")
+
+	u.press("#add-field")
+	u.enter("#field-name", "value"+kb.Enter)
+	u.expect(texts("#name-error:not([hidden])"), "Another field has this name.")
 }
 
 func TestAnOpenedRecipeKeepsItsSettingsWhenTaught(t *testing.T) {

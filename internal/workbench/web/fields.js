@@ -18,7 +18,7 @@ export function setUpFields() {
   $("remove-field").addEventListener("click", removeField);
   $("field-name").addEventListener("input", rename);
   $("field-name").addEventListener("blur", showName);
-  $("field-name").addEventListener("keydown", (event) => event.key === "Enter" && $("example").focus());
+  $("field-name").addEventListener("keydown", (event) => event.key === "Enter" && $("name-error").hidden && $("example").focus());
   $("take").addEventListener("change", () => (state.field.take = $("take").value));
   $("example-form").addEventListener("submit", (event) => {
     event.preventDefault();

@@ -14,8 +14,12 @@ export function setUpPages() {
   onChange(render);
 }
 
+let addressed = null; // the page whose address was last put in the box
+
 function render() {
   const { page, loading, problem } = state;
+  if (page && page !== addressed && document.activeElement !== $("address")) $("address").value = /^https?:/.test(page.name) ? page.name : "";
+  addressed = page;
   $("problem").hidden = !problem;
   $("problem-text").textContent = problem;
   $("loading").hidden = !loading;

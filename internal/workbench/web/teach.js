@@ -29,6 +29,9 @@ export function intent(target, keep) {
     if (index < 0) continue;
     const values = valuesOf(field);
     const text = values.length === marks.length ? values[index] : textOf(element);
+    // The same value can be clicked on a match, or on a link or the like inside it.
+    const inner = field.examples.find((pick) => pick.text === text && placesOf(pick).some((number) => holds(element, number)));
+    if (inner) return { element, label: "Remove the example", text, act: () => forget(field, inner) };
     return keep
       ? { element, label: "Keep as an example", text, act: () => addExample({ page, text, place }) }
       : { element, label: "Exclude", text, act: () => exclude({ page, text, place }) };
@@ -37,6 +40,8 @@ export function intent(target, keep) {
   if (!text) return { element, label: "Nothing to take here", text, act: () => toast(lacks[field.take]) };
   return { element, label: `Add to ${field.name}`, text, act: () => addExample({ page, text, place: numberOf(element) }) };
 }
+
+const holds = (element, number) => element.querySelector(`[data-cssleuth="${number}"]`) !== null;
 
 const lacks = { text: "That element has no text.", href: "That is not a link.", src: "That is not an image." };
 

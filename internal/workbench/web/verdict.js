@@ -39,7 +39,8 @@ export const offerNewField = (field) =>
   h("button", { onclick: () => moveToNewField(field, field.examples.at(-1)) }, "Move the last example to a new field");
 
 // hintsOf leaves out the command line's advice on what the workbench asks in its own way.
-const hintsOf = (finding) => (finding.hints ?? []).filter((hint) => !/ --(not|all)\b/.test(hint));
+const hintsOf = (finding) => (finding.hints ?? []).filter((hint) => !/ --(not|all)\b/.test(hint))
+  .map((hint) => hint.replace(/; [^;]* --optional$/, ""));
 
 // readingOf lists what a rule does besides matching, in the recipe's words.
 function readingOf(rule) {
