@@ -124,7 +124,7 @@ func (b *Browser) Load(ctx context.Context, request Request) (*page.Page, error)
 	if err != nil {
 		return nil, err
 	}
-	tab, err := running.tab(limited, request)
+	tab, err := running.attachedTab(limited, request)
 	if err != nil {
 		return nil, err
 	}

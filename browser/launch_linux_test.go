@@ -104,3 +104,26 @@ func TestRecoversFromCrashes(t *testing.T) {
 		expect(t, p, "li", "a b")
 	}
 }
+
+// Chromium keeps a renderer ready for the next tab. If that has died, the tab never answers.
+func TestATabThatNeverAnswersIsReplaced(t *testing.T) {
+	b, folder := isolated(t)
+	site := serve(t, "")
+	freeze := func(context.Context, *browser.Tab) error {
+		for id, line := range processes(folder) {
+			if strings.Contains(line, "--type=renderer") {
+				_ = syscall.Kill(id, syscall.SIGSTOP)
+				t.Cleanup(func() { _ = syscall.Kill(id, syscall.SIGCONT) })
+			}
+		}
+		return nil
+	}
+	if _, err := b.Load(t.Context(), browser.Request{URL: site + "/list", Inspect: freeze}); err != nil {
+		t.Fatal(err)
+	}
+	p, err := b.Load(t.Context(), browser.Request{URL: site + "/list"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, p, "li", "a b")
+}

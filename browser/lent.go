@@ -30,6 +30,9 @@ func ReadTab(ctx, tab context.Context, request Request) (*page.Page, error) {
 	close(running.started)
 	t := borrowTab(running, owner.Target.TargetID, Request{URL: request.URL, Timeout: timeout, Ready: request.Ready, Open: true})
 	defer t.close()
+	if err := t.attach(limited); err != nil {
+		return nil, err
+	}
 	err := t.load(limited)
 	if errors.Is(err, ErrAddress) && t.page != nil {
 		err = nil // The caller's own tab may show a file, or a document that it wrote.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -85,7 +86,33 @@ func (t *Tab) Verify(ctx context.Context, selector string) error {
 	return nil
 }
 
-// tab returns the tab for a request, which load then opens.
+// attachLimit is how long a first tab may stay silent before another is tried.
+const attachLimit = 10 * time.Second
+
+// attachedTab returns an open tab for a request. One that was given a dead renderer
+// never answers, and no event says so.
+func (p *process) attachedTab(ctx context.Context, request Request) (*Tab, error) {
+	try := func(ctx context.Context) (*Tab, error) {
+		t, err := p.tab(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		if err := t.attach(ctx); err != nil {
+			t.close()
+			return nil, err
+		}
+		return t, nil
+	}
+	first, cancel := context.WithTimeout(ctx, attachLimit)
+	defer cancel()
+	t, err := try(first)
+	if err != nil && first.Err() != nil && ctx.Err() == nil {
+		return try(ctx)
+	}
+	return t, err
+}
+
+// tab returns the tab for a request, which attach then opens.
 func (p *process) tab(ctx context.Context, request Request) (*Tab, error) {
 	if request.Open {
 		id, err := p.findTab(ctx, request.URL)
@@ -142,14 +169,22 @@ func (t *Tab) mainFrame() cdp.FrameID {
 	return cdp.FrameID(chromedp.FromContext(t.ctx).Target.TargetID)
 }
 
-func (t *Tab) load(ctx context.Context) error {
+// attach opens the tab, or closes it if the context ends first.
+func (t *Tab) attach(ctx context.Context) error {
 	// chromedp ties a tab to the context of its first call, so that one cannot be
 	// given the deadline.
 	keep := context.AfterFunc(ctx, t.release)
 	err := chromedp.Do(t.ctx)
-	if !keep() || err != nil {
-		return cmp.Or(context.Cause(ctx), t.explain(ctx, fmt.Errorf("%w: opening a tab: %s", ErrCrashed, err.Error())))
+	switch {
+	case !keep():
+		return context.Cause(ctx)
+	case err != nil:
+		return t.explain(ctx, fmt.Errorf("%w: opening a tab: %s", ErrCrashed, err.Error()))
 	}
+	return nil
+}
+
+func (t *Tab) load(ctx context.Context) error {
 	if t.request.Open {
 		return t.run(ctx, t.read)
 	}
