@@ -56,7 +56,7 @@ func (s *search) foundList() bool {
 // server sent gives the same values and the same way on.
 func (s *search) tryRawHTML(ctx context.Context) {
 	learned := s.found.Recipe
-	if !learned.Render || s.Render || len(learned.Steps) > 0 || s.Extend != nil && s.Extend.Render {
+	if !s.maySkipBrowser() {
 		return
 	}
 	for _, d := range s.documents {
@@ -65,6 +65,13 @@ func (s *search) tryRawHTML(ctx context.Context) {
 		}
 	}
 	learned.Render, s.found.RawHTML = false, true
+}
+
+// maySkipBrowser reports whether the recipe renders only because its pages were rendered.
+func (s *search) maySkipBrowser() bool {
+	learned := s.found.Recipe
+	insists := s.Render || len(learned.Steps) > 0 || s.Extend != nil && s.Extend.Render
+	return learned.Render && !insists
 }
 
 // raw returns what the server sent for a page whose tab is open, or nil if that

@@ -36,8 +36,7 @@ func DiscoverPortrayed(ctx context.Context, request DiscoverRequest) (*Discovery
 		return nil, err
 	}
 	needsScripts := func(p *page.Page) bool { return needsBrowser(learned, sent.Page(p), p) }
-	insists := request.Render || len(learned.Steps) > 0 || request.Extend != nil && request.Extend.Render
-	if learned.Render && !insists && !slices.ContainsFunc(found.pages, needsScripts) {
+	if live.maySkipBrowser() && !slices.ContainsFunc(found.pages, needsScripts) {
 		learned.Render, found.RawHTML = false, true
 	}
 	return found, nil
