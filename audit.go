@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/mutate"
+	"github.com/cssleuth/cssleuth/internal/score/mutate"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"

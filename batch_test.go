@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/cssleuth/cssleuth/internal/browsertest"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 )
 
 // The third page of an endless list is refused once, and robots.txt forbids the sixth.

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/internal/browsertest"
-	"github.com/cssleuth/cssleuth/internal/corpus"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
+	"github.com/cssleuth/cssleuth/internal/testkit/corpus"
 )
 
 // repaired, after a suite's name, has each page go through Repair first.

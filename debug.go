@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/page"
 )
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
-	"github.com/cssleuth/cssleuth/internal/relocate"
+	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
-	"github.com/cssleuth/cssleuth/internal/rows"
+	"github.com/cssleuth/cssleuth/internal/learn/rows"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/recipe"

@@ -18,7 +18,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/fixtures"
-	"github.com/cssleuth/cssleuth/internal/browsertest"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

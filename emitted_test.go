@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/browsertest"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 )
 
 // awkwardAttribute draws an attribute that a selector cannot name without care.

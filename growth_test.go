@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/internal/corpus"
+	"github.com/cssleuth/cssleuth/internal/testkit/corpus"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 	"github.com/cssleuth/cssleuth/views"

@@ -3,7 +3,7 @@ package cssleuth
 import (
 	"errors"
 
-	"github.com/cssleuth/cssleuth/internal/netguard"
+	"github.com/cssleuth/cssleuth/internal/base/netguard"
 )
 
 // ErrForbidden means that a [Guard] refused the page's address, or one that it redirects to.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cssleuth/cssleuth/internal/inert"
+	"github.com/cssleuth/cssleuth/internal/load/inert"
 	"github.com/cssleuth/cssleuth/page"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/sent"
+	"github.com/cssleuth/cssleuth/internal/load/sent"
 	"github.com/cssleuth/cssleuth/page"
 )
 

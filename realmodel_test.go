@@ -11,7 +11,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/agent/llm"
-	"github.com/cssleuth/cssleuth/internal/corpus"
+	"github.com/cssleuth/cssleuth/internal/testkit/corpus"
 )
 
 // A modelScore adds up the runs of one policy.

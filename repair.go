@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent/llm"
-	"github.com/cssleuth/cssleuth/internal/referee"
-	"github.com/cssleuth/cssleuth/internal/relocate"
+	"github.com/cssleuth/cssleuth/internal/repair/referee"
+	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/fixtures"
-	"github.com/cssleuth/cssleuth/internal/relocate"
-	"github.com/cssleuth/cssleuth/internal/rows"
+	"github.com/cssleuth/cssleuth/internal/learn/rows"
+	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"

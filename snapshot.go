@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/fixtures"
-	"github.com/cssleuth/cssleuth/internal/atomicfile"
-	"github.com/cssleuth/cssleuth/internal/relocate"
+	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )

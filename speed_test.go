@@ -16,7 +16,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/internal/corpus"
+	"github.com/cssleuth/cssleuth/internal/testkit/corpus"
 	"github.com/cssleuth/cssleuth/page"
 )
 

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/cssleuth/cssleuth/internal/browsertest"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/cssleuth/cssleuth/internal/relocate"
-	"github.com/cssleuth/cssleuth/internal/repeats"
+	"github.com/cssleuth/cssleuth/internal/repair/relocate"
+	"github.com/cssleuth/cssleuth/internal/synth/repeats"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )

@@ -1,7 +1,7 @@
 package cssleuth
 
 import (
-	"github.com/cssleuth/cssleuth/internal/obstacle"
+	"github.com/cssleuth/cssleuth/internal/load/obstacle"
 	"github.com/cssleuth/cssleuth/page"
 )
 

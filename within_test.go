@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/internal/browsertest"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
 // TraceText returns an [Options.OnEvent] that writes events to w for a person

@@ -7,7 +7,7 @@ import (
 	"net"
 	"net/url"
 
-	"github.com/cssleuth/cssleuth/internal/netguard"
+	"github.com/cssleuth/cssleuth/internal/base/netguard"
 )
 
 // socksFailure is all that Chromium says of a connection that Dial did not make.

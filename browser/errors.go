@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cssleuth/cssleuth/internal/netguard"
+	"github.com/cssleuth/cssleuth/internal/base/netguard"
 )
 
 // The ways in which a load or a fetch fails. A cancelled one returns the cause

@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"github.com/cssleuth/cssleuth/internal/netguard"
+	"github.com/cssleuth/cssleuth/internal/base/netguard"
 )
 
 // maxScratchPath leaves room for Chromium's socket, whose path has 107 bytes at most.

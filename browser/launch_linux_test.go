@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/browsertest"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/page"
 )
 

@@ -13,7 +13,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"github.com/cssleuth/cssleuth/internal/netguard"
+	"github.com/cssleuth/cssleuth/internal/base/netguard"
 )
 
 // A navigation follows the top frame from document to document, so that the

@@ -21,7 +21,7 @@ import (
 	"github.com/chromedp/chromedp/remote"
 
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/browsertest"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/page"
 )
 

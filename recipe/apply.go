@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cssleuth/cssleuth/internal/rowindex"
+	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	"github.com/cssleuth/cssleuth/page"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/jsonpath"
-	"github.com/cssleuth/cssleuth/internal/shape"
+	"github.com/cssleuth/cssleuth/internal/base/jsonpath"
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/page"
 )
 

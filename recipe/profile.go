@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/cssleuth/cssleuth/internal/shape"
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
 )
 
 // A Profile describes the values that a rule was learned from. A part that is

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/jsonpath"
+	"github.com/cssleuth/cssleuth/internal/base/jsonpath"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 )

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cssleuth/cssleuth/internal/fold"
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/page"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/selector"
-	"github.com/cssleuth/cssleuth/internal/terminal"
 	"github.com/cssleuth/cssleuth/page"
 )
 

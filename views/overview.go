@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cssleuth/cssleuth/internal/repeats"
-	"github.com/cssleuth/cssleuth/internal/terminal"
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
+	"github.com/cssleuth/cssleuth/internal/synth/repeats"
 	"github.com/cssleuth/cssleuth/page"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/views"
 )

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/page"
 )
 

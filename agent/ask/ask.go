@@ -19,7 +19,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/prompt"
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 )
 
 // A Source is data that can be queried in a language of its own.

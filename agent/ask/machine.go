@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent"
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 )
 
 // An answer is legal only after a query, or a model would answer from the schema's samples.

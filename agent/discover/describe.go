@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cssleuth/cssleuth/agent"
-	"github.com/cssleuth/cssleuth/internal/fold"
+	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 	"github.com/cssleuth/cssleuth/views"

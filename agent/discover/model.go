@@ -10,8 +10,8 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/internal/synth"
-	"github.com/cssleuth/cssleuth/internal/tokens"
 )
 
 // ErrModel means that the model could not be reached, or refused the request.

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth/agent/llm"
-	"github.com/cssleuth/cssleuth/internal/llmtest"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/internal/synth"
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

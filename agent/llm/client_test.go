@@ -12,7 +12,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
-	"github.com/cssleuth/cssleuth/internal/llmtest"
+	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
 func TestComplete(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent"
-	"github.com/cssleuth/cssleuth/internal/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 )
 
 // Descriptions are texts for a model, under "action" or "action.argument". Those

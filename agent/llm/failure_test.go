@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cssleuth/cssleuth/agent/llm"
-	"github.com/cssleuth/cssleuth/internal/llmtest"
+	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
 func TestPassingFailures(t *testing.T) {

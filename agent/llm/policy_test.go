@@ -19,9 +19,9 @@ import (
 	"github.com/cssleuth/cssleuth/agent/call"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/prompt"
-	"github.com/cssleuth/cssleuth/internal/llmtest"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/internal/selector"
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
 const task = "Find the kettle's price."

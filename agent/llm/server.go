@@ -17,7 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cssleuth/cssleuth/agent/call"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/cssleuth/cssleuth/internal/atomicfile"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
 const tapeVersion = 1

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent"
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/solver"
-	"github.com/cssleuth/cssleuth/internal/llmtest"
+	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
 func scripted(t *testing.T, replies ...llmtest.Reply) (agent.Policy, *llmtest.Server) {

@@ -11,7 +11,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/prompt"
 	"github.com/cssleuth/cssleuth/agent/thought"
-	"github.com/cssleuth/cssleuth/internal/llmtest"
+	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
 var errBroken = errors.New("broken")

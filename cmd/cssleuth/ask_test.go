@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/cssleuth/cssleuth/internal/llmtest"
+	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
 // TestAsk runs testdata/ask with a scripted model at $MODEL. The script takes

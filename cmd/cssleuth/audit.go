@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/internal/output"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 )
 
 func newAuditCommand() *cobra.Command {

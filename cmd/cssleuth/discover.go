@@ -10,7 +10,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/discover"
-	"github.com/cssleuth/cssleuth/internal/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/discover"
-	"github.com/cssleuth/cssleuth/internal/output"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 )
 
 func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) error {

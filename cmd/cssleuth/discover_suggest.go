@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/internal/output"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 )
 
 func (d *discoverCommand) runSuggest(cmd *cobra.Command, args []string) error {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cssleuth/cssleuth/internal/export"
-	"github.com/cssleuth/cssleuth/internal/output"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/format/export"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/output"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

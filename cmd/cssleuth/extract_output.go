@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/cssleuth/cssleuth/internal/output"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

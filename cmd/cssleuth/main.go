@@ -17,7 +17,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/solver"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/mcpserver"
+	"github.com/cssleuth/cssleuth/internal/serve/mcpserver"
 )
 
 func newMCPCommand() *cobra.Command {

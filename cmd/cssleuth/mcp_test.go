@@ -15,8 +15,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/cssleuth/cssleuth/internal/browsertest"
-	"github.com/cssleuth/cssleuth/internal/tokens"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 )
 
 // An assistant is the SDK's client, connected to the real command.

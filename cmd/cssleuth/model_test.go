@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/internal/llmtest"
+	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
 // discoverKettles runs discover on a sample page, with a server and a key in the environment.

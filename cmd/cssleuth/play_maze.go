@@ -14,7 +14,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/maze"
 	"github.com/cssleuth/cssleuth/agent/solver"
-	"github.com/cssleuth/cssleuth/internal/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 )
 
 type mazeCommand struct {

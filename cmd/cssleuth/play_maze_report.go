@@ -7,8 +7,8 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/maze"
-	"github.com/cssleuth/cssleuth/internal/output"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 )
 
 type mazeReport struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/solver"
 	"github.com/cssleuth/cssleuth/agent/tictactoe"
-	"github.com/cssleuth/cssleuth/internal/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 )
 
 type ticTacToeCommand struct {

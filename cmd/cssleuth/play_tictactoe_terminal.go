@@ -13,8 +13,8 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/tictactoe"
-	"github.com/cssleuth/cssleuth/internal/output"
-	"github.com/cssleuth/cssleuth/internal/terminal"
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 )
 
 // seatBob chooses the opponent, and shows the games to whoever watches or plays.

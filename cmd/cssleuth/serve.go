@@ -15,7 +15,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/server"
+	"github.com/cssleuth/cssleuth/internal/serve/server"
 )
 
 const tokenVariable = "CSSLEUTH_TOKEN"

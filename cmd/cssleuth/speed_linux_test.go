@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cssleuth/cssleuth/internal/corpus"
+	"github.com/cssleuth/cssleuth/internal/testkit/corpus"
 )
 
 // A footprint is what the kernel charged to one run of the program.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cssleuth/cssleuth/agent"
-	"github.com/cssleuth/cssleuth/internal/output"
+	"github.com/cssleuth/cssleuth/internal/format/output"
 )
 
 // A traceFlag is the form in which steps are shown, or "".

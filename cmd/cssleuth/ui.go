@@ -14,8 +14,8 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/internal/server"
-	"github.com/cssleuth/cssleuth/internal/workbench"
+	"github.com/cssleuth/cssleuth/internal/serve/server"
+	"github.com/cssleuth/cssleuth/internal/serve/workbench"
 	"github.com/cssleuth/cssleuth/page"
 )
 

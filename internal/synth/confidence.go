@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cssleuth/cssleuth/internal/mutate"
-	"github.com/cssleuth/cssleuth/internal/shape"
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
+	"github.com/cssleuth/cssleuth/internal/score/mutate"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/kin"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )

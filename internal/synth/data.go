@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cssleuth/cssleuth/internal/jsonpath"
-	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/base/jsonpath"
+	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/page"
 )
 

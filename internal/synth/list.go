@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/fold"
-	"github.com/cssleuth/cssleuth/internal/kin"
-	"github.com/cssleuth/cssleuth/internal/shape"
+	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
 )
 
 // The distances from the examples that part a list's members from the rest.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
 )
 

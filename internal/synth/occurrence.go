@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/fold"
-	"github.com/cssleuth/cssleuth/internal/kin"
-	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/page"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cssleuth/cssleuth/internal/names"
+	"github.com/cssleuth/cssleuth/internal/dom/names"
 )
 
 const (

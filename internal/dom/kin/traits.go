@@ -1,0 +1,140 @@
+package kin
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// Traits remembers what has been worked out about elements. The zero value is
+// ready to use, by one goroutine.
+type Traits struct {
+	// AcrossScopes lets elements of different frames or shadow roots be kin.
+	AcrossScopes bool
+
+	byNode   map[*html.Node]*trait
+	byMarkup map[markup]*trait
+	lineups  map[lineupKey]map[*html.Node]int
+}
+
+// A trait is what an element's markup says about its kind.
+type trait struct {
+	names    []string // those that elements of one kind have in common
+	semantic bool     // one of them says what the element is
+	aside    bool
+	advert   bool
+}
+
+type markup struct {
+	tag                       atom.Atom
+	class, id, itemprop, role string
+}
+
+type lineupKey struct {
+	parent     *html.Node
+	tag, names string
+}
+
+// Aside reports whether an element is marked as standing around the content:
+// navigation, a sidebar, an advert.
+func (ts *Traits) Aside(n *html.Node) bool { return ts.of(n).aside }
+
+func (ts *Traits) of(n *html.Node) *trait {
+	if t, known := ts.byNode[n]; known {
+		return t
+	}
+	if ts.byNode == nil {
+		ts.byNode, ts.byMarkup = map[*html.Node]*trait{}, map[markup]*trait{}
+	}
+	m := markup{n.DataAtom, page.Attr(n, "class"), page.Attr(n, "id"), page.Attr(n, "itemprop"), page.Attr(n, "role")}
+	t, known := ts.byMarkup[m]
+	if !known {
+		t = m.trait()
+		ts.byMarkup[m] = t
+	}
+	ts.byNode[n] = t
+	return t
+}
+
+func (m markup) trait() *trait {
+	t := &trait{aside: m.tag == atom.Nav || m.tag == atom.Aside || m.tag == atom.Footer ||
+		m.role == "navigation" || m.role == "complementary" || m.role == "contentinfo"}
+	// A crossed-out price is as little part of a list as an advert.
+	t.advert = m.tag == atom.Del || m.tag == atom.S || m.tag == atom.Strike
+	if m.tag == atom.Body || m.tag == atom.Html {
+		return t
+	}
+	mark := func(name string) {
+		// A long name mentions things ("content-sidebar-wrap") more often than it is one.
+		if words := names.Words(name); len(words) <= 3 && !slices.Contains(words, "content") {
+			t.aside = t.aside || slices.ContainsFunc(words, names.Aside)
+			t.advert = t.advert || slices.ContainsFunc(words, names.Advert)
+		}
+	}
+	for class := range strings.FieldsSeq(m.class) {
+		switch name := names.Classify(class); name.Kind {
+		case names.State, names.PerRecord:
+		case names.Hashed:
+			t.names, t.semantic = append(t.names, class), true
+		case names.Semantic:
+			mark(class)
+			t.semantic = true
+			fallthrough
+		default:
+			t.names = append(t.names, class)
+		}
+	}
+	mark(m.id)
+	if m.itemprop != "" {
+		t.names, t.semantic = append(t.names, "="+m.itemprop), true
+	}
+	slices.Sort(t.names)
+	t.names = slices.Compact(t.names)
+	return t
+}
+
+// shared counts the element's names that are among the given ones.
+func (t *trait) shared(among []string) int {
+	count := 0
+	for _, name := range t.names {
+		if slices.Contains(among, name) {
+			count++
+		}
+	}
+	return count
+}
+
+// place returns an element's position, from 1, among the siblings that have its
+// tag and the given names, and how many those are.
+// An element that lacks the names is alone.
+func (ts *Traits) place(n *html.Node, required []string) (place, count int) {
+	if n.Parent == nil {
+		return 1, 1
+	}
+	if n.DataAtom == atom.Td {
+		required = nil // a column is a column, whatever its cells are called
+	}
+	key := lineupKey{n.Parent, n.Data, strings.Join(required, " ")}
+	lineup, known := ts.lineups[key]
+	if !known {
+		lineup = map[*html.Node]int{}
+		for sibling := range n.Parent.ChildNodes() {
+			if sibling.Type == html.ElementNode && sibling.Data == n.Data && ts.of(sibling).shared(required) == len(required) {
+				lineup[sibling] = len(lineup) + 1
+			}
+		}
+		if ts.lineups == nil {
+			ts.lineups = map[lineupKey]map[*html.Node]int{}
+		}
+		ts.lineups[key] = lineup
+	}
+	if place = lineup[n]; place == 0 {
+		return 1, 1
+	}
+	return place, len(lineup)
+}

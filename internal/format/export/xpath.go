@@ -1,0 +1,123 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+const wholeText = "normalize-space(.)"
+
+// Expressions is a recipe in XPath 1.0.
+type Expressions struct {
+	// Rows locates the records, if the recipe has any.
+	Rows   string       `json:"rows,omitempty"`
+	Fields []Expression `json:"fields"`
+}
+
+// An Expression is a field in XPath 1.0, which cannot make a list of strings. So
+// Value is evaluated on each of Nodes, and empty results are left out. With rows,
+// Nodes is evaluated on each row, and the first value counts.
+type Expression struct {
+	Name  string `json:"name"`
+	Nodes string `json:"nodes"`
+	Value string `json:"value"`
+}
+
+func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []string) {
+	x := locator{gaps: gaps}
+	all = new(Expressions)
+	if r.Rows != nil {
+		gaps.place = "rows"
+		all.Rows = x.oneLine(x.onPage(r.Rows.Selector))
+		if r.Rows.Siblings {
+			gaps.add("siblings: XPath 1.0 cannot stop at the next row; use another target")
+		}
+		notices = append(notices, "where rows nest, the outer one also gets the inner one's values")
+	}
+	for _, f := range r.Fields {
+		gaps.enter(f)
+		var nodes string
+		if r.Rows == nil || f.Page {
+			nodes = x.onPage(f.Selector)
+		} else {
+			nodes = "descendant-or-self::*[" + x.anyOf(tree(f.Selector)) + "]"
+		}
+		value := x.value(f.Rule)
+		x.oneLine(nodes + value)
+		all.Fields = append(all.Fields, Expression{f.Name, nodes, value})
+	}
+	if slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return f.Attribute == "" && f.Read != recipe.FollowingText }) {
+		notices = append(notices, "where a match holds blocks, <br> or scripts, XPath adds no space between them and keeps the scripts' text")
+	}
+	if slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return f.Read == recipe.FollowingText }) {
+		notices = append(notices, "XPath reads following text only up to a comment")
+	}
+	parser := "these assume a browser's tree: lxml also matches inside <template> and <noscript>"
+	if needsTbody(r) {
+		parser += ", and adds no tbody to a table"
+	}
+	notices = append(notices, parser)
+	if r.Render {
+		notices = append(notices, "evaluate these on the page after its scripts have run")
+	}
+	return all, append(notices, "XPath does not trim no-break spaces, or match them with a space in after or before")
+}
+
+func (x locator) value(rule recipe.Rule) string {
+	refuse := func(used bool, setting, ability string) {
+		if used {
+			x.gaps.add("%s: XPath 1.0 cannot %s; use another target", setting, ability)
+		}
+	}
+	refuse(rule.Read == recipe.OwnText, "read: own-text", "join text nodes")
+	refuse(rule.Read == recipe.Lines, "read: lines", "split a text")
+	refuse(rule.Omit != "", "omit", "leave out part of a text")
+	refuse(rule.JSON != "", "json", "read JSON")
+	refuse(rule.Absolute, "absolute", "resolve a link")
+	refuse(rule.Pattern != "", "pattern", "run a regular expression")
+
+	value := wholeText
+	if rule.Attribute != "" {
+		value = "normalize-space(" + nameTest("@", strings.ToLower(rule.Attribute)) + ")"
+	} else if rule.Read == recipe.FollowingText {
+		value = "normalize-space(following-sibling::node()[self::* or self::text()][1]/self::text())"
+	}
+	if rule.After != "" {
+		value = "substring-after(" + value + ", " + xpathString(rule.After) + ")"
+	}
+	if rule.Before != "" {
+		// The second part is all of the text if the marker is absent, and else none of it.
+		value = fmt.Sprintf("concat(substring-before(%s, %s), substring(%[1]s, 1 div not(contains(%[1]s, %[2]s))))", value, xpathString(rule.Before))
+	}
+	if rule.After != "" || rule.Before != "" {
+		value = "normalize-space(" + value + ")"
+	}
+	return value
+}
+
+// oneLine refuses what could be printed only by escaping it.
+func (x locator) oneLine(expression string) string {
+	if terminal.Line(expression) != expression || strings.Contains(expression, "\t") {
+		x.gaps.add("a text has a line break, tab or control character, and XPath 1.0 has no escapes; use another target")
+	}
+	return expression
+}
+
+// table has a line for the rows and each field, or a lone field's bare expression.
+func (e *Expressions) table() string {
+	if e.Rows == "" && len(e.Fields) == 1 && e.Fields[0].Value == wholeText {
+		return e.Fields[0].Nodes + "\n"
+	}
+	var b strings.Builder
+	if e.Rows != "" {
+		fmt.Fprintf(&b, "(rows)\t%s\n", e.Rows)
+	}
+	for _, f := range e.Fields {
+		fmt.Fprintf(&b, "%s\t%s\t%s\n", terminal.Line(f.Name), f.Nodes, f.Value)
+	}
+	return b.String()
+}

@@ -1,0 +1,159 @@
+// Package relocate finds a field again on a page that has changed, by how far
+// each element resembles what the recipe remembers. It is pure.
+package relocate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+const (
+	// enough is the score from which a candidate may be the field.
+	enough = 4.0
+	// lead is how far it must be ahead of any that has other values.
+	lead = 0.4
+	// maxCandidates is how many are returned.
+	maxCandidates = 5
+)
+
+// A Candidate is an element, or for a list a set of like ones, that may be the field.
+type Candidate struct {
+	Values []string
+	// Path names the first element and its nearest ancestors.
+	Path    string
+	Score   float64
+	Reasons []string
+
+	likeness likeness
+	node     *html.Node
+}
+
+// Vouched reports whether the values themselves, and not only the markup, speak for it.
+func (c Candidate) Vouched() bool { return c.likeness[oldValue]+c.likeness[statedValue] >= 0.5 }
+
+// Plausible reports whether the evidence would do, if there were no rival.
+func (c Candidate) Plausible() bool { return c.Score >= enough }
+
+// Choose returns the candidate that is clearly the field, or says why none is.
+func Choose(candidates []Candidate) (Candidate, error) {
+	switch {
+	case len(candidates) == 0:
+		return Candidate{}, errors.New("nothing on the page resembles it")
+	case !candidates[0].Plausible():
+		return Candidate{}, fmt.Errorf("it seems to be gone: the likest is %.60q at %s, on weak evidence", candidates[0].Values[0], candidates[0].Path)
+	case len(candidates) > 1 && candidates[0].Score-candidates[1].Score < lead:
+		return Candidate{}, fmt.Errorf("it could as well be %.60q as %.60q", candidates[0].Values[0], candidates[1].Values[0])
+	}
+	return candidates[0], nil
+}
+
+// wanted is all that is known of the field.
+type wanted struct {
+	portrait
+	many   bool
+	count  int
+	length [2]int
+	signs  string
+	stated []string
+	// label is the gist of the label that the old rule relied on.
+	label      string
+	sameRecord bool
+	// place is the name of the element's container, if the page still has that.
+	place string
+}
+
+func newWanted(field recipe.Field, s *survey, stated []string) *wanted {
+	w := &wanted{portrait: newPortrait(field.Remembered), stated: stated}
+	w.count, w.length, w.signs = len(w.Values), [2]int{len(w.Values[0]), len(w.Values[0])}, signsOf(w.Values[0])
+	if field.Profile != nil && field.Profile.Length[1] > 0 {
+		w.count, w.length = max(field.Profile.Count[1], w.count), field.Profile.Length
+	}
+	w.many, w.label = IsList(field), shape.Gist(field.After)
+	if field.Profile != nil && field.Profile.Label != "" {
+		w.label = shape.Gist(field.Profile.Label)
+	}
+	w.sameRecord = w.Title == "" || overlap(shape.Words(w.Title), shape.Words(s.title)) >= 0.7
+	if at := slices.IndexFunc(w.names[1:], func(n []string) bool { return len(n) > 0 }); at >= 0 {
+		if name := w.names[at+1][0]; slices.ContainsFunc(s.spots, func(at *spot) bool { return hasName(at.node, name) }) {
+			w.place = name
+		}
+	}
+	return w
+}
+
+// IsList reports whether a field was learned with several different values on a page.
+func IsList(field recipe.Field) bool {
+	return field.Remembered != nil && len(slices.Compact(slices.Clone(field.Remembered.Values))) > 1
+}
+
+func hasName(n *html.Node, name string) bool {
+	return strings.Contains(page.Attr(n, "id")+page.Attr(n, "class"), name) && slices.Contains(namesOf(n), name)
+}
+
+// Rank returns the likeliest candidates for a field, best first. No two have
+// the same values, or are part of one another.
+func Rank(field recipe.Field, p *page.Page) []Candidate {
+	if field.Remembered == nil || len(field.Remembered.Values) == 0 {
+		return nil
+	}
+	stated := field.Stated(p)
+	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
+	var candidates []Candidate
+	for scope := range scopes(p) {
+		s := newSurvey(scope)
+		candidates = append(candidates, s.candidates(field.Rule, newWanted(field, s, stated), matches)...)
+	}
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
+	var best []Candidate
+	for _, c := range candidates {
+		if len(best) < maxCandidates && !slices.ContainsFunc(best, c.repeats) {
+			c.Reasons = c.likeness.reasons()
+			best = append(best, c)
+		}
+	}
+	return best
+}
+
+func (c Candidate) repeats(other Candidate) bool {
+	return slices.Equal(c.Values, other.Values) || kin.Contains(c.node, other.node) || kin.Contains(other.node, c.node)
+}
+
+func (s *survey) candidates(rule recipe.Rule, w *wanted, matches []recipe.Match) []Candidate {
+	matched := map[*spot]bool{}
+	for _, m := range matches {
+		if at := s.byNode[m.Node]; at != nil {
+			matched[s.innermost(at)] = true
+		}
+	}
+	var candidates []Candidate
+	for _, g := range s.groups(rule, w) {
+		at := g.spots[0]
+		now := newPortrait(s.describe(at))
+		c := Candidate{Values: g.values, Path: now.Path, node: at.node}
+		c.likeness.compareMarkup(w.portrait, now)
+		c.likeness.compareValues(w, g.values)
+		if w.label != "" && !strings.Contains(shape.Gist(now.Label+page.Text(at.node)), w.label) {
+			c.likeness[otherLabel], c.likeness[sameLabel] = 1, 0
+		}
+		c.likeness[setAside], c.likeness[notShown] = one(at.aside), one(at.hidden)
+		c.likeness[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
+		// Another product, in a sidebar, may well cost the same.
+		c.likeness[byChance] = one(at.aside && w.signs != "")
+		if matched[at] {
+			c.likeness[passedOver] = 0
+		}
+		c.Score = c.likeness.score()
+		candidates = append(candidates, c)
+	}
+	return candidates
+}

@@ -1,0 +1,145 @@
+package relocate
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// How much a memory holds.
+const (
+	keptValues     = 3
+	keptCharacters = 120
+	keptLevels     = 6
+	keptNames      = 3
+	keptNeighbours = 10
+)
+
+// Remember describes a rule's matches on a page. Without matches it returns nil.
+func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
+	if len(matches) == 0 {
+		return nil
+	}
+	var s *survey
+	for scope := range scopes(p) {
+		if kin.Contains(scope.Root(), matches[0].Node) {
+			s = newSurvey(scope)
+			break
+		}
+	}
+	if s == nil {
+		return nil
+	}
+	at := s.byNode[matches[0].Node]
+	m := s.describe(s.innermost(at))
+	m.Title, m.Neighbours = shorten(s.title), s.neighbours(at, matches)
+	for _, match := range matches[:min(len(matches), keptValues)] {
+		m.Values = append(m.Values, shorten(match.Value))
+	}
+	return m
+}
+
+// scopes yields a page, then its frames and shadow roots at any depth.
+func scopes(p *page.Page) iter.Seq[*page.Page] {
+	return func(yield func(*page.Page) bool) {
+		for queue := []*page.Page{p}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			for _, inner := range queue[0].Inner() {
+				queue = append(queue, inner)
+			}
+		}
+	}
+}
+
+func shorten(text string) string { return fmt.Sprintf("%.*s", keptCharacters, text) }
+
+func (s *survey) describe(at *spot) *recipe.Memory {
+	var steps, words []string
+	wrappers := len(s.wrappers(at))
+	for n := at.node; n.Type == html.ElementNode && n.DataAtom != atom.Body && len(steps) < keptLevels; n = n.Parent {
+		step, own := n.Data, namesOf(n)
+		for _, name := range own[:min(len(own), keptNames)] {
+			step += "." + name
+		}
+		if n.DataAtom == atom.Td {
+			step += fmt.Sprintf(":%d", column(n))
+		}
+		if len(steps) < wrappers {
+			words = append(words, attributeWords(n)...)
+		}
+		steps = append(steps, step)
+	}
+	slices.Reverse(steps)
+	slices.Sort(words)
+	return &recipe.Memory{
+		Path: strings.Join(steps, " > "), Attributes: strings.Join(slices.Compact(words), " "),
+		Label: s.label(at), Position: at.first - s.heading,
+	}
+}
+
+// namesOf returns the id and classes that may say what an element is.
+func namesOf(n *html.Node) []string {
+	var kept []string
+	for text := range strings.FieldsSeq(page.Attr(n, "id") + " " + page.Attr(n, "class")) {
+		switch name := names.Classify(text); {
+		case strings.ContainsAny(text, ".:>"):
+		case name.Kind == names.Semantic:
+			kept = append(kept, text)
+		case name.Kind == names.Hashed:
+			kept = append(kept, name.Stem)
+		}
+	}
+	return kept
+}
+
+func attributeWords(n *html.Node) []string {
+	var words []string
+	for _, a := range n.Attr {
+		switch {
+		case names.Vocabulary(a.Key) && a.Key != "itemtype", a.Key == "title" && len(a.Val) < 20:
+			words = append(words, names.Words(a.Val)...)
+		case a.Key == "href":
+			// The folders of a link are the site's; its last part is the record's.
+			if _, path, absolute := strings.Cut(a.Val, "//"); absolute {
+				_, a.Val, _ = strings.Cut(path, "/")
+			}
+			path, _, _ := strings.Cut(a.Val, "?")
+			if folder, _, more := strings.Cut(strings.Trim(path, "/"), "/"); more && len(folder) < 20 {
+				words = append(words, names.Words(folder)...)
+			}
+		}
+	}
+	return slices.DeleteFunc(words, func(word string) bool { return !unicode.IsLetter([]rune(word)[0]) })
+}
+
+// neighbours lists the names of the nearest elements that are no part of the field.
+func (s *survey) neighbours(at *spot, matches []recipe.Match) string {
+	const reach = 60 // elements on each side
+	own := map[string]bool{}
+	for _, match := range matches[:min(len(matches), reach)] {
+		for _, n := range slices.Concat([]*html.Node{match.Node}, slices.Collect(match.Node.Ancestors()), slices.Collect(match.Node.Descendants())) {
+			for _, name := range namesOf(n) {
+				own[name] = true
+			}
+		}
+	}
+	var found []string
+	index := slices.Index(s.spots, at)
+	for step := 2; step < 2*reach && len(found) < keptNeighbours; step++ {
+		if i := index + step/2*(1-step%2*2); i >= 0 && i < len(s.spots) && s.spots[i].size > 0 {
+			if theirs := slices.DeleteFunc(namesOf(s.spots[i].node), func(name string) bool { return own[name] }); len(theirs) > 0 {
+				own[theirs[0]], found = true, append(found, theirs[0])
+			}
+		}
+	}
+	return strings.Join(found, " ")
+}

@@ -1,0 +1,87 @@
+package mcpserver
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/base/tokens"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+const discoverHelp = `Find a validated CSS selector for each field from example texts. One example means that value alone, two or more their whole list. A confidence of 0.8 or more is expected to hold on the site's other pages. Gives a recipe handle for extract.`
+
+// A discovery shows this many values of each field, each of at most this many tokens.
+const sampleValues, sampleTokens = 3, 30
+
+type trainingPage struct {
+	Page     string            `json:"page" jsonschema:"handle from open"`
+	Examples cssleuth.Examples `json:"examples" jsonschema:"texts by field name, as {\"name\": [\"Steel kettle\", \"Glass teapot\"]}"`
+}
+
+type discoverInput struct {
+	trainingPage
+	Also []trainingPage `json:"also,omitempty" jsonschema:"more pages that the selectors must hold on"`
+	goalInput
+	Target bool `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on"`
+	YAML   bool `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
+}
+
+type discovered struct {
+	Recipe  string             `json:"recipe"`
+	Fields  map[string]finding `json:"fields"`
+	Rows    string             `json:"rows,omitempty" jsonschema:"selector of each record"`
+	Render  bool               `json:"render,omitempty" jsonschema:"learned after the page's scripts ran"`
+	Notices []string           `json:"notices,omitempty"`
+	YAML    string             `json:"yaml,omitempty"`
+}
+
+type finding struct {
+	recipe.Rule
+	Standard   bool     `json:"standard"`
+	Confidence float64  `json:"confidence"`
+	Count      int      `json:"count"`
+	Sample     []string `json:"sample"`
+	Warnings   []string `json:"warnings,omitempty"`
+}
+
+func (s *server) discover(ctx context.Context, in discoverInput) (discovered, error) {
+	request := cssleuth.DiscoverRequest{
+		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, LoadOptions: s.Load,
+	}
+	for _, training := range slices.Insert(in.Also, 0, in.trainingPage) {
+		source, err := s.snapshot(training.Page)
+		if err != nil {
+			return discovered{}, err
+		}
+		request.Pages = append(request.Pages, cssleuth.TrainingPage{Source: source, Examples: training.Examples})
+	}
+	found, err := cssleuth.Discover(ctx, request)
+	if err != nil {
+		return discovered{}, err
+	}
+	answer := discovered{Recipe: s.recipes.put(found.Recipe), Fields: map[string]finding{}, Render: found.Recipe.Render, Notices: found.Notices}
+	for name, f := range found.Fields {
+		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints)}
+	}
+	if found.Recipe.Rows != nil {
+		answer.Rows = found.Recipe.Rows.Selector
+	}
+	if in.YAML {
+		text, err := found.Recipe.Marshal()
+		answer.YAML = string(text)
+		return answer, err
+	}
+	return answer, nil
+}
+
+func sample(values []string) []string {
+	shown := []string{}
+	for _, value := range values[:min(len(values), sampleValues)] {
+		if short := tokens.Truncate(value, sampleTokens); short != value {
+			value = short + "…"
+		}
+		shown = append(shown, value)
+	}
+	return shown
+}

@@ -1,0 +1,161 @@
+package workbench
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/internal/format/export"
+	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/load/sent"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+type fileRequest struct {
+	Recipe  *recipe.Recipe    `json:"recipe"`
+	Sources []cssleuth.Source `json:"sources,omitempty"`
+	// As is recipe, csv, fixture or a target of export.
+	As string `json:"as"`
+}
+
+type download struct {
+	Name  string   `json:"name"`
+	Type  string   `json:"type"`
+	Data  []byte   `json:"data"`
+	Notes []string `json:"notes"`
+}
+
+func file(ctx context.Context, request fileRequest) (*download, error) {
+	if request.Recipe == nil {
+		return nil, badInput("the request has no recipe")
+	}
+	request.Recipe.Fixtures = nil // They name files beside the recipe's old place.
+	d := &download{Name: "recipe", Notes: []string{}}
+	if len(request.Sources) > 0 {
+		d.Name = stem(request.Sources[0])
+	}
+	var err error
+	switch request.As {
+	case "recipe":
+		d.Name, d.Type = d.Name+".yaml", "application/yaml"
+		d.Data, err = request.Recipe.Marshal()
+	case "csv":
+		d.Name, d.Type = d.Name+".csv", "text/csv"
+		err = d.table(ctx, request)
+	case "fixture":
+		err = d.archive(ctx, request)
+	default:
+		err = d.program(request)
+	}
+	return d, err
+}
+
+func (d *download) program(request fileRequest) error {
+	program, err := export.Write(request.Recipe, request.As)
+	if err != nil {
+		return inputError{err}
+	}
+	d.Name += map[string]string{"playwright": "_playwright.py", "scrapy": "_spider.py", "js": ".js", "xpath": ".xpath.txt"}[request.As]
+	d.Type, d.Data, d.Notes = "text/plain", []byte(program.Code), append(d.Notes, program.Notices...)
+	return nil
+}
+
+// each calls visit with what the recipe finds on each page.
+func (r fileRequest) each(ctx context.Context, visit func(cssleuth.Source, *cssleuth.Extraction) error) error {
+	if len(r.Sources) == 0 {
+		return badInput("a %s file needs a page: open one first", r.As)
+	}
+	for _, source := range r.Sources {
+		found, err := extract(ctx, *r.Recipe, source)
+		if err == nil {
+			err = visit(source, found)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *download) table(ctx context.Context, request fileRequest) error {
+	var options output.Options
+	for _, field := range request.Recipe.Fields {
+		options.Fields = append(options.Fields, field.Name)
+	}
+	var out bytes.Buffer
+	table, err := output.New(&out, "csv", options)
+	if err != nil {
+		return inputError{err}
+	}
+	err = request.each(ctx, func(source cssleuth.Source, found *cssleuth.Extraction) error {
+		if found.Status != cssleuth.StatusOK {
+			d.Notes = append(d.Notes, fmt.Sprintf("%s is %s: %s", source.String(), found.Status, strings.Join(found.Notices, "; ")))
+		}
+		return table.Write(found)
+	})
+	err = errors.Join(err, table.Close())
+	d.Data = out.Bytes()
+	return err
+}
+
+// archive packs the recipe with each page that has its values.
+func (d *download) archive(ctx context.Context, request fileRequest) error {
+	folder, err := os.MkdirTemp("", "cssleuth-fixture-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	recipePath, r := filepath.Join(folder, d.Name+".yaml"), request.Recipe
+	err = request.each(ctx, func(source cssleuth.Source, found *cssleuth.Extraction) error {
+		if found.Status != cssleuth.StatusOK && found.Status != cssleuth.StatusSuspect {
+			d.Notes = append(d.Notes, fmt.Sprintf("%s is not stored: %s", source.String(), strings.Join(found.Notices, "; ")))
+			return nil
+		}
+		source.HTML = sent.Detach(source.HTML)
+		p, err := read(source)
+		if err == nil {
+			_, _, err = fixtures.Add(recipePath, r, stem(source), p, nil) // Opening took the credentials out.
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if len(r.Fixtures) == 0 {
+		return badInput("no page has the recipe's values: %s", strings.Join(d.Notes, "; "))
+	}
+	if err := r.Save(recipePath); err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	packed := zip.NewWriter(&out)
+	err = errors.Join(packed.AddFS(os.DirFS(folder)), packed.Close())
+	d.Name, d.Type, d.Data = d.Name+".zip", "application/zip", out.Bytes()
+	return err
+}
+
+// stem is a name for a page's files that is safe on every system.
+func stem(source cssleuth.Source) string {
+	name := path.Base(filepath.ToSlash(source.Name))
+	if address, err := url.Parse(source.URL); err == nil && address.Host != "" {
+		if name = path.Base(address.Path); name == "/" || name == "." {
+			name = strings.ReplaceAll(address.Hostname(), ".", "-")
+		}
+	}
+	name, _, _ = strings.Cut(name, ".")
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) == 0 {
+		return "page"
+	}
+	return fmt.Sprintf("%.60s", strings.Join(words, "-"))
+}

@@ -1,0 +1,61 @@
+// Package workbench is the web page of "cssleuth ui", and the routes under /ui that it
+// calls. They keep nothing: the page holds each source and sends it along.
+package workbench
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"net/http"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/serve/server"
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// BodyLimit lets a request hold a few of the largest pages.
+const BodyLimit = 4 * page.MaxSize
+
+// policy allows inline styles and data: files since a picture's frame inherits it.
+const policy = "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline' data:; " +
+	"img-src 'self' data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+//go:embed web
+var web embed.FS
+
+// Options are what the command line decides.
+type Options struct {
+	// Launch, if set, is the page to open first.
+	Launch *cssleuth.Source
+	// Model, if set, serves discovery.
+	Model *llm.Client
+}
+
+// Mount adds the workbench to a server. Its files need no token, and its routes do.
+func Mount(s *server.Server, opts Options) {
+	files, _ := fs.Sub(web, "web") // The name is valid.
+	static := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		http.FileServerFS(files).ServeHTTP(w, r)
+	})
+	s.Public("GET /{$}", static)
+	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error { // Embedded files can be read.
+		if err == nil && !entry.IsDir() {
+			s.Public("GET /"+name, static)
+		}
+		return err
+	})
+	server.Post(s, "/ui/open", "Load a page and draw it", opts.open)
+	server.Post(s, "/ui/learn", "Find a recipe on opened pages", opts.learn)
+	server.Post(s, "/ui/apply", "Apply a recipe to an opened page, and say which elements it reads", apply)
+	server.Post(s, "/ui/file", "Make a file of a recipe", file)
+}
+
+// An inputError is a [cssleuth.ErrInput] with a message of its own.
+type inputError struct{ error }
+
+func (e inputError) Unwrap() []error { return []error{cssleuth.ErrInput, e.error} }
+
+func badInput(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
