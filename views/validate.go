@@ -10,7 +10,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -45,7 +45,7 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	}
 	trials := make([]trial, len(goal.Samples))
 	var examples []*html.Node
-	traits := &kin.Traits{AcrossScopes: rule.Within != ""}
+	traits := &similarity.Traits{AcrossScopes: rule.Within != ""}
 	for i, sample := range goal.Samples {
 		matches, err := rule.Apply(sample.Page)
 		if err != nil {
@@ -59,7 +59,7 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	}
 	verdict.Values = recipe.Values(trials[0].matches)
 
-	family := kin.New(examples, traits)
+	family := similarity.New(examples, traits)
 	for _, t := range trials {
 		problems := slices.Concat(t.missing(), t.unwanted(goal.Not), t.miscounted(goal), t.selfTests(parsed, rule))
 		if slices.ContainsFunc(t.matches, func(m recipe.Match) bool { return m.Node.Data == "body" || m.Node.Data == "html" }) && rule == (recipe.Rule{Selector: rule.Selector}) {
@@ -109,7 +109,7 @@ func newTrial(sample recipe.Sample, matches []recipe.Match) trial {
 // exampleNodes returns one matched element for each example that was found. An
 // example may also stand in a menu, which must not make the menu kin, so those
 // that occur once lead and the others follow the nearest of them.
-func (t trial) exampleNodes(traits *kin.Traits) []*html.Node {
+func (t trial) exampleNodes(traits *similarity.Traits) []*html.Node {
 	var found [][]int
 	for _, example := range t.Examples {
 		if at := t.byValue[fold.String(example)]; len(at) > 0 {
@@ -118,11 +118,11 @@ func (t trial) exampleNodes(traits *kin.Traits) []*html.Node {
 	}
 	slices.SortStableFunc(found, func(a, b []int) int { return len(a) - len(b) })
 	var nodes []*html.Node
-	var leader *kin.Family
+	var leader *similarity.Family
 	for _, at := range found {
 		nearest := at[0]
 		if leader == nil {
-			leader = kin.New([]*html.Node{t.matches[nearest].Node}, traits)
+			leader = similarity.New([]*html.Node{t.matches[nearest].Node}, traits)
 		} else {
 			nearest = slices.MinFunc(at, func(a, b int) int {
 				return cmp.Compare(leader.Distance(t.matches[a].Node), leader.Distance(t.matches[b].Node))
@@ -181,11 +181,11 @@ func (t trial) miscounted(goal recipe.Goal) []string {
 	return nil
 }
 
-func (t trial) strangers(family *kin.Family) []string {
+func (t trial) strangers(family *similarity.Family) []string {
 	var values []string
 	var first *html.Node
 	for _, match := range t.matches {
-		if family.Distance(match.Node) >= kin.Stranger {
+		if family.Distance(match.Node) >= similarity.Stranger {
 			values, first = append(values, match.Value), cmp.Or(first, match.Node)
 		}
 	}

@@ -11,21 +11,21 @@ const (
 	beamWidth = 7
 	// margin is how much worse than the best a candidate may be and still be kept.
 	margin = 1.5
-	// ownMargin is the same among the selectors for one aim, which are only alternatives.
+	// ownMargin is the same among the selectors for one target set, which are only alternatives.
 	ownMargin = 0.6
 	// pull steers the search towards drafts with few unwanted matches.
 	pull = 0.6
 )
 
-// explore searches for the cheapest selectors for an aim, along one of its
+// explore searches for the cheapest selectors for a target set, along one of its
 // elements' paths. Each round adds one move to each of the best few drafts, so
 // the work is bounded however many classes and ancestors there are.
-func (s *search) explore(a *aim) {
+func (s *search) explore(a *targetSet) {
 	r := &route{search: s, path: s.path(a.target), matches: s.newSet(), next: s.newSet()}
 	for _, e := range r.path {
-		r.tags = append(r.tags, s.tagHook(e))
+		r.tags = append(r.tags, s.tagPredicate(e))
 	}
-	b := beam{route: r, aim: a, cheapest: math.Inf(1), tried: map[uint64]bool{}, contrasted: map[element]bool{}}
+	b := beam{route: r, targetSet: a, cheapest: math.Inf(1), tried: map[uint64]bool{}, contrasted: map[element]bool{}}
 	b.offer(s.moves(r.path))
 	drafts := []*draft{{unwanted: none, vagueness: 1}}
 	for range maxMoves {
@@ -47,7 +47,7 @@ func (s *search) explore(a *aim) {
 
 type beam struct {
 	*route
-	aim        *aim
+	targetSet  *targetSet
 	offered    []*move
 	tried      map[uint64]bool
 	contrasted map[element]bool
@@ -72,7 +72,7 @@ func (b *beam) offer(moves []move) {
 
 // reaches reports whether each example has an element at or under one that passes the move.
 func (b *beam) reaches(m *move) bool {
-	return m.relation >= nextSibling || b.aim.covered(func(e element) bool {
+	return m.relation >= nextSibling || b.targetSet.covered(func(e element) bool {
 		for e != none && !m.passing.has(e) && m.level > 0 {
 			e = b.parent(e)
 		}
@@ -82,7 +82,7 @@ func (b *beam) reaches(m *move) bool {
 
 // contrast offers moves against a draft's unwanted match, a few times in a search.
 func (b *beam) contrast(d *draft) {
-	if d.unwanted != none && !b.contrasted[d.unwanted] && len(b.contrasted) < 6 && d.count <= 4*b.aim.size+4 {
+	if d.unwanted != none && !b.contrasted[d.unwanted] && len(b.contrasted) < 6 && d.count <= 4*b.targetSet.size+4 {
 		b.contrasted[d.unwanted] = true
 		b.offer(b.exclusions(b.path, d.unwanted))
 	}
@@ -90,7 +90,7 @@ func (b *beam) contrast(d *draft) {
 
 // try returns the draft with one more move, or nil if that leads nowhere.
 func (b *beam) try(d *draft, m *move, number int) *draft {
-	if b.aim.cost+d.fragility+m.cost() > b.ceiling() || !d.accepts(m) {
+	if b.targetSet.cost+d.fragility+m.cost() > b.ceiling() || !d.accepts(m) {
 		return nil
 	}
 	grown := draft{identity: d.identity + scramble(uint64(number))}
@@ -101,13 +101,13 @@ func (b *beam) try(d *draft, m *move, number int) *draft {
 
 	var buffer [maxMoves + 1]*move
 	moves := d.extend(buffer[:0], m)
-	grown.vagueness = b.weigh(moves, func(f factor, amount float64) { grown.fragility += weights[f] * amount })
+	grown.vagueness = b.weigh(moves, func(f feature, amount float64) { grown.fragility += weights[f] * amount })
 	ownCost := grown.fragility + weights[vague]*grown.vagueness
 	// A selector that is already right grows only to become more telling.
-	if b.aim.cost+grown.fragility > b.ceiling() || d.valid && ownCost >= d.fragility+weights[vague]*d.vagueness {
+	if b.targetSet.cost+grown.fragility > b.ceiling() || d.valid && ownCost >= d.fragility+weights[vague]*d.vagueness {
 		return nil
 	}
-	fit, ok := b.aim.judge(b.match(moves))
+	fit, ok := b.targetSet.judge(b.match(moves))
 	if !ok || fit.count == d.count && ownCost >= d.fragility+weights[vague]*d.vagueness && m.level > 3 {
 		return nil
 	}
@@ -115,7 +115,7 @@ func (b *beam) try(d *draft, m *move, number int) *draft {
 	grown.valid = fit.wrong == 0 && fit.unwanted == none
 	grown.rank = ownCost + fit.cost() + pull*math.Log2(1+float64(fit.wrong))
 	if fit.wrong == 0 {
-		b.record(grown.moves, fit, b.aim.cost+ownCost+fit.cost())
+		b.record(grown.moves, fit, b.targetSet.cost+ownCost+fit.cost())
 	}
 	return new(grown) // a copy, so that the many drafts dropped above stay off the heap
 }
@@ -125,21 +125,21 @@ func (b *beam) record(moves []*move, fit fit, cost float64) {
 		return
 	}
 	b.cheapest = min(b.cheapest, cost)
-	t := b.aim.tally
-	t[vague] += b.weigh(moves, func(f factor, amount float64) { t[f] += amount })
-	fit.charge(func(f factor, amount float64) { t[f] += amount })
+	t := b.targetSet.features
+	t[vague] += b.weigh(moves, func(f feature, amount float64) { t[f] += amount })
+	fit.charge(func(f feature, amount float64) { t[f] += amount })
 	b.keep(b.css(moves), t, b.matches)
 }
 
 // spellOut is the last resort: the target's position at every level, up to where that is enough.
 func (b *beam) spellOut() {
 	// The steps are too many for a draft, so they are matched one at a time.
-	css, t := "", b.aim.tally
+	css, t := "", b.targetSet.features
 	t[vague] = 1
 	matches := b.newSet()
 	for level, e := range b.path {
 		h := b.tags[level]
-		if places := b.positionHooks(e); len(places) > 0 {
+		if places := b.positionPredicates(e); len(places) > 0 {
 			h = b.combine(h, places[0])
 		}
 		switch {
@@ -153,18 +153,18 @@ func (b *beam) spellOut() {
 		default:
 			css = h.css + " > " + css
 		}
-		t[h.factor]++
+		t[h.feature]++
 		for match := range matches.all() {
 			if path := b.forest.path(match); level >= len(path) || !h.passing.has(path[level]) {
 				matches.remove(match)
 			}
 		}
-		fit, ok := b.aim.judge(matches)
+		fit, ok := b.targetSet.judge(matches)
 		if !ok {
 			return
 		}
 		if fit.wrong == 0 {
-			fit.charge(func(f factor, amount float64) { t[f] += amount })
+			fit.charge(func(f feature, amount float64) { t[f] += amount })
 			b.keep(css, t, matches)
 			return
 		}

@@ -32,7 +32,7 @@ const (
 	always sign = iota
 	morePages
 	isList
-	fragileHooks
+	fragilePredicates
 	weakLabel
 	awkwardReading
 	unlikelyPlace
@@ -56,7 +56,7 @@ var logOdds = evidence{
 	always:            2.75,
 	morePages:         0.40,
 	isList:            0.25,
-	fragileHooks:      -0.28,
+	fragilePredicates: -0.28,
 	weakLabel:         -0.80,
 	awkwardReading:    -0.50,
 	unlikelyPlace:     -0.48,
@@ -93,9 +93,9 @@ func Assess(goal recipe.Goal, rule recipe.Rule, candidates []Candidate) Assessme
 	chosen := Candidate{Rule: rule, Cost: unknownCost}
 	if at := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Rule == rule }); at >= 0 {
 		chosen = candidates[at]
-		a.weighTally(&chosen.tally)
+		a.weighFeatures(&chosen.features)
 	} else {
-		a.evidence[fragileHooks] = unknownCost
+		a.evidence[fragilePredicates] = unknownCost
 	}
 	a.weighChanges(first, rule)
 	a.weighRivals(goal, chosen, matches, candidates)
@@ -114,16 +114,16 @@ func (a *Assessment) because(format string, args ...any) {
 	a.Reasons = append(a.Reasons, fmt.Sprintf(format, args...))
 }
 
-func (a *Assessment) weighTally(t *tally) {
+func (a *Assessment) weighFeatures(t *features) {
 	for f, amount := range t {
 		switch cost := amount * weights[f]; {
-		case factor(f) <= vague:
-			a.evidence[fragileHooks] += cost
-		case factor(f) <= readInexact:
+		case feature(f) <= vague:
+			a.evidence[fragilePredicates] += cost
+		case feature(f) <= readInexact:
 			a.evidence[awkwardReading] += cost
-		case factor(f) <= unlikeData:
+		case feature(f) <= unlikeData:
 			a.evidence[unlikelyPlace] += cost
-		case factor(f) != shortList:
+		case feature(f) != shortList:
 			a.evidence[looseFit] += cost
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -16,7 +16,7 @@ import (
 // the way into its frame or shadow root. They may test for its name.
 func PinControl(p *page.Page, n *html.Node) []Candidate {
 	goal := recipe.Goal{Samples: []recipe.Sample{{Page: p}}, StandardCSS: true}
-	if kin.Contains(p.Root(), n) {
+	if similarity.Contains(p.Root(), n) {
 		return pin(goal, recipe.Rule{}, []*html.Node{n}, true)
 	}
 	for host, inner := range p.Inner() {
@@ -27,10 +27,10 @@ func PinControl(p *page.Page, n *html.Node) []Candidate {
 	return nil
 }
 
-// controlHooks returns tests for what a control is called and where it leads.
+// controlPredicates returns tests for what a control is called and where it leads.
 // On a record these would vary, so they serve only when there are no examples.
-func (s *search) controlHooks(e element) []hook {
-	var hooks []hook
+func (s *search) controlPredicates(e element) []predicate {
+	var predicates []predicate
 	if len(s.examples) > 0 || !slices.Contains([]string{"a", "button", "input", "select", "textarea", "form"}, s.tag(e)) && s.attr(e, "role") == "" {
 		return nil
 	}
@@ -38,12 +38,12 @@ func (s *search) controlHooks(e element) []hook {
 		value := s.attr(e, name)
 		typedIn := name == "value" && !slices.Contains([]string{"submit", "button", "radio", "checkbox"}, s.attr(e, "type"))
 		if len(value) > 1 && len(value) <= 60 && !typedIn && !strings.ContainsFunc(value, unicode.IsDigit) {
-			h := s.attributeHook(name, "=", value, byVocabulary, 0.85)
+			h := s.attributePredicate(name, "=", value, byVocabulary, 0.85)
 			if h.needsTag = true; name != "name" {
-				h.factor = byLinkPattern // wording changes more often than what a form sends
+				h.feature = byLinkPattern // wording changes more often than what a form sends
 			}
-			hooks = append(hooks, h)
+			predicates = append(predicates, h)
 		}
 	}
-	return hooks
+	return predicates
 }

@@ -1,11 +1,11 @@
 package synth
 
-// A factor is one reason for a rule to fail on another page.
-type factor uint8
+// A feature is one reason for a rule to fail on another page.
+type feature uint8
 
 const (
 	// What the selector depends on.
-	byTag factor = iota
+	byTag feature = iota
 	byMainHeading
 	byRoleName
 	byRoleWord
@@ -72,18 +72,18 @@ const (
 	// What else matches.
 	repeated
 	emptyMatches
-	missedKin
-	missedLikelyKin
-	doubtfulKin
+	missedSimilar
+	missedLikely
+	doubtfulMatches
 	shortList
 	mixedContent
 	oddValues
 
-	factors
+	featureCount
 )
 
-// weights is the cost of one unit of each factor. See docs/benchmarks.md for how they were set.
-var weights = [factors]float64{
+// weights is the cost of one unit of each feature. See docs/benchmarks.md for how they were set.
+var weights = [featureCount]float64{
 	byMainHeading:       0.05,
 	byRoleName:          0.40,
 	byRoleWord:          0.25,
@@ -148,18 +148,18 @@ var weights = [factors]float64{
 
 	repeated:        0.60,
 	emptyMatches:    0.25,
-	missedKin:       3.00,
-	missedLikelyKin: 0.50,
-	doubtfulKin:     1.90,
+	missedSimilar:   3.00,
+	missedLikely:    0.50,
+	doubtfulMatches: 1.90,
 	shortList:       0.45,
 	mixedContent:    1.30,
 	oddValues:       0.80,
 }
 
-// A tally is how much of each factor a rule has.
-type tally [factors]float64
+// features is how much of each feature a rule has.
+type features [featureCount]float64
 
-func (t *tally) cost() float64 {
+func (t *features) cost() float64 {
 	total := 0.0
 	for i, amount := range t {
 		total += amount * weights[i]

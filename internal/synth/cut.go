@@ -27,7 +27,7 @@ const numberPattern = `\d+(?:[.,]\d+)*`
 
 // proposeCuts proposes ways to cut the example out of a longer text. They are
 // guesses: each is kept only if it then gives every example.
-func proposeCuts(rule recipe.Rule, text, typed string, propose func(recipe.Rule, tally)) {
+func proposeCuts(rule recipe.Rule, text, typed string, propose func(recipe.Rule, features)) {
 	start, end, found := fold.Find(text, typed)
 	if !found {
 		return
@@ -37,7 +37,7 @@ func proposeCuts(rule recipe.Rule, text, typed string, propose func(recipe.Rule,
 	noise := min(float64(utf8.RuneCountInString(prefix)+utf8.RuneCountInString(suffix))/60, 2)
 	offer := func(after, before, pattern string, doubt float64) {
 		rule.After, rule.Before, rule.Pattern = after, before, pattern
-		propose(rule, tally{readCut: 1 + doubt, readLongCut: noise})
+		propose(rule, features{readCut: 1 + doubt, readLongCut: noise})
 	}
 
 	if word := strings.TrimRight(prefix, "0123456789.):- "); suffix == "" && strings.ContainsFunc(prefix[len(word):], unicode.IsDigit) && word == firstToken(word) && len(prefix) <= maxNumbering {

@@ -42,7 +42,7 @@ func steps(moves []*move) iter.Seq[step] {
 				switch m := moves[0]; {
 				case m.relation >= nextSibling:
 					st.before = m
-				case m.factor == byTag:
+				case m.feature == byTag:
 					st.tagged = true
 				default:
 					st.tests = append(st.tests, m)
@@ -50,7 +50,7 @@ func steps(moves []*move) iter.Seq[step] {
 				}
 				st.parent = st.parent || moves[0].relation == asParent
 			}
-			st.tagged = st.tagged || !slices.ContainsFunc(st.tests, func(m *move) bool { return m.factor != byExclusion })
+			st.tagged = st.tagged || !slices.ContainsFunc(st.tests, func(m *move) bool { return m.feature != byExclusion })
 			if !yield(st) {
 				return
 			}
@@ -67,7 +67,7 @@ func (d *draft) accepts(m *move) bool {
 			continue
 		}
 		sibling := m.relation >= nextSibling
-		if have.factor == byAttributePresence && strings.HasPrefix(m.css, strings.TrimSuffix(have.css, "]")) {
+		if have.feature == byAttributePresence && strings.HasPrefix(m.css, strings.TrimSuffix(have.css, "]")) {
 			return false // a test of the value makes one of presence idle
 		}
 		if sibling && have.relation >= nextSibling || !sibling && have.css == m.css && (m.relation == itself || have.relation == asParent) {
@@ -97,19 +97,19 @@ func (d *draft) extend(buffer []*move, m *move) []*move {
 type route struct {
 	*search
 	path          []element
-	tags          []hook
+	tags          []predicate
 	matches, next set
 }
 
 // weigh calls charge for each thing that the selector depends on, and returns its vagueness.
-func (r *route) weigh(moves []*move, charge func(factor, float64)) float64 {
+func (r *route) weigh(moves []*move, charge func(feature, float64)) float64 {
 	vagueness := 1.0
 	for st := range steps(moves) {
 		// What an ancestor is says less about the target the further up it stands.
 		reach := math.Max(1-0.13*float64(st.level), 0.35)
 		strongest := 0.0
-		use := func(h *hook) {
-			charge(h.factor, 1)
+		use := func(h *predicate) {
+			charge(h.feature, 1)
 			charge(longName, h.words)
 			// A second test on one element says less than the first did.
 			strongest = math.Max(strongest, h.strength) + 0.3*math.Min(strongest, h.strength)*(1-math.Max(strongest, h.strength))
@@ -122,13 +122,13 @@ func (r *route) weigh(moves []*move, charge func(factor, float64)) float64 {
 			}
 		}
 		for _, m := range st.tests {
-			if use(&m.hook); m.factor == byLabel || m.factor == byWeakLabel {
+			if use(&m.predicate); m.feature == byLabel || m.feature == byWeakLabel {
 				charge(looseLabel, m.looseness)
 			}
 		}
 		if st.before != nil {
-			use(&st.before.hook)
-			if st.before.factor != byLabel && st.before.factor != byWeakLabel {
+			use(&st.before.predicate)
+			if st.before.feature != byLabel && st.before.feature != byWeakLabel {
 				charge(bySibling, 1)
 			} else if st.before.relation == laterSibling {
 				charge(bySibling, 0.5)

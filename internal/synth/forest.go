@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -24,7 +24,7 @@ type forest struct {
 	byTag, byClass, byAttribute map[string][]element
 	// tests caches the elements that pass each test, by its CSS.
 	tests  map[string]set
-	traits kin.Traits
+	traits similarity.Traits
 }
 
 type entry struct {

@@ -34,14 +34,14 @@ func (s *search) labelMoves(path []element) []move {
 	if stem := strings.TrimRight(label, ":： "); s.tag(path[0]) == "a" && len(stem) > 3 {
 		label = stem
 	}
-	h := s.containsHook(label, byWeakLabel, 0.5)
+	h := s.containsPredicate(label, byWeakLabel, 0.5)
 	if sure {
-		h.factor, h.strength = byLabel, 0.9
+		h.feature, h.strength = byLabel, 0.9
 	}
 
 	var moves []move
 	if len(s.folded(path[level])) <= len(s.folded(path[0]))+4*maxLabel && !isRoot(s.tag(path[level])) {
-		m := move{hook: h, level: level}
+		m := move{predicate: h, level: level}
 		if owner != path[level] && !strings.HasSuffix(label, ":") {
 			m.looseness = 1
 		}
@@ -50,13 +50,13 @@ func (s *search) labelMoves(path []element) []move {
 	if level > 0 && owner != path[level] {
 		labelPath := s.path(owner)
 		sibling := labelPath[slices.Index(labelPath, path[level])-1]
-		before := s.combine(s.tagHook(sibling), h)
+		before := s.combine(s.tagPredicate(sibling), h)
 		// A value's second item is no longer next to the label.
-		moves = append(moves, move{hook: before, level: level - 1, relation: laterSibling})
+		moves = append(moves, move{predicate: before, level: level - 1, relation: laterSibling})
 		if s.entries[sibling].next == path[level-1] {
-			moves = append(moves, move{hook: before, level: level - 1, relation: nextSibling})
+			moves = append(moves, move{predicate: before, level: level - 1, relation: nextSibling})
 			if whole := s.wholeLabel(sibling, label, before); whole.passing.has(sibling) && whole.passing.count() < before.passing.count() {
-				moves = append(moves, move{hook: whole, level: level - 1, relation: nextSibling})
+				moves = append(moves, move{predicate: whole, level: level - 1, relation: nextSibling})
 			}
 		}
 	}
@@ -64,9 +64,9 @@ func (s *search) labelMoves(path []element) []move {
 }
 
 // wholeLabel narrows a test for "Weight" so that "Weight limit" fails it.
-func (f *forest) wholeLabel(e element, label string, contains hook) hook {
+func (f *forest) wholeLabel(e element, label string, contains predicate) predicate {
 	h := contains
-	h.css, h.words = f.tagHook(e).css+`:matches(^\s*`+regexp.QuoteMeta(label)+`\s*$)`, 16
+	h.css, h.words = f.tagPredicate(e).css+`:matches(^\s*`+regexp.QuoteMeta(label)+`\s*$)`, 16
 	h.passing = f.passing(h.css, among(slices.Collect(contains.passing.all()), func(other element) bool {
 		return f.folded(other) == fold.String(label) && !strings.ContainsAny(label, "()[]")
 	}))
@@ -96,12 +96,12 @@ func (s *search) ownLabelMoves(path []element) []move {
 	if !x.is(label) || label != page.Collapse(label) || !control.HasFixedLabel(s.trees[s.treeOf(e)].page, s.node(e)) {
 		return nil
 	}
-	return []move{{hook: s.containsHook(label, byOwnLabel, 0.9)}}
+	return []move{{predicate: s.containsPredicate(label, byOwnLabel, 0.9)}}
 }
 
-func (f *forest) containsHook(text string, why factor, strength float64) hook {
+func (f *forest) containsPredicate(text string, why feature, strength float64) predicate {
 	css, folded := ":contains("+selector.Quote(text)+")", fold.String(text)
-	return hook{css: css, factor: why, strength: strength, needsTag: true, passing: f.passing(css, func(passing set) {
+	return predicate{css: css, feature: why, strength: strength, needsTag: true, passing: f.passing(css, func(passing set) {
 		for at := range f.positions(folded, 0, int32(len(f.text))) {
 			for e := f.holder(at, at+int32(len(folded))); e != none && !passing.has(e); e = f.parent(e) {
 				passing.add(e)
@@ -165,8 +165,8 @@ func (s *search) looksLikeLabel(label string, owner element) bool {
 	return false
 }
 
-// combine returns the hook for a tag and another test together.
-func (f *forest) combine(tag, h hook) hook {
+// combine returns the predicate for a tag and another test together.
+func (f *forest) combine(tag, h predicate) predicate {
 	both := h
 	both.css, both.needsTag = tag.css+h.css, false
 	both.passing = f.passing(both.css, func(s set) {

@@ -7,19 +7,19 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 )
 
 // The distances from the examples that part a list's members from the rest.
 const (
-	twin      = 0.06
-	surelyKin = 0.2
-	likelyKin = 0.45
+	twin          = 0.06
+	surelySimilar = 0.2
+	likelySimilar = 0.45
 )
 
-// populate works out which elements the aim allows, which is its costly part.
-func (s *search) populate(a *aim) {
+// populate works out which elements the target set allows, which is its costly part.
+func (s *search) populate(a *targetSet) {
 	a.allowed = s.newSet()
 	for _, need := range a.needs {
 		among(need, func(e element) bool { return s.goal.Many() || isOneValue(a.reading.values(e)) })(a.allowed)
@@ -32,35 +32,35 @@ func (s *search) populate(a *aim) {
 	odd, furniture := 0, s.furniture(a, members)
 	for _, m := range members {
 		if len(furniture) > 0 && furniture[a.reading.values(m.element)[0]] {
-			m.distance = likelyKin
+			m.distance = likelySimilar
 		}
 		a.allowed.add(m.element)
-		if m.oddness >= shape.Unlike && m.distance < likelyKin {
+		if m.oddness >= shape.Unlike && m.distance < likelySimilar {
 			odd++
 		}
 		switch {
-		case m.distance < surelyKin:
+		case m.distance < surelySimilar:
 			a.sure.add(m.element)
-		case m.distance < likelyKin:
+		case m.distance < likelySimilar:
 			a.likely.add(m.element)
 		default:
 			a.doubtful.add(m.element)
 		}
 	}
 	a.size = a.sure.count() + a.likely.count()
-	a.tally[oddValues] = min(3*float64(odd)/float64(max(a.size, 1)), 1.5)
+	a.features[oddValues] = min(3*float64(odd)/float64(max(a.size, 1)), 1.5)
 	// Examples that also stand in a short teaser list are meant for the long one.
-	a.tally[shortList] = 4 / math.Sqrt(float64(max(a.size, len(a.needs)))/float64(len(s.trees)))
+	a.features[shortList] = 4 / math.Sqrt(float64(max(a.size, len(a.needs)))/float64(len(s.trees)))
 	if a.reading.several() {
-		a.tally[doubtfulKin] = s.strayValues(a)
+		a.features[doubtfulMatches] = s.strayValues(a)
 	}
-	a.tally[mixedContent] = s.mixedContent(a)
-	a.cost = a.tally.cost()
+	a.features[mixedContent] = s.mixedContent(a)
+	a.cost = a.features.cost()
 }
 
 // furniture returns the values that most pages have, though the examples differ
 // from page to page and none of them was typed.
-func (s *search) furniture(a *aim, members []member) map[string]bool {
+func (s *search) furniture(a *targetSet, members []member) map[string]bool {
 	if len(s.trees) < 2 || len(members) > maxInspected {
 		return nil
 	}
@@ -93,26 +93,26 @@ type member struct {
 }
 
 // members returns the elements, other than the examples', that are not strangers to them.
-func (s *search) members(a *aim) []member {
+func (s *search) members(a *targetSet) []member {
 	var nodes []*html.Node
 	var values []string
 	pool := s.newSet()
 	for e := range a.sure.all() {
 		nodes, values = append(nodes, s.node(e)), append(values, a.reading.values(e)...)
-		pool.join(s.tagHook(e).passing)
-		for _, h := range s.hooks(e) {
-			if h.factor == byClass || h.factor == byRoleName {
+		pool.join(s.tagPredicate(e).passing)
+		for _, h := range s.predicates(e) {
+			if h.feature == byClass || h.feature == byRoleName {
 				pool.join(h.passing)
 			}
 		}
 	}
 	pool.drop(a.sure)
-	family := kin.New(nodes, &s.traits)
+	family := similarity.New(nodes, &s.traits)
 	var members []member
 	var ruledOut []element
 	for e := range pool.all() {
 		switch distance := family.Distance(s.node(e)); {
-		case distance >= kin.Stranger || !a.reading.yields(e):
+		case distance >= similarity.Stranger || !a.reading.yields(e):
 		case len(s.not) > 0 && slices.ContainsFunc(a.reading.values(e), func(value string) bool { return s.not[fold.String(value)] }):
 			ruledOut = append(ruledOut, e)
 		default:
@@ -128,11 +128,11 @@ func (s *search) members(a *aim) []member {
 	}
 	for i := range members {
 		m := &members[i]
-		if m.distance >= surelyKin && m.distance < limit && len(ruledOut) == 0 && continues(m) {
+		if m.distance >= surelySimilar && m.distance < limit && len(ruledOut) == 0 && continues(m) {
 			m.distance /= 2
 		}
 		if m.distance >= limit || len(ruledOut) > 0 && s.nearest(m.element, ruledOut) < s.nearest(m.element, examples) {
-			m.distance = max(m.distance, likelyKin)
+			m.distance = max(m.distance, likelySimilar)
 		} else if m.distance > 0 || i < 100 {
 			m.oddness = looks.Oddness(a.reading.values(m.element)[0])
 			m.distance += m.oddness
@@ -142,21 +142,21 @@ func (s *search) members(a *aim) []member {
 }
 
 // limit returns the distance at which the examples themselves show that their list ends.
-func (s *search) limit(a *aim, family *kin.Family, members []member) float64 {
+func (s *search) limit(a *targetSet, family *similarity.Family, members []member) float64 {
 	// Someone who types most of a list has left out the rest on purpose, if it differs at all.
 	if twins := len(slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.distance >= twin })); len(a.needs) > 3*len(s.trees) && twins == 0 {
 		return twin
 	}
 	// What else stands in an example's own record is another field.
-	limit, records := kin.Stranger, family.Records()
+	limit, records := similarity.Stranger, family.Records()
 	for _, m := range members {
 		n := s.node(m.element)
-		if !slices.ContainsFunc(records, func(record *html.Node) bool { return kin.Contains(record, n) }) {
+		if !slices.ContainsFunc(records, func(record *html.Node) bool { return similarity.Contains(record, n) }) {
 			continue
 		}
 		switch {
 		case m.distance < twin:
-			return kin.Stranger // so these are groups of values, not records
+			return similarity.Stranger // so these are groups of values, not records
 		case family.MarkupDistance(n) >= twin:
 			limit = min(limit, m.distance)
 		}
@@ -166,7 +166,7 @@ func (s *search) limit(a *aim, family *kin.Family, members []member) float64 {
 
 // strayValues measures the values that are not examples in the examples' own
 // elements, when so many were typed that they are probably all.
-func (s *search) strayValues(a *aim) float64 {
+func (s *search) strayValues(a *targetSet) float64 {
 	count := 0
 	for e := range a.sure.all() {
 		count += len(a.reading.values(e))

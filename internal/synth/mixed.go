@@ -9,9 +9,9 @@ import (
 // maxInspected bounds the members of a list whose insides are looked at.
 const maxInspected = 200
 
-// mixedContent is 1 if the aim's elements only wrap the examples, and elsewhere
+// mixedContent is 1 if the target set's elements only wrap the examples, and elsewhere
 // in the list wrap more than that: an old price, a badge.
-func (s *search) mixedContent(a *aim) float64 {
+func (s *search) mixedContent(a *targetSet) float64 {
 	if a.reading.rule != (recipe.Rule{}) {
 		return 0
 	}
@@ -26,7 +26,7 @@ func (s *search) mixedContent(a *aim) float64 {
 
 // standsAmongMore reports whether the members hold one element like inner each,
 // which in the examples has all their text and in others has not.
-func (s *search) standsAmongMore(a *aim, inner element) bool {
+func (s *search) standsAmongMore(a *targetSet, inner element) bool {
 	for _, need := range a.needs {
 		if like := s.counterparts(need[0], inner); len(like) != 1 || s.folded(like[0]) != s.folded(need[0]) {
 			return false

@@ -14,7 +14,7 @@ const maxLevels = 24
 // A move adds one test to a selector, at a level of the path from the target
 // (level 0) up to the root.
 type move struct {
-	hook
+	predicate
 	level    int
 	relation relation
 	// looseness is 1 for a label test that any text of the element would pass.
@@ -40,28 +40,28 @@ func (s *search) moves(path []element) []move {
 		if tag == "tbody" || tag == "html" {
 			continue
 		}
-		hooks := []hook{s.tagHook(e)}
+		predicates := []predicate{s.tagPredicate(e)}
 		// The names on body describe the page at hand, not the site.
 		if tag != "body" {
-			hooks = slices.Concat(hooks, s.hooks(e), s.positionHooks(e))
+			predicates = slices.Concat(predicates, s.predicates(e), s.positionPredicates(e))
 		}
-		for _, h := range hooks {
-			if h.factor == byRoleWord && level > 1 {
+		for _, h := range predicates {
+			if h.feature == byRoleWord && level > 1 {
 				continue
 			}
-			moves = append(moves, move{hook: h, level: level})
+			moves = append(moves, move{predicate: h, level: level})
 			if level > 0 && level <= 8 {
-				moves = append(moves, move{hook: h, level: level, relation: asParent})
+				moves = append(moves, move{predicate: h, level: level, relation: asParent})
 			}
 		}
 		if previous := s.entries[e].previous; previous != none && level <= 4 {
-			neighbours := s.exactHooks(previous)
-			for _, h := range slices.Concat(neighbours[:min(len(neighbours), 2)], []hook{s.tagHook(previous)}) {
+			neighbours := s.exactPredicates(previous)
+			for _, h := range slices.Concat(neighbours[:min(len(neighbours), 2)], []predicate{s.tagPredicate(previous)}) {
 				if h.needsTag {
-					h = s.combine(s.tagHook(previous), h)
+					h = s.combine(s.tagPredicate(previous), h)
 				}
 				h.strength *= 0.7
-				moves = append(moves, move{hook: h, level: level, relation: nextSibling})
+				moves = append(moves, move{predicate: h, level: level, relation: nextSibling})
 			}
 		}
 	}
@@ -72,9 +72,9 @@ func (s *search) moves(path []element) []move {
 // unwanted match, by what only one of the two has.
 func (s *search) exclusions(path []element, unwanted element) []move {
 	var moves []move
-	add := func(level int, css string, why factor, fill func(set)) {
+	add := func(level int, css string, why feature, fill func(set)) {
 		if passing := s.passing(css, fill); passing.has(path[level]) {
-			moves = append(moves, move{hook: hook{css: css, passing: passing, factor: why, needsTag: why == byContent}, level: level})
+			moves = append(moves, move{predicate: predicate{css: css, passing: passing, feature: why, needsTag: why == byContent}, level: level})
 		}
 	}
 	without := func(other set) func(set) {
@@ -87,10 +87,10 @@ func (s *search) exclusions(path []element, unwanted element) []move {
 		if s.contains(other, path[0]) {
 			break
 		}
-		hooks := s.exactHooks(other)
+		predicates := s.exactPredicates(other)
 		twin := level < len(path) && s.tag(other) == s.tag(path[level]) && s.tag(other) != "tbody"
-		for _, h := range hooks[:min(len(hooks), 3)] {
-			if h.strength < 0.6 && h.factor != byStateClass {
+		for _, h := range predicates[:min(len(predicates), 3)] {
+			if h.strength < 0.6 && h.feature != byStateClass {
 				continue
 			}
 			if twin {
@@ -103,48 +103,48 @@ func (s *search) exclusions(path []element, unwanted element) []move {
 			continue
 		}
 		if s.attr(other, "class") != "" {
-			add(level, ":not([class])", byContent, without(s.attributeHook("class", "", "", byContent, 0).passing))
+			add(level, ":not([class])", byContent, without(s.attributePredicate("class", "", "", byContent, 0).passing))
 		}
-		for _, h := range s.contentHooks(path[level]) {
+		for _, h := range s.contentPredicates(path[level]) {
 			if holders := s.holders(h); !holders.has(other) {
 				add(level, ":has("+h.css+")", byContent, func(passing set) { copy(passing, holders) })
 			}
 		}
-		for _, h := range s.contentHooks(other) {
+		for _, h := range s.contentPredicates(other) {
 			add(level, ":not(:has("+h.css+"))", byContent, without(s.holders(h)))
 		}
 	}
 	return moves
 }
 
-// exactHooks leaves out the loose tests that suit only the target.
-func (s *search) exactHooks(e element) []hook {
-	return slices.DeleteFunc(slices.Clone(s.hooks(e)), func(h hook) bool { return h.factor == byRoleWord })
+// exactPredicates leaves out the loose tests that suit only the target.
+func (s *search) exactPredicates(e element) []predicate {
+	return slices.DeleteFunc(slices.Clone(s.predicates(e)), func(h predicate) bool { return h.feature == byRoleWord })
 }
 
-// contentHooks returns tests for a few of the things that an element holds.
-func (s *search) contentHooks(e element) []hook {
-	var hooks []hook
-	for inner := e + 1; inner < min(s.entries[e].end, e+12) && len(hooks) < 4; inner++ {
+// contentPredicates returns tests for a few of the things that an element holds.
+func (s *search) contentPredicates(e element) []predicate {
+	var predicates []predicate
+	for inner := e + 1; inner < min(s.entries[e].end, e+12) && len(predicates) < 4; inner++ {
 		class, _, _ := strings.Cut(strings.TrimSpace(s.attr(inner, "class")), " ")
 		switch tag := s.tag(inner); {
 		case class != "" && names.Classify(class).Kind == names.Semantic && !s.spellsExample(class):
 			css := "." + selector.Ident(class)
-			hooks = append(hooks, hook{css: css, passing: s.passing(css, among(s.byClass[class], nil))})
+			predicates = append(predicates, predicate{css: css, passing: s.passing(css, among(s.byClass[class], nil))})
 		case tag != "div" && tag != "span" && tag != "tbody":
-			hooks = append(hooks, s.tagHook(inner))
+			predicates = append(predicates, s.tagPredicate(inner))
 		}
 	}
-	return hooks
+	return predicates
 }
 
-// inside returns the descendants of the elements that pass a hook.
-func (f *forest) inside(h hook) set {
+// inside returns the descendants of the elements that pass a predicate.
+func (f *forest) inside(h predicate) set {
 	return f.passing(h.css+" *", func(s set) { f.addDescendants(s, h.passing) })
 }
 
-// holders returns the ancestors of the elements that pass a hook.
-func (f *forest) holders(h hook) set {
+// holders returns the ancestors of the elements that pass a predicate.
+func (f *forest) holders(h predicate) set {
 	return f.passing(":has("+h.css+")", func(s set) {
 		for e := range h.passing.all() {
 			for e = f.parent(e); e != none && !s.has(e); e = f.parent(e) {

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -226,7 +226,7 @@ func sortedOnce(elements []element) []element {
 func (f *forest) narrow(x *example, pointed []*html.Node) {
 	elsewhere := func(e element) bool {
 		return !slices.ContainsFunc(pointed, func(n *html.Node) bool {
-			return kin.Contains(n, f.node(e)) || kin.Contains(f.node(e), n) && len(f.folded(e)) <= len(x.folded)+maxLabel
+			return similarity.Contains(n, f.node(e)) || similarity.Contains(f.node(e), n) && len(f.folded(e)) <= len(x.folded)+maxLabel
 		})
 	}
 	namedElsewhere := func(at namedPlace) bool { return elsewhere(at.element) }

@@ -28,7 +28,7 @@ func pin(goal recipe.Goal, rule recipe.Rule, nodes []*html.Node, textless bool) 
 	for _, n := range nodes {
 		wanted[n] = true
 	}
-	a := &aim{reading: s.reading, goal: &s.goal, allowed: s.newSet(), size: len(nodes)}
+	a := &targetSet{reading: s.reading, goal: &s.goal, allowed: s.newSet(), size: len(nodes)}
 	for e := range element(len(s.entries)) {
 		if wanted[s.node(e)] {
 			a.allowed.add(e)

@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// positionHooks returns tests for an element's place among its siblings.
-func (f *forest) positionHooks(e element) []hook {
+// positionPredicates returns tests for an element's place among its siblings.
+func (f *forest) positionPredicates(e element) []predicate {
 	tag := f.tag(e)
-	if f.parent(e) == none || isRoot(tag) || f.tagHook(e).css == "*" {
+	if f.parent(e) == none || isRoot(tag) || f.tagPredicate(e).css == "*" {
 		return nil
 	}
 	var nth, nthOfType, siblings, ofType int
@@ -21,14 +21,14 @@ func (f *forest) positionHooks(e element) []hook {
 			nth, nthOfType = siblings, ofType
 		}
 	}
-	var hooks []hook
-	add := func(css string, why factor, place int, sameTag bool) {
-		hooks = append(hooks, hook{css: css, factor: why, needsTag: true, passing: f.atPlace(tag, css, place, sameTag)})
+	var predicates []predicate
+	add := func(css string, why feature, place int, sameTag bool) {
+		predicates = append(predicates, predicate{css: css, feature: why, needsTag: true, passing: f.atPlace(tag, css, place, sameTag)})
 	}
 	switch {
 	case tag == "td" || tag == "th":
 		add(fmt.Sprintf(":nth-child(%d)", nth), byColumn, nth, false)
-		hooks[0].strength = 0.3
+		predicates[0].strength = 0.3
 	case nthOfType == 1:
 		add(":first-of-type", byEdge, 1, true)
 	default:
@@ -46,9 +46,9 @@ func (f *forest) positionHooks(e element) []hook {
 		// A table's header is often an ordinary first row.
 		css := ":not(:first-child)"
 		rows := f.passing(tag+css, among(f.byTag[tag], func(row element) bool { return f.entries[row].previous != none }))
-		hooks = append(hooks, hook{css: css, factor: byEdge, needsTag: true, passing: rows})
+		predicates = append(predicates, predicate{css: css, feature: byEdge, needsTag: true, passing: rows})
 	}
-	return hooks
+	return predicates
 }
 
 // atPlace returns the elements of a tag that stand at a place, counted from 1,

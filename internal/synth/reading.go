@@ -19,9 +19,9 @@ const maxReadings = 40
 // A reading is a rule without its selector, and where it gives each example.
 type reading struct {
 	*forest
-	rule  recipe.Rule
-	read  func(*page.Page, *html.Node) []string
-	tally tally
+	rule     recipe.Rule
+	read     func(*page.Page, *html.Node) []string
+	features features
 	// sources lists, for each example, the elements that give it.
 	sources [][]element
 
@@ -36,10 +36,10 @@ type reading struct {
 func (f *forest) readings(examples []*example) []*reading {
 	var proposed []*reading
 	seen := map[recipe.Rule]bool{}
-	propose := func(rule recipe.Rule, cuts tally) {
+	propose := func(rule recipe.Rule, cuts features) {
 		if read, err := rule.Reader(); err == nil && !seen[rule] {
 			seen[rule] = true
-			proposed = append(proposed, &reading{forest: f, rule: rule, read: read, tally: tallyReading(rule, cuts)})
+			proposed = append(proposed, &reading{forest: f, rule: rule, read: read, features: readingFeatures(rule, cuts)})
 		}
 	}
 	// Those that stand whole in an element have nothing to teach about the others.
@@ -48,17 +48,17 @@ func (f *forest) readings(examples []*example) []*reading {
 	for _, x := range teachers[:min(len(teachers), 4)] {
 		f.proposeReadings(x, propose)
 	}
-	slices.SortStableFunc(proposed, func(a, b *reading) int { return cmp.Compare(a.tally.cost(), b.tally.cost()) })
+	slices.SortStableFunc(proposed, func(a, b *reading) int { return cmp.Compare(a.features.cost(), b.features.cost()) })
 	return slices.DeleteFunc(proposed[:min(len(proposed), maxReadings)], func(r *reading) bool { return !r.findSources(examples) })
 }
 
-func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, tally)) {
+func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, features)) {
 	try := func(rule recipe.Rule, text string) {
 		if len(text) > 3*len(x.folded)+maxContext {
 			return
 		}
 		if fold.String(text) == x.folded {
-			propose(rule, tally{})
+			propose(rule, features{})
 		} else {
 			proposeCuts(rule, text, x.typed, propose)
 		}
@@ -75,7 +75,7 @@ func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, tally)) {
 	}
 	for _, e := range x.whole {
 		if lines := page.Lines(f.node(e)); len(lines) > 1 && slices.ContainsFunc(lines, x.is) {
-			propose(recipe.Rule{Read: recipe.Lines}, tally{})
+			propose(recipe.Rule{Read: recipe.Lines}, features{})
 		}
 	}
 	for _, e := range x.partial {
@@ -89,11 +89,11 @@ func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, tally)) {
 			}
 		}
 		if omit := f.omission(e, x); omit != "" {
-			propose(recipe.Rule{Omit: omit}, tally{})
+			propose(recipe.Rule{Omit: omit}, features{})
 		}
 	}
 	for _, at := range x.data {
-		propose(recipe.Rule{JSON: at.name}, tally{})
+		propose(recipe.Rule{JSON: at.name}, features{})
 	}
 	for _, a := range x.attributes {
 		rule, value := recipe.Rule{Attribute: a.name}, page.Collapse(f.attr(a.element, a.name))
@@ -117,7 +117,7 @@ func (f *forest) shortText(e element) string {
 
 func (x *example) is(value string) bool { return fold.String(value) == x.folded }
 
-func tallyReading(rule recipe.Rule, t tally) tally {
+func readingFeatures(rule recipe.Rule, t features) features {
 	switch {
 	case rule.JSON != "":
 		t[readJSON] = 1 + 0.03*float64(strings.Count(rule.JSON, "."))
@@ -201,9 +201,9 @@ func (r *reading) dropEmpty(matches set) {
 	matches.keep(r.yielding)
 }
 
-// prior tallies what speaks against an element being the one that the user saw.
-func (r *reading) prior(e element, x *example) tally {
-	t := r.tally
+// prior counts what speaks against an element being the one that the user saw.
+func (r *reading) prior(e element, x *example) features {
+	t := r.features
 	tree := r.trees[x.tree]
 	t[notHeading] = 1
 	for level, up := range r.path(e) {

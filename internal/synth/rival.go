@@ -7,8 +7,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -46,7 +46,7 @@ func rivals(p *page.Page, chosen Candidate, matches []recipe.Match, candidates [
 		switch {
 		case len(r.Adds)+len(r.Drops) > 0 && otherValues == nil:
 			otherValues = r
-		case len(r.Adds)+len(r.Drops) == 0 && otherPlace == nil && !kin.Contains(ours, their) && !kin.Contains(their, ours):
+		case len(r.Adds)+len(r.Drops) == 0 && otherPlace == nil && !similarity.Contains(ours, their) && !similarity.Contains(their, ours):
 			otherPlace = r
 		}
 	}
@@ -89,8 +89,8 @@ func lookalikes(goal recipe.Goal, rule recipe.Rule, matches []recipe.Match) *Riv
 			return nil
 		}
 	}
-	var traits kin.Traits
-	apart := func(n *html.Node) bool { return !kin.Contains(n, first) && (traits.Aside(n) || p.Hides(n)) }
+	var traits similarity.Traits
+	apart := func(n *html.Node) bool { return !similarity.Contains(n, first) && (traits.Aside(n) || p.Hides(n)) }
 	all = slices.DeleteFunc(all, func(m recipe.Match) bool {
 		for n := m.Node; n != nil; n = n.Parent {
 			if apart(n) {

@@ -2,7 +2,7 @@
 // same pages and examples always give the same candidates.
 //
 // It finds the ways in which the examples can be read from the page (reading),
-// chooses the elements that are meant (aim), and searches for the cheapest
+// chooses the elements that are meant (target set), and searches for the cheapest
 // selectors for those (beam). Cost is the risk of failing on another page.
 package synth
 
@@ -15,14 +15,14 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// maxAims bounds the choices of elements that are searched.
-const maxAims = 12
+// maxTargetSets bounds the choices of elements that are searched.
+const maxTargetSets = 12
 
 // A Candidate is a rule that gives every example. It has not been validated.
 type Candidate struct {
@@ -30,7 +30,7 @@ type Candidate struct {
 	// Cost ranks candidates: the lower, the likelier to hold on other pages.
 	Cost float64
 
-	tally tally
+	features features
 	// matches identifies the elements that give its values.
 	matches uint64
 	// set is those elements, kept while it may become part of a union.
@@ -39,10 +39,10 @@ type Candidate struct {
 
 type search struct {
 	*forest
-	goal     recipe.Goal
-	examples []*example
-	not      map[string]bool
-	hooksOf  map[element][]hook
+	goal         recipe.Goal
+	examples     []*example
+	not          map[string]bool
+	predicatesOf map[element][]predicate
 
 	// meanings are the words of each JSON-LD path that holds the first example.
 	meanings [][]string
@@ -62,7 +62,7 @@ func newSearch(goal recipe.Goal) *search {
 	for _, sample := range goal.Samples {
 		pages = append(pages, sample.Page)
 	}
-	s := &search{forest: newForest(pages), goal: goal, not: map[string]bool{}, hooksOf: map[element][]hook{}, ranking: ranking{lowest: math.Inf(1)}}
+	s := &search{forest: newForest(pages), goal: goal, not: map[string]bool{}, predicatesOf: map[element][]predicate{}, ranking: ranking{lowest: math.Inf(1)}}
 	for tree, sample := range goal.Samples {
 		for _, typed := range sample.Examples {
 			x := s.locate(typed, tree)
@@ -95,22 +95,22 @@ func rank(ctx context.Context, goal recipe.Goal, depth int) ([]Candidate, error)
 }
 
 // LeansOnText reports whether the rule tests for nearby words that may be another record's.
-func (c *Candidate) LeansOnText() bool { return c.tally[byWeakLabel] > 0 }
+func (c *Candidate) LeansOnText() bool { return c.features[byWeakLabel] > 0 }
 
 func (c *Candidate) isShownText() bool {
-	return c.Rule.Attribute+c.Rule.JSON == "" && c.tally[inHead]+c.tally[inHidden]+c.tally[inAside]+c.tally[readCut] == 0
+	return c.Rule.Attribute+c.Rule.JSON == "" && c.features[inHead]+c.features[inHidden]+c.features[inAside]+c.features[readCut] == 0
 }
 
 func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
 	s := newSearch(goal)
 	s.learnMeaning()
-	var aims []*aim
+	var targetSets []*targetSet
 	for _, r := range s.readings(s.examples) {
 		s.reading = r
-		aims = append(aims, s.aims(r)...)
+		targetSets = append(targetSets, s.targetSets(r)...)
 	}
-	aims = cheapest(aims, 2*maxAims)
-	for _, a := range aims {
+	targetSets = cheapest(targetSets, 2*maxTargetSets)
+	for _, a := range targetSets {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -121,7 +121,7 @@ func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
 		s.populate(a)
 		s.explore(a)
 	}
-	for _, a := range aims[:min(len(aims), maxUnionAims)] {
+	for _, a := range targetSets[:min(len(targetSets), maxUnionTargetSets)] {
 		if a.allowed != nil && s.lowest > a.cost+unionFloor {
 			s.reading = a.reading
 			s.unite(a)
@@ -137,11 +137,11 @@ func Siblings(sample recipe.Sample, rule recipe.Rule) int {
 		return 0
 	}
 	first := matches[0].Node
-	family := kin.New([]*html.Node{first}, new(kin.Traits))
+	family := similarity.New([]*html.Node{first}, new(similarity.Traits))
 	rule.Selector = selector.Ident(first.Data)
 	all, _ := rule.Apply(sample.Page)
 	return len(slices.DeleteFunc(all, func(m recipe.Match) bool {
-		return m.Value == matches[0].Value || family.Distance(m.Node) >= surelyKin
+		return m.Value == matches[0].Value || family.Distance(m.Node) >= surelySimilar
 	}))
 }
 
@@ -154,8 +154,8 @@ func Unreadable(p *page.Page, examples []string, inScripts bool) []int {
 // ceiling is the cost above which a candidate is of no interest.
 func (s *search) ceiling() float64 { return s.lowest + margin }
 
-func (s *search) keep(css string, t tally, matches set) {
-	c := Candidate{Rule: s.reading.rule, Cost: t.cost(), tally: t, matches: matches.fingerprint()}
+func (s *search) keep(css string, t features, matches set) {
+	c := Candidate{Rule: s.reading.rule, Cost: t.cost(), features: t, matches: matches.fingerprint()}
 	c.Rule.Selector = css
 	if c.Cost < s.lowest {
 		c.set = slices.Clone(matches)

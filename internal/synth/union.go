@@ -11,8 +11,8 @@ import (
 const (
 	// maxParts is the most selectors in a union.
 	maxParts = 3
-	// maxUnionAims bounds the aims that are tried in parts.
-	maxUnionAims = 4
+	// maxUnionTargetSets bounds the target sets that are tried in parts.
+	maxUnionTargetSets = 4
 	// unionFloor is about what the cheapest union costs.
 	unionFloor = 4.0
 	// sharedWord is what a part gains for each word it has in common with the others.
@@ -21,7 +21,7 @@ const (
 
 // unite looks for a union, for examples of different kinds: a list's headings
 // and items, or one value in two layouts. Each kind gets its own selector.
-func (s *search) unite(whole *aim) {
+func (s *search) unite(whole *targetSet) {
 	kinds := s.kinds(whole)
 	if len(kinds) < 2 {
 		return
@@ -30,9 +30,9 @@ func (s *search) unite(whole *aim) {
 	defer func() { s.ranking = outer }()
 
 	var selectors []string
-	t, matched := whole.tally, s.newSet()
+	t, matched := whole.features, s.newSet()
 	for _, needs := range kinds {
-		if (&aim{needs: needs}).covered(matched.has) {
+		if (&targetSet{needs: needs}).covered(matched.has) {
 			continue
 		}
 		s.ranking = ranking{lowest: math.Inf(1)}
@@ -40,30 +40,30 @@ func (s *search) unite(whole *aim) {
 		if len(s.candidates) == 0 || len(selectors) == maxParts {
 			return
 		}
-		best := kindred(s.ranked(), selectors)
+		best := sharingWords(s.ranked(), selectors)
 		if best.set == nil {
 			return
 		}
 		selectors = append(selectors, best.Rule.Selector)
 		matched.join(best.set)
 		for f := range vague + 1 {
-			t[f] += best.tally[f]
+			t[f] += best.features[f]
 		}
 	}
 	t[byUnion] = float64(len(selectors) - 1)
 	t[vague] /= float64(len(selectors))
 	if fit, ok := whole.judge(matched); ok && fit.wrong == 0 {
-		fit.charge(func(f factor, amount float64) { t[f] += amount })
+		fit.charge(func(f feature, amount float64) { t[f] += amount })
 		s.ranking = outer
 		s.keep(strings.Join(selectors, ", "), t, matched)
 		outer = s.ranking
 	}
 }
 
-// kindred returns the best candidate or, of those for the same elements, one whose
+// sharingWords returns the best candidate or, of those for the same elements, one whose
 // names repeat more of the union's other parts: beside ".step-text", the headings
 // are ".step-heading", though ".heading" finds no more on this page.
-func kindred(ranked []Candidate, parts []string) Candidate {
+func sharingWords(ranked []Candidate, parts []string) Candidate {
 	words := names.Words(strings.Join(parts, " "))
 	cost := func(c Candidate) float64 {
 		own := slices.Compact(slices.Sorted(slices.Values(names.Words(c.Rule.Selector))))
@@ -79,8 +79,8 @@ func kindred(ranked []Candidate, parts []string) Candidate {
 	return best
 }
 
-// kinds groups an aim's examples by the likeness of their elements, the largest group first.
-func (s *search) kinds(a *aim) [][][]element {
+// kinds groups a target set's examples by the likeness of their elements, the largest group first.
+func (s *search) kinds(a *targetSet) [][][]element {
 	var kinds [][][]element
 	for _, need := range a.needs {
 		at := slices.IndexFunc(kinds, func(kind [][]element) bool {
@@ -95,11 +95,11 @@ func (s *search) kinds(a *aim) [][][]element {
 	return kinds
 }
 
-// part returns the aim for some of the examples: it must find those and their
-// kin, and may find the others.
-func (s *search) part(whole *aim, needs [][]element) *aim {
+// part returns the target set for some of the examples: it must find those and their
+// like, and may find the others.
+func (s *search) part(whole *targetSet, needs [][]element) *targetSet {
 	part := *whole
-	part.needs, part.target, part.tally, part.cost = needs, needs[0][0], tally{}, 0
+	part.needs, part.target, part.features, part.cost = needs, needs[0][0], features{}, 0
 	part.goal = new(*whole.goal)
 	part.goal.Count = 0
 	if slices.Contains(needs[0], whole.target) {

@@ -47,9 +47,9 @@ func enter(way Candidate, candidates []Candidate) []Candidate {
 		c := &candidates[i]
 		c.Rule.Within = recipe.Within(append([]string{way.Rule.Selector}, c.Rule.Within.Hosts()...)...)
 		for f := range vague {
-			c.tally[f] += way.tally[f]
+			c.features[f] += way.features[f]
 		}
-		c.Cost = c.tally.cost()
+		c.Cost = c.features.cost()
 	}
 	return candidates
 }

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -50,7 +50,7 @@ func candidates(samples []Sample) []candidate {
 				continue
 			}
 			n, last := matches[0].Node, matches[len(matches)-1].Node
-			for level := 0; level < mostLevels && n.Type == html.ElementNode && !visited[n] && !kin.Contains(n, last); level, n = level+1, n.Parent {
+			for level := 0; level < mostLevels && n.Type == html.ElementNode && !visited[n] && !similarity.Contains(n, last); level, n = level+1, n.Parent {
 				visited[n] = true
 				for _, c := range selectorsFor(n) {
 					if !listed[c.css] {

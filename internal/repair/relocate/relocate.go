@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -125,7 +125,7 @@ func Rank(field recipe.Field, p *page.Page) []Candidate {
 }
 
 func (c Candidate) repeats(other Candidate) bool {
-	return slices.Equal(c.Values, other.Values) || kin.Contains(c.node, other.node) || kin.Contains(other.node, c.node)
+	return slices.Equal(c.Values, other.Values) || similarity.Contains(c.node, other.node) || similarity.Contains(other.node, c.node)
 }
 
 func (s *survey) candidates(rule recipe.Rule, w *wanted, matches []recipe.Match) []Candidate {

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -32,7 +32,7 @@ func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
 	}
 	var s *survey
 	for scope := range scopes(p) {
-		if kin.Contains(scope.Root(), matches[0].Node) {
+		if similarity.Contains(scope.Root(), matches[0].Node) {
 			s = newSurvey(scope)
 			break
 		}

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -31,7 +31,7 @@ type spot struct {
 
 func newSurvey(p *page.Page) *survey {
 	s := &survey{page: p, byNode: map[*html.Node]*spot{}}
-	s.walk(p.Root(), new(spot), new(kin.Traits))
+	s.walk(p.Root(), new(spot), new(similarity.Traits))
 	var main *spot
 	for _, at := range s.spots {
 		switch {
@@ -48,7 +48,7 @@ func newSurvey(p *page.Page) *survey {
 	return s
 }
 
-func (s *survey) walk(parent *html.Node, outer *spot, traits *kin.Traits) {
+func (s *survey) walk(parent *html.Node, outer *spot, traits *similarity.Traits) {
 	for n := range parent.ChildNodes() {
 		switch {
 		case n.Type == html.TextNode && !page.Unread(parent):

@@ -35,16 +35,16 @@ type Options struct {
 
 type server struct {
 	Options
-	pages   *shelf[*page.Page]
-	recipes *shelf[*recipe.Recipe]
+	pages   *handleCache[*page.Page]
+	recipes *handleCache[*recipe.Recipe]
 }
 
 // Run serves on standard input and output until the client leaves or the context ends.
 func Run(ctx context.Context, options Options) error {
 	s := &server{
 		Options: options,
-		pages:   &shelf[*page.Page]{kind: "page", maker: "open", limit: keptPages},
-		recipes: &shelf[*recipe.Recipe]{kind: "recipe", maker: "discover", limit: keptRecipes},
+		pages:   &handleCache[*page.Page]{kind: "page", maker: "open", limit: keptPages},
+		recipes: &handleCache[*recipe.Recipe]{kind: "recipe", maker: "discover", limit: keptRecipes},
 	}
 	tools := mcp.NewServer(&mcp.Implementation{Name: "cssleuth", Version: options.Version}, &mcp.ServerOptions{Instructions: instructions})
 	err := errors.Join(

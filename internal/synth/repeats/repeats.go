@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cssleuth/cssleuth/internal/dom/kin"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -61,7 +61,7 @@ type group struct {
 // Find returns up to 12 lists, those with the most content first. It does not
 // look into frames or shadow roots.
 func Find(p *page.Page) []List {
-	var traits kin.Traits
+	var traits similarity.Traits
 	groups := repeated(p)
 	for _, g := range groups {
 		g.columns = columns(p, g.rows)
@@ -150,7 +150,7 @@ func (g *group) claim(claimed map[*html.Node]bool) bool {
 	return true
 }
 
-func isAside(traits *kin.Traits, row *html.Node) bool {
+func isAside(traits *similarity.Traits, row *html.Node) bool {
 	for n := row; n.Type == html.ElementNode && n.DataAtom != atom.Body; n = n.Parent {
 		if traits.Aside(n) {
 			return true

@@ -6,9 +6,9 @@ import (
 	"sync"
 )
 
-// A shelf keeps the things that were used last. A handle is never given twice, so
+// A handleCache keeps the things that were used last. A handle is never given twice, so
 // that an old one cannot come to mean something else.
-type shelf[T any] struct {
+type handleCache[T any] struct {
 	kind, maker string // what it holds, and the tool that makes one
 	limit       int
 
@@ -22,7 +22,7 @@ type shelved[T any] struct {
 	value  T
 }
 
-func (s *shelf[T]) put(value T) (handle string) {
+func (s *handleCache[T]) put(value T) (handle string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.given++
@@ -34,7 +34,7 @@ func (s *shelf[T]) put(value T) (handle string) {
 	return handle
 }
 
-func (s *shelf[T]) get(handle string) (value T, err error) {
+func (s *handleCache[T]) get(handle string) (value T, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	i := slices.IndexFunc(s.items, func(item shelved[T]) bool { return item.handle == handle })

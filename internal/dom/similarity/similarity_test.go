@@ -1,4 +1,4 @@
-package kin
+package similarity
 
 import (
 	"testing"

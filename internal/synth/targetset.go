@@ -8,9 +8,9 @@ import (
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// An aim is a set of elements to find a selector for: one choice among the
+// A targetSet is a set of elements to find a selector for: one choice among the
 // places where the examples occur, and the list that those belong to.
-type aim struct {
+type targetSet struct {
 	reading *reading
 	goal    *recipe.Goal
 	// needs holds, for each example, the elements of which one must match.
@@ -18,13 +18,13 @@ type aim struct {
 	// allowed may match. For a list, sure and likely should, and doubtful should not.
 	allowed, sure, likely, doubtful set
 	size                            int
-	tally                           tally
+	features                        features
 	cost                            float64
 	// target is the element along whose path selectors are built.
 	target element
 }
 
-// A fit is how well a selector's matches meet an aim.
+// A fit is how well a selector's matches meet a target set.
 type fit struct {
 	count, wrong                                   int
 	repeats, empty, missed, missedLikely, doubtful int
@@ -32,7 +32,7 @@ type fit struct {
 	unwanted element
 }
 
-func (f fit) charge(charge func(factor, float64)) {
+func (f fit) charge(charge func(feature, float64)) {
 	some := func(n int) float64 {
 		if n == 0 {
 			return 0
@@ -41,17 +41,17 @@ func (f fit) charge(charge func(factor, float64)) {
 	}
 	charge(repeated, some(f.repeats))
 	charge(emptyMatches, some(f.empty))
-	charge(missedKin, some(f.missed))
-	charge(missedLikelyKin, some(f.missedLikely))
-	charge(doubtfulKin, some(f.doubtful))
+	charge(missedSimilar, some(f.missed))
+	charge(missedLikely, some(f.missedLikely))
+	charge(doubtfulMatches, some(f.doubtful))
 }
 
 func (f fit) cost() (total float64) {
-	f.charge(func(f factor, amount float64) { total += weights[f] * amount })
+	f.charge(func(f feature, amount float64) { total += weights[f] * amount })
 	return total
 }
 
-func (a *aim) covered(matches func(element) bool) bool {
+func (a *targetSet) covered(matches func(element) bool) bool {
 	for _, need := range a.needs {
 		if !slices.ContainsFunc(need, matches) {
 			return false
@@ -62,7 +62,7 @@ func (a *aim) covered(matches func(element) bool) bool {
 
 // judge drops the matches that give no value and measures the rest. It reports
 // false if an example is lost, which no further test can mend.
-func (a *aim) judge(matches set) (fit, bool) {
+func (a *targetSet) judge(matches set) (fit, bool) {
 	if !a.covered(matches.has) {
 		return fit{}, false
 	}
@@ -94,8 +94,8 @@ func (a *aim) judge(matches set) (fit, bool) {
 	return f, true
 }
 
-// aims returns the choices that a reading offers, cheapest first.
-func (s *search) aims(r *reading) []*aim {
+// targetSets returns the choices that a reading offers, cheapest first.
+func (s *search) targetSets(r *reading) []*targetSet {
 	// The example with the fewest places leads, and the others follow it.
 	lead := 0
 	for i, sources := range r.sources {
@@ -103,32 +103,32 @@ func (s *search) aims(r *reading) []*aim {
 			lead = i
 		}
 	}
-	var aims []*aim
+	var targetSets []*targetSet
 	for _, e := range r.sources[lead] {
-		a := &aim{reading: r, goal: &s.goal, target: e, tally: r.prior(e, s.examples[lead]), needs: r.sources}
-		a.tally[unlikeData] = s.unlikeData(e)
-		a.cost = a.tally.cost()
-		aims = append(aims, a)
+		a := &targetSet{reading: r, goal: &s.goal, target: e, features: r.prior(e, s.examples[lead]), needs: r.sources}
+		a.features[unlikeData] = s.unlikeData(e)
+		a.cost = a.features.cost()
+		targetSets = append(targetSets, a)
 	}
-	aims = cheapest(aims, 3*maxAims)
+	targetSets = cheapest(targetSets, 3*maxTargetSets)
 	if s.goal.Many() {
-		for _, a := range aims {
+		for _, a := range targetSets {
 			s.follow(a, lead)
 		}
 	}
-	return cheapest(aims, maxAims)
+	return cheapest(targetSets, maxTargetSets)
 }
 
-func cheapest(aims []*aim, limit int) []*aim {
-	slices.SortStableFunc(aims, func(a, b *aim) int { return cmp.Compare(a.cost, b.cost) })
-	return aims[:min(len(aims), limit)]
+func cheapest(targetSets []*targetSet, limit int) []*targetSet {
+	slices.SortStableFunc(targetSets, func(a, b *targetSet) int { return cmp.Compare(a.cost, b.cost) })
+	return targetSets[:min(len(targetSets), limit)]
 }
 
 // otherKind is the path difference from which two elements need a selector each.
 const otherKind = 0.7
 
 // follow chooses, for every example, the place most like the leading one's.
-func (s *search) follow(a *aim, lead int) {
+func (s *search) follow(a *targetSet, lead int) {
 	leader := a.target
 	chosen := make([][]element, len(a.needs))
 	chosen[lead] = []element{leader}
@@ -156,8 +156,8 @@ func (s *search) follow(a *aim, lead int) {
 	}
 	a.needs = chosen
 	a.target = slices.MinFunc(chosen, func(a, b []element) int { return cmp.Compare(a[0], b[0]) })[0]
-	a.tally[unlikeTuple] = min(worst, 2)
-	a.cost = a.tally.cost()
+	a.features[unlikeTuple] = min(worst, 2)
+	a.cost = a.features.cost()
 }
 
 // regroup chooses again for the examples of another kind than the leader, such

@@ -1,7 +1,7 @@
-// Package kin measures whether an element is the same kind of element, in the
+// Package similarity measures whether an element is the same kind of element, in the
 // same kind of place, as some examples. The synthesizer uses it to decide what
 // list the examples belong to, and validation to refuse what is not of that list.
-package kin
+package similarity
 
 import (
 	"slices"

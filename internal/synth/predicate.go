@@ -10,16 +10,16 @@ import (
 	"github.com/cssleuth/cssleuth/internal/selector"
 )
 
-// maxHooks bounds the names and attributes tried on one element, which may have
+// maxPredicates bounds the names and attributes tried on one element, which may have
 // dozens of classes.
-const maxHooks = 8
+const maxPredicates = 8
 
-// A hook is one test that an element passes.
-type hook struct {
+// A predicate is one test that an element passes.
+type predicate struct {
 	css     string
 	passing set
-	factor  factor
-	// strength is how far the hook alone says what the element is, from 0 to 1.
+	feature feature
+	// strength is how far the predicate alone says what the element is, from 0 to 1.
 	strength float64
 	// words counts those in its name beyond the second.
 	words float64
@@ -27,16 +27,16 @@ type hook struct {
 	needsTag bool
 }
 
-func (h *hook) cost() float64 { return weights[h.factor] + weights[longName]*h.words }
+func (h *predicate) cost() float64 { return weights[h.feature] + weights[longName]*h.words }
 
-func (f *forest) tagHook(e element) hook {
+func (f *forest) tagPredicate(e element) predicate {
 	tag := f.tag(e)
 	if f.node(e).Namespace == "svg" && !isLowerCaseSVG(tag) {
 		// Libraries disagree on how to spell foreignObject and its like.
-		return hook{css: "*", passing: f.passing("*", func(s set) { s.addRange(0, element(len(f.entries))) }), factor: byTag}
+		return predicate{css: "*", passing: f.passing("*", func(s set) { s.addRange(0, element(len(f.entries))) }), feature: byTag}
 	}
 	css := selector.Ident(tag)
-	return hook{css: css, passing: f.passing(css, among(f.byTag[tag], nil)), factor: byTag, strength: tagStrength(tag)}
+	return predicate{css: css, passing: f.passing(css, among(f.byTag[tag], nil)), feature: byTag, strength: tagStrength(tag)}
 }
 
 func isLowerCaseSVG(tag string) bool {
@@ -62,123 +62,123 @@ func tagStrength(tag string) float64 {
 	return 0.05
 }
 
-// hooks returns the best tests on an element's names and attributes, leaving
+// predicates returns the best tests on an element's names and attributes, leaving
 // out any that spell an example.
-func (s *search) hooks(e element) []hook {
-	if hooks, known := s.hooksOf[e]; known {
-		return hooks
+func (s *search) predicates(e element) []predicate {
+	if predicates, known := s.predicatesOf[e]; known {
+		return predicates
 	}
-	hooks := s.controlHooks(e)
+	predicates := s.controlPredicates(e)
 	for _, a := range s.node(e).Attr {
 		switch {
 		case a.Key == "class":
 			for class := range strings.FieldsSeq(a.Val) {
-				hooks = append(hooks, s.nameHooks("class", class)...)
+				predicates = append(predicates, s.namePredicates("class", class)...)
 			}
 		case a.Key == "id" && a.Val != "":
-			hooks = append(hooks, s.nameHooks("id", a.Val)...)
+			predicates = append(predicates, s.namePredicates("id", a.Val)...)
 		case a.Key == "href" || a.Key == "src":
-			hooks = append(hooks, s.linkHooks(a.Key, a.Val)...)
+			predicates = append(predicates, s.linkPredicates(a.Key, a.Val)...)
 		default:
-			hooks = append(hooks, s.attributeHooks(a.Key, a.Val)...)
+			predicates = append(predicates, s.attributePredicates(a.Key, a.Val)...)
 		}
 	}
-	slices.SortStableFunc(hooks, func(a, b hook) int { return cmp.Compare(a.cost()-a.strength, b.cost()-b.strength) })
-	hooks = slices.CompactFunc(hooks, func(a, b hook) bool { return a.css == b.css })
+	slices.SortStableFunc(predicates, func(a, b predicate) int { return cmp.Compare(a.cost()-a.strength, b.cost()-b.strength) })
+	predicates = slices.CompactFunc(predicates, func(a, b predicate) bool { return a.css == b.css })
 	// Among dozens of utility classes, the rarest are the ones that tell elements apart.
-	if len(hooks) > maxHooks {
-		slices.SortStableFunc(hooks[maxHooks-3:], func(a, b hook) int { return a.passing.count() - b.passing.count() })
-		hooks = hooks[:maxHooks]
+	if len(predicates) > maxPredicates {
+		slices.SortStableFunc(predicates[maxPredicates-3:], func(a, b predicate) int { return a.passing.count() - b.passing.count() })
+		predicates = predicates[:maxPredicates]
 	}
-	s.hooksOf[e] = hooks
-	return hooks
+	s.predicatesOf[e] = predicates
+	return predicates
 }
 
 func (s *search) spellsExample(literal string) bool {
 	return slices.ContainsFunc(s.examples[:min(len(s.examples), 8)], func(x *example) bool { return x.spelling.In(literal) })
 }
 
-func (s *search) nameHooks(attribute, text string) []hook {
+func (s *search) namePredicates(attribute, text string) []predicate {
 	name := names.Classify(text)
-	var hooks []hook
+	var predicates []predicate
 	if name.Stem != "" && !s.spellsExample(name.Stem) {
 		operator := "^="
 		if attribute == "class" {
 			operator = "*="
 		}
-		h := s.attributeHook(attribute, operator, name.Stem, byStem, 0.65)
+		h := s.attributePredicate(attribute, operator, name.Stem, byStem, 0.65)
 		if name.Kind == names.PerRecord {
-			h.factor, h.strength = byLinkPattern, 0.4
+			h.feature, h.strength = byLinkPattern, 0.4
 		}
-		hooks = append(hooks, h)
+		predicates = append(predicates, h)
 	}
 	if s.spellsExample(text) {
-		return hooks
+		return predicates
 	}
 	// A redesign that renames "byline__author" mostly keeps the word.
 	if role := names.Role(text); role != text && names.Sole(role) && attribute == "class" && name.Kind <= names.Hashed && !s.goal.Many() {
-		hooks = append(hooks, s.attributeHook(attribute, "*=", role, byRoleWord, 0.8))
+		predicates = append(predicates, s.attributePredicate(attribute, "*=", role, byRoleWord, 0.8))
 	}
-	h := hook{css: "." + selector.Ident(text), words: float64(max(len(names.Words(text))-2, 0))}
+	h := predicate{css: "." + selector.Ident(text), words: float64(max(len(names.Words(text))-2, 0))}
 	if attribute == "id" {
 		h.css = "#" + selector.Ident(text)
-		h.passing = s.attributeHook("id", "=", text, byID, 0).passing
+		h.passing = s.attributePredicate("id", "=", text, byID, 0).passing
 	} else {
 		h.passing = s.passing(h.css, among(s.byClass[text], nil))
 	}
 	switch name.Kind {
 	case names.Semantic:
-		h.factor, h.strength = byClass, 0.75
+		h.feature, h.strength = byClass, 0.75
 		if attribute == "id" {
-			h.factor, h.strength = byID, 0.85
+			h.feature, h.strength = byID, 0.85
 		}
 		if names.Role(text) != "" {
-			h.factor, h.strength = byRoleName, 0.85
+			h.feature, h.strength = byRoleName, 0.85
 		}
 		if attribute == "id" && unicode.IsDigit(rune(text[len(text)-1])) && strings.ContainsAny(text, "-_") {
-			h.factor, h.strength = byPosition, 0.5 // "crumb_2" only counts
+			h.feature, h.strength = byPosition, 0.5 // "crumb_2" only counts
 		}
 	case names.Layout:
-		h.factor, h.strength = byLayoutName, 0.35
+		h.feature, h.strength = byLayoutName, 0.35
 	case names.Utility:
-		h.factor, h.strength = byUtilityClass, 0.2
+		h.feature, h.strength = byUtilityClass, 0.2
 	case names.Hashed, names.Opaque:
-		h.factor, h.strength = byOpaqueName, 0.55
+		h.feature, h.strength = byOpaqueName, 0.55
 	case names.State:
-		h.factor, h.strength = byStateClass, 0.2
+		h.feature, h.strength = byStateClass, 0.2
 	case names.PerRecord:
-		h.factor, h.strength = byRecordName, 0.5
+		h.feature, h.strength = byRecordName, 0.5
 	}
-	return append(hooks, h)
+	return append(predicates, h)
 }
 
-func (s *search) attributeHooks(name, value string) []hook {
-	var hooks []hook
+func (s *search) attributePredicates(name, value string) []predicate {
+	var predicates []predicate
 	custom := strings.HasPrefix(name, "data-") && names.Classify(name[len("data-"):]).Kind == names.Semantic
 	if custom || name == "datetime" || name == "itemscope" || name == "download" {
-		hooks = append(hooks, s.attributeHook(name, "", "", byAttributePresence, 0.4))
+		predicates = append(predicates, s.attributePredicate(name, "", "", byAttributePresence, 0.4))
 	}
 	if value == "" || len(value) > 60 || !names.Vocabulary(name) && s.spellsExample(value) {
-		return hooks
+		return predicates
 	}
-	exact := func(f factor, strength float64) []hook {
-		return append(hooks, s.attributeHook(name, "=", value, f, strength))
+	exact := func(f feature, strength float64) []predicate {
+		return append(predicates, s.attributePredicate(name, "=", value, f, strength))
 	}
 	switch kind := names.Classify(strings.ReplaceAll(value, " ", "-")); {
 	case name == "itemprop":
 		return exact(byItemprop, 0.85)
 	case name == "type" && strings.HasSuffix(value, "json"):
-		hooks = exact(byTestID, 0.85)
-		hooks[len(hooks)-1].needsTag = true
-		return hooks
+		predicates = exact(byTestID, 0.85)
+		predicates[len(predicates)-1].needsTag = true
+		return predicates
 	case name == "itemtype":
-		return append(hooks, s.attributeHook(name, "$=", value[max(strings.LastIndexByte(value, '/'), 0):], byVocabulary, 0.6))
+		return append(predicates, s.attributePredicate(name, "$=", value[max(strings.LastIndexByte(value, '/'), 0):], byVocabulary, 0.6))
 	case names.Presentation(name):
 		return exact(byPresentation, 0.25)
 	case kind.Stem != "" && names.Vocabulary(name):
-		return append(hooks, s.attributeHook(name, "^=", kind.Stem, byStem, 0.6))
+		return append(predicates, s.attributePredicate(name, "^=", kind.Stem, byStem, 0.6))
 	case kind.Kind != names.Semantic && kind.Kind != names.Layout || !strings.ContainsFunc(value, unicode.IsLetter):
-		return hooks
+		return predicates
 	case names.TestID(name):
 		return exact(byTestID, 0.85)
 	case name == "role" || name == "type":
@@ -188,31 +188,31 @@ func (s *search) attributeHooks(name, value string) []hook {
 	case names.Vocabulary(name):
 		return exact(byVocabulary, 0.75)
 	case strings.ContainsAny(value, "/{(") || strings.Count(value, " ") > 2 || name == s.reading.rule.Attribute:
-		return hooks
+		return predicates
 	case custom || name == "headers" || name == "for" || strings.HasPrefix(name, "aria-label"):
 		return exact(byAttributeValue, 0.6)
 	case name == "title" || name == "alt" || name == "placeholder":
 		return exact(byPresentation, 0.5)
 	}
-	return hooks
+	return predicates
 }
 
-// linkHooks returns tests for the fixed parts of a link: scheme, folders, parameters, file type.
-func (s *search) linkHooks(attribute, link string) []hook {
-	var hooks []hook
+// linkPredicates returns tests for the fixed parts of a link: scheme, folders, parameters, file type.
+func (s *search) linkPredicates(attribute, link string) []predicate {
+	var predicates []predicate
 	add := func(operator, part string) {
 		word := strings.Trim(part, "/.:=")
 		if word != "" && len(word) <= 24 && !strings.ContainsFunc(word, unicode.IsDigit) && strings.Count(word, "-") < 2 && !s.spellsExample(part) {
-			hooks = append(hooks, s.attributeHook(attribute, operator, part, byLinkPattern, 0.5))
-			h := &hooks[len(hooks)-1]
+			predicates = append(predicates, s.attributePredicate(attribute, operator, part, byLinkPattern, 0.5))
+			h := &predicates[len(predicates)-1]
 			if h.needsTag = true; names.Role(word) != "" {
-				h.factor, h.strength = byRoleLink, 0.8
+				h.feature, h.strength = byRoleLink, 0.8
 			}
 		}
 	}
 	if scheme, _, found := strings.Cut(link, ":"); found && (scheme == "mailto" || scheme == "tel") {
 		add("^=", scheme+":")
-		return hooks
+		return predicates
 	}
 	path, query, _ := strings.Cut(link, "?")
 	if _, afterScheme, absolute := strings.Cut(path, "//"); absolute {
@@ -230,10 +230,10 @@ func (s *search) linkHooks(attribute, link string) []hook {
 	if dot := strings.LastIndexByte(path, '.'); dot >= 0 && len(path)-dot <= 5 && !strings.HasPrefix(path[dot:], ".htm") {
 		add("*=", path[dot:])
 	}
-	return hooks
+	return predicates
 }
 
-func (f *forest) attributeHook(name, operator, value string, why factor, strength float64) hook {
+func (f *forest) attributePredicate(name, operator, value string, why feature, strength float64) predicate {
 	css := "[" + selector.Ident(name) + "]"
 	if operator != "" {
 		css = "[" + selector.Ident(name) + operator + selector.Quote(value) + "]"
@@ -250,5 +250,5 @@ func (f *forest) attributeHook(name, operator, value string, why factor, strengt
 			return strings.Contains(have, value)
 		}
 	}))
-	return hook{css: css, passing: passing, factor: why, strength: strength}
+	return predicate{css: css, passing: passing, feature: why, strength: strength}
 }
