@@ -16,6 +16,8 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 )
 
 // wideEncoding recognises UTF-16 and UTF-32, and returns nil for anything else.
@@ -42,7 +44,7 @@ func looksLikeUTF16(data []byte, low int) bool {
 	const shortestTag = len("<p>")
 	ascii := 0
 	for i := 0; i+1 < len(data); i += 2 {
-		if c := data[i+low]; data[i+1-low] == 0 && c < utf8.RuneSelf && (c >= ' ' || isHTMLSpace(c)) {
+		if c := data[i+low]; data[i+1-low] == 0 && c < utf8.RuneSelf && (c >= ' ' || node.IsSpace(c)) {
 			ascii++
 		}
 		if ascii == shortestTag && i/2+1 == shortestTag {

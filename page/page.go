@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/internal/selector"
 )
 
@@ -170,14 +171,7 @@ func (p *Page) findBase() *url.URL {
 }
 
 // Attr returns the value of an element's attribute, or "".
-func Attr(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
-}
+func Attr(n *html.Node, name string) string { return node.Attr(n, name) }
 
 // normalise removes the differences between the tree and what querySelectorAll
 // sees: names lose their case, and templates their content.

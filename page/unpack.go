@@ -12,6 +12,8 @@ import (
 	"mime/multipart"
 	"net/textproto"
 	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 )
 
 // sniffSize is how much of the input's start decides what kind of file it is.
@@ -114,7 +116,7 @@ func checkText(data []byte) error {
 	}
 	controls := 0
 	for _, c := range head(data) {
-		if c < ' ' && !isHTMLSpace(c) && c != '\x1b' {
+		if c < ' ' && !node.IsSpace(c) && c != '\x1b' {
 			controls++
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/dom/control"
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
@@ -21,7 +21,7 @@ func (t trial) selfTests(parsed *selector.Selector, rule recipe.Rule) []string {
 	var problems []string
 	for _, example := range t.Examples {
 		at := t.byValue[fold.String(example)]
-		if len(at) == 0 || len(t.Examples) == 1 && control.HasFixedLabel(t.Page, t.matches[at[0]].Node) {
+		if len(at) == 0 || len(t.Examples) == 1 && label.IsFixed(t.Page.Root(), t.matches[at[0]].Node) {
 			continue
 		}
 		if literal := spelledIn(parsed, rule, example, t.matches[at[0]].Node); literal != "" {

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/dom/control"
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
@@ -19,22 +19,22 @@ func (s *search) labelMoves(path []element) []move {
 	if s.goal.StandardCSS || len(s.runs) == 0 {
 		return nil
 	}
-	label, owner := s.labelBefore(path[0])
+	words, owner := s.labelBefore(path[0])
 	level := slices.IndexFunc(path, func(e element) bool { return owner != none && s.contains(e, owner) })
 	if level < 0 || level > 5 {
 		return nil
 	}
 	// Words that precede the value on every page are a label, unless they are a value like it.
 	likeValue := slices.ContainsFunc(s.wrappers(owner), func(e element) bool { return s.tag(e) == "li" || s.tag(e) == "a" })
-	sure := s.looksLikeLabel(label, owner) || len(s.trees) > 1 && !likeValue
+	sure := s.looksLikeLabel(words, owner) || len(s.trees) > 1 && !likeValue
 	if !sure && (likeValue || s.inRow(owner, path[0])) {
 		return nil
 	}
 	// Before links a label may turn plural, so its colon is left out.
-	if stem := strings.TrimRight(label, ":： "); s.tag(path[0]) == "a" && len(stem) > 3 {
-		label = stem
+	if stem := strings.TrimRight(words, ":： "); s.tag(path[0]) == "a" && len(stem) > 3 {
+		words = stem
 	}
-	h := s.containsPredicate(label, byWeakLabel, 0.5)
+	h := s.containsPredicate(words, byWeakLabel, 0.5)
 	if sure {
 		h.feature, h.strength = byLabel, 0.9
 	}
@@ -42,7 +42,7 @@ func (s *search) labelMoves(path []element) []move {
 	var moves []move
 	if len(s.folded(path[level])) <= len(s.folded(path[0]))+4*maxLabel && !isRoot(s.tag(path[level])) {
 		m := move{predicate: h, level: level}
-		if owner != path[level] && !strings.HasSuffix(label, ":") {
+		if owner != path[level] && !strings.HasSuffix(words, ":") {
 			m.looseness = 1
 		}
 		moves = append(moves, m)
@@ -55,7 +55,7 @@ func (s *search) labelMoves(path []element) []move {
 		moves = append(moves, move{predicate: before, level: level - 1, relation: laterSibling})
 		if s.entries[sibling].next == path[level-1] {
 			moves = append(moves, move{predicate: before, level: level - 1, relation: nextSibling})
-			if whole := s.wholeLabel(sibling, label, before); whole.passing.has(sibling) && whole.passing.count() < before.passing.count() {
+			if whole := s.wholeLabel(sibling, words, before); whole.passing.has(sibling) && whole.passing.count() < before.passing.count() {
 				moves = append(moves, move{predicate: whole, level: level - 1, relation: nextSibling})
 			}
 		}
@@ -64,11 +64,11 @@ func (s *search) labelMoves(path []element) []move {
 }
 
 // wholeLabel narrows a test for "Weight" so that "Weight limit" fails it.
-func (f *forest) wholeLabel(e element, label string, contains predicate) predicate {
+func (f *forest) wholeLabel(e element, words string, contains predicate) predicate {
 	h := contains
-	h.css, h.words = f.tagPredicate(e).css+`:matches(^\s*`+regexp.QuoteMeta(label)+`\s*$)`, 16
+	h.css, h.words = f.tagPredicate(e).css+`:matches(^\s*`+regexp.QuoteMeta(words)+`\s*$)`, 16
 	h.passing = f.passing(h.css, among(slices.Collect(contains.passing.all()), func(other element) bool {
-		return f.folded(other) == fold.String(label) && !strings.ContainsAny(label, "()[]")
+		return f.folded(other) == fold.String(words) && !strings.ContainsAny(words, "()[]")
 	}))
 	return h
 }
@@ -92,11 +92,11 @@ func (s *search) ownLabelMoves(path []element) []move {
 	if s.goal.StandardCSS || s.goal.Many() || s.reading.rule != (recipe.Rule{}) || slices.ContainsFunc(s.examples, differs) {
 		return nil
 	}
-	label := strings.TrimSpace(s.runs[s.runAt(s.entries[e].textStart)].node.Data)
-	if !x.is(label) || label != page.Collapse(label) || !control.HasFixedLabel(s.trees[s.treeOf(e)].page, s.node(e)) {
+	words := strings.TrimSpace(s.runs[s.runAt(s.entries[e].textStart)].node.Data)
+	if !x.is(words) || words != page.Collapse(words) || !label.IsFixed(s.trees[s.treeOf(e)].page.Root(), s.node(e)) {
 		return nil
 	}
-	return []move{{predicate: s.containsPredicate(label, byOwnLabel, 0.9)}}
+	return []move{{predicate: s.containsPredicate(words, byOwnLabel, 0.9)}}
 }
 
 func (f *forest) containsPredicate(text string, why feature, strength float64) predicate {
@@ -111,7 +111,7 @@ func (f *forest) containsPredicate(text string, why feature, strength float64) p
 }
 
 // labelBefore returns the words that precede an element's value, and their element.
-func (s *search) labelBefore(e element) (label string, owner element) {
+func (s *search) labelBefore(e element) (words string, owner element) {
 	position := s.entries[e].textStart
 	switch rule := s.reading.rule; {
 	case rule.Read == recipe.FollowingText:
@@ -132,14 +132,14 @@ func (s *search) labelBefore(e element) (label string, owner element) {
 			continue
 		}
 		// :contains sees the source's white space, so only single spaces are safe.
-		label = strings.TrimSpace(r.node.Data)
-		if cut := strings.IndexFunc(label, func(c rune) bool { return c != ' ' && unicode.IsSpace(c) }); cut >= 0 {
-			label = strings.TrimSpace(label[:cut])
+		words = strings.TrimSpace(r.node.Data)
+		if cut := strings.IndexFunc(words, func(c rune) bool { return c != ' ' && unicode.IsSpace(c) }); cut >= 0 {
+			words = strings.TrimSpace(words[:cut])
 		}
-		if len(label) > maxLabel || strings.Count(label, " ") > 4 || len(label) < 2 || s.spellsExample(label) || s.varies(label) {
+		if len(words) > maxLabel || strings.Count(words, " ") > 4 || len(words) < 2 || s.spellsExample(words) || s.varies(words) {
 			return "", none
 		}
-		return label, r.owner
+		return words, r.owner
 	}
 	return "", none
 }
@@ -149,8 +149,8 @@ func (s *search) varies(text string) bool {
 	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasSuffix(text, ":") && len(s.trees) == 1
 }
 
-func (s *search) looksLikeLabel(label string, owner element) bool {
-	if strings.HasSuffix(label, ":") || strings.HasSuffix(label, "：") {
+func (s *search) looksLikeLabel(words string, owner element) bool {
+	if strings.HasSuffix(words, ":") || strings.HasSuffix(words, "：") {
 		return true
 	}
 	for _, e := range s.wrappers(owner) {

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cssleuth/cssleuth/internal/dom/names"
-	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 )
 
 // Traits remembers what has been worked out about elements. The zero value is
@@ -51,7 +51,7 @@ func (ts *Traits) of(n *html.Node) *trait {
 	if ts.byNode == nil {
 		ts.byNode, ts.byMarkup = map[*html.Node]*trait{}, map[markup]*trait{}
 	}
-	m := markup{n.DataAtom, page.Attr(n, "class"), page.Attr(n, "id"), page.Attr(n, "itemprop"), page.Attr(n, "role")}
+	m := markup{n.DataAtom, node.Attr(n, "class"), node.Attr(n, "id"), node.Attr(n, "itemprop"), node.Attr(n, "role")}
 	t, known := ts.byMarkup[m]
 	if !known {
 		t = m.trait()

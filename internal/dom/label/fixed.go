@@ -1,6 +1,4 @@
-// Package control knows the elements that people act on: buttons, links and
-// form fields.
-package control
+package label
 
 import (
 	"iter"
@@ -12,22 +10,21 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/dom/names"
-	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 )
 
 const (
-	maxLabelWords = 4
+	maxLinkWords = 4
 	// maxMargin is how much plain text, in bytes, a masthead or a footer has beyond a link.
 	maxMargin = 160
 )
 
-// HasFixedLabel reports whether an element's text comes from the site's
-// template rather than from a record: it is a button's, or that of a link in
-// the site's own navigation.
-func HasFixedLabel(p *page.Page, n *html.Node) bool {
+// IsFixed reports whether the text of an element, on the page with the given
+// root, comes from the site's template rather than from a record: it is a
+// button's, or that of a link in the site's own navigation.
+func IsFixed(root, n *html.Node) bool {
 	for _, e := range []*html.Node{n, n.Parent} {
-		if e != nil && (e.DataAtom == atom.Button || e.DataAtom != atom.A && page.Attr(e, "role") == "button" || page.Attr(e, "type") == "submit") {
+		if e != nil && (e.DataAtom == atom.Button || e.DataAtom != atom.A && node.Attr(e, "role") == "button" || node.Attr(e, "type") == "submit") {
 			return true
 		}
 	}
@@ -37,20 +34,25 @@ func HasFixedLabel(p *page.Page, n *html.Node) bool {
 	if n == nil || n.DataAtom != atom.A {
 		return false
 	}
-	label := page.Text(n)
-	if strings.Count(label, " ") >= maxLabelWords || strings.ContainsFunc(label, unicode.IsDigit) || isSubject(p, label) {
+	label := node.Text(n)
+	if strings.Count(label, " ") >= maxLinkWords || strings.ContainsFunc(label, unicode.IsDigit) || isSubject(root, label) {
 		return false
 	}
 	inRecord := slices.ContainsFunc(slices.Collect(n.Ancestors()), func(up *html.Node) bool { return up.DataAtom == atom.Article })
-	return !inRecord && page.Attr(n, "rel") != "author" && (mentions(n, "btn", "button") || page.Attr(n, "role") == "button" || isNavigation(n))
+	return !inRecord && node.Attr(n, "rel") != "author" && (Mentions(n, "btn", "button") || node.Attr(n, "role") == "button" || isNavigation(n))
 }
 
 // isSubject reports whether the page says of itself that it is about the text.
-func isSubject(p *page.Page, text string) bool {
-	found, _ := p.Select(`title, h1, meta[content], script[type*="ld+json"]`) // fixed and cheap
-	return slices.ContainsFunc(found, func(n *html.Node) bool {
-		return strings.Contains(fold.String(page.Attr(n, "content")+page.Text(n)), fold.String(text))
-	})
+func isSubject(root *html.Node, text string) bool {
+	text = fold.String(text)
+	for n := range root.Descendants() {
+		describes := n.DataAtom == atom.Title || n.DataAtom == atom.H1 || n.DataAtom == atom.Meta ||
+			n.DataAtom == atom.Script && strings.Contains(node.Attr(n, "type"), "ld+json")
+		if describes && strings.Contains(fold.String(node.Attr(n, "content")+node.Text(n)), text) {
+			return true
+		}
+	}
+	return false
 }
 
 func isNavigation(link *html.Node) bool {
@@ -59,9 +61,9 @@ func isNavigation(link *html.Node) bool {
 		switch {
 		case n.DataAtom == atom.Body:
 			body = n
-		case n.DataAtom == atom.Article, n.DataAtom == atom.Main, mentions(n, "breadcrumb", "breadcrumbs", "crumbs"):
+		case n.DataAtom == atom.Article, n.DataAtom == atom.Main, Mentions(n, "breadcrumb", "breadcrumbs", "crumbs"):
 			return false
-		case n.DataAtom == atom.Nav, page.Attr(n, "role") == "navigation":
+		case n.DataAtom == atom.Nav, node.Attr(n, "role") == "navigation":
 			marked = true
 		}
 	}
@@ -79,10 +81,10 @@ func inMargin(body, link *html.Node) bool {
 		switch {
 		case n == link:
 			side = 1
-		case n.DataAtom == atom.A && strings.Count(page.Text(n), " ") < maxLabelWords:
+		case n.DataAtom == atom.A && strings.Count(node.Text(n), " ") < maxLinkWords:
 			links++
 		case n.DataAtom == atom.A:
-			text[side] += len(page.Text(n))
+			text[side] += len(node.Text(n))
 		default:
 			text[side] += len(strings.TrimSpace(n.Data))
 		}
@@ -96,11 +98,11 @@ func repeats(link *html.Node) bool {
 	for level, n := 0, link; level < 4 && n.Parent != nil; level, n = level+1, n.Parent {
 		rows := 0
 		for sibling := range n.Parent.ChildNodes() {
-			if sibling.Type == html.ElementNode && sibling.Data == n.Data && page.Attr(sibling, "class") == page.Attr(n, "class") {
+			if sibling.Type == html.ElementNode && sibling.Data == n.Data && node.Attr(sibling, "class") == node.Attr(n, "class") {
 				rows++
 			}
 		}
-		if rows >= manyRows || n.DataAtom == atom.Tr || rows > 1 && page.Text(n) != page.Text(link) && n.DataAtom == atom.Li {
+		if rows >= manyRows || n.DataAtom == atom.Tr || rows > 1 && node.Text(n) != node.Text(link) && n.DataAtom == atom.Li {
 			return true
 		}
 	}
@@ -114,7 +116,7 @@ func outsideLinks(root *html.Node) iter.Seq[*html.Node] {
 		walk = func(parent *html.Node) bool {
 			for n := range parent.ChildNodes() {
 				leaf := n.Type == html.TextNode || n.DataAtom == atom.A
-				if leaf && !yield(n) || !leaf && !page.Unread(n) && !walk(n) {
+				if leaf && !yield(n) || !leaf && !node.Unread(n) && !walk(n) {
 					return false
 				}
 			}
@@ -122,9 +124,4 @@ func outsideLinks(root *html.Node) iter.Seq[*html.Node] {
 		}
 		walk(root)
 	}
-}
-
-func mentions(n *html.Node, words ...string) bool {
-	have := names.Words(page.Attr(n, "class") + " " + page.Attr(n, "id") + " " + page.Attr(n, "aria-label"))
-	return slices.ContainsFunc(have, func(word string) bool { return slices.Contains(words, word) })
 }

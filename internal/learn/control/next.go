@@ -11,6 +11,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/label"
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -27,12 +29,12 @@ const (
 var foldedNextLabels = sync.OnceValue(func() string { return fold.String(nextLabels) })
 
 // Next returns the control that leads to a list's next page, or nil on the last
-// page. The selector and the label are what is known of it; either may be empty.
-func Next(p *page.Page, css, label string) *html.Node {
+// page. The selector and the text are what is known of it; either may be empty.
+func Next(p *page.Page, css, text string) *html.Node {
 	usable := func(css string) []*html.Node {
 		found, _ := p.Select(css) // A recipe's selector has been checked.
 		return slices.DeleteFunc(slices.Clone(found), func(n *html.Node) bool {
-			return isDisabled(n) || n.DataAtom != atom.Link && p.Hides(n) || label != "" && !hasLabel(n, label)
+			return isDisabled(n) || n.DataAtom != atom.Link && p.Hides(n) || text != "" && !hasLabel(n, text)
 		})
 	}
 	best := func(found []*html.Node, least int) *html.Node {
@@ -45,11 +47,11 @@ func Next(p *page.Page, css, label string) *html.Node {
 		return nil
 	}
 	if css != "" {
-		if n := best(usable(css), 0); n != nil || label == "" {
+		if n := best(usable(css), 0); n != nil || text == "" {
 			return n
 		}
 	}
-	if label != "" {
+	if text != "" {
 		return best(usable(clickable), 0)
 	}
 	return best(usable(clickable), convincing)
@@ -57,9 +59,9 @@ func Next(p *page.Page, css, label string) *html.Node {
 
 // Label returns the words that a control goes by, unless they change from page to page.
 func Label(n *html.Node) string {
-	for _, label := range labels(n) {
-		if label != "" && !strings.ContainsFunc(label, unicode.IsDigit) {
-			return label
+	for _, text := range label.Own(n) {
+		if text != "" && !strings.ContainsFunc(text, unicode.IsDigit) {
+			return text
 		}
 	}
 	return ""
@@ -77,25 +79,21 @@ func Link(p *page.Page, n *html.Node) string {
 	return ""
 }
 
-func labels(n *html.Node) []string {
-	return []string{page.Text(n), page.Attr(n, "aria-label"), page.Attr(n, "title"), page.Attr(n, "value")}
-}
-
-func hasLabel(n *html.Node, label string) bool {
-	return slices.ContainsFunc(labels(n), func(has string) bool { return bare(has) == bare(label) })
+func hasLabel(n *html.Node, text string) bool {
+	return slices.ContainsFunc(label.Own(n), func(has string) bool { return bare(has) == bare(text) })
 }
 
 // bare drops the arrows around a label that has words.
-func bare(label string) string {
-	label = fold.String(label)
-	return cmp.Or(strings.TrimFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), label)
+func bare(text string) string {
+	text = fold.String(text)
+	return cmp.Or(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), text)
 }
 
 // score weighs the signs that a control leads to the next page. Below 0, it does not.
 func score(n *html.Node) int {
 	rel := strings.Fields(strings.ToLower(page.Attr(n, "rel")))
 	says := func(list string) bool { // which is folded
-		return slices.ContainsFunc(labels(n), func(label string) bool { return strings.Contains(list, "|"+bare(label)+"|") })
+		return slices.ContainsFunc(label.Own(n), func(text string) bool { return strings.Contains(list, "|"+bare(text)+"|") })
 	}
 	if slices.Contains(rel, "prev") || says(fold.String("|prev|previous|previous page|")) {
 		return -1
@@ -107,7 +105,7 @@ func score(n *html.Node) int {
 	}{
 		{slices.Contains(rel, "next"), 4},
 		{says(foldedNextLabels()), 3},
-		{mentions(n, "next") || n.Parent != nil && mentions(n.Parent, "next"), 2},
+		{label.Mentions(n, "next") || n.Parent != nil && label.Mentions(n.Parent, "next"), 2},
 		{slices.Contains([]string{">", "›", "→", "❯"}, page.Text(n)), 2},
 		{page.Text(n) == "»", 1},
 	} {
@@ -129,7 +127,7 @@ func score(n *html.Node) int {
 // within reports whether an element, or one of the nearest around it, mentions one of the words.
 func within(n *html.Node, words ...string) bool {
 	for level := 0; n != nil && n.DataAtom != atom.Body && level < 4; n, level = n.Parent, level+1 {
-		if mentions(n, words...) {
+		if label.Mentions(n, words...) {
 			return true
 		}
 	}
@@ -139,7 +137,7 @@ func within(n *html.Node, words ...string) bool {
 func isDisabled(n *html.Node) bool {
 	return slices.ContainsFunc([]*html.Node{n, n.Parent}, func(e *html.Node) bool {
 		return e != nil && (page.Attr(e, "aria-disabled") == "true" ||
-			slices.ContainsFunc(e.Attr, func(a html.Attribute) bool { return a.Key == "disabled" }) ||
+			node.HasAttr(e, "disabled") ||
 			slices.ContainsFunc(strings.Fields(page.Attr(e, "class")), func(class string) bool { return strings.HasSuffix(class, "disabled") }))
 	})
 }

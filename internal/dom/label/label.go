@@ -1,0 +1,117 @@
+// Package label finds the words by which a page names an element: the header of
+// its column, the text before it, or a control's accessible name.
+package label
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/internal/dom/node"
+)
+
+const (
+	// MaxLength is the size of the longest label, in bytes.
+	MaxLength = 48
+	maxWords  = 5
+	// reach is how many nodes may lie between a value and its label.
+	reach = 200
+)
+
+// Of returns the header of an element's column, or else the short text without
+// digits that stands right before it, or "".
+func Of(n *html.Node) string {
+	if header := Header(n); header != "" {
+		return header
+	}
+	for before := range textsFrom(previous(n)) {
+		if text := node.Collapse(before.Data); len(text) <= MaxLength && !strings.ContainsAny(text, "0123456789") {
+			return text
+		}
+		break
+	}
+	return ""
+}
+
+// Before returns the few words that precede a node, past a sign or a number, and
+// the text node that they start. They end at a line break or a tab, so that they
+// occur in the source as they are. If the words there are prose, it returns nil.
+func Before(n *html.Node) (words string, text *html.Node) {
+	const mostSkipped = 2
+	skipped := 0
+	for before := range textsFrom(previous(n)) {
+		if !strings.ContainsFunc(before.Data, unicode.IsLetter) {
+			if skipped++; skipped > mostSkipped {
+				break
+			}
+			continue
+		}
+		words = strings.TrimSpace(before.Data)
+		if cut := strings.IndexFunc(words, func(c rune) bool { return c != ' ' && unicode.IsSpace(c) }); cut >= 0 {
+			words = strings.TrimSpace(words[:cut])
+		}
+		if len(words) < 2 || len(words) > MaxLength || strings.Count(words, " ") >= maxWords {
+			break
+		}
+		return words, before
+	}
+	return "", nil
+}
+
+// Containing returns the nearest text, in or before an element, that holds the
+// words in any case, or "".
+func Containing(n *html.Node, words string) string {
+	words = strings.ToLower(words)
+	for text := range textsFrom(last(n)) {
+		if strings.Contains(strings.ToLower(text.Data), words) {
+			return node.Collapse(text.Data)
+		}
+	}
+	return ""
+}
+
+// HasColon reports whether a text ends in a colon, as many labels do.
+func HasColon(text string) bool {
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+// IsMarked reports whether an element's tag or class says that it is a label.
+func IsMarked(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Th, atom.Dt, atom.Label, atom.Legend, atom.Caption:
+		return true
+	}
+	return slices.Contains(names.Words(node.Attr(n, "class")), "label")
+}
+
+// textsFrom yields the texts that a reader sees, from a node backwards.
+func textsFrom(start *html.Node) iter.Seq[*html.Node] {
+	return func(yield func(*html.Node) bool) {
+		for n, passed := start, 0; n != nil && passed < reach; n, passed = previous(n), passed+1 {
+			if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// previous returns the node before n in document order, or nil.
+func previous(n *html.Node) *html.Node {
+	if n.PrevSibling == nil {
+		return n.Parent
+	}
+	return last(n.PrevSibling)
+}
+
+// last returns the last node of a subtree, without entering scripts and the like.
+func last(n *html.Node) *html.Node {
+	for n.LastChild != nil && !node.Unread(n) {
+		n = n.LastChild
+	}
+	return n
+}
