@@ -27,7 +27,10 @@ type Sample struct {
 	Page     *page.Page
 	Examples []string
 	// Pointed holds elements that the user pointed at. Of the places where an
-	// example stands, those in or around one of these are meant.
+	// example stands, those in or around one of these are meant. In a sample
+	// without Examples they are the answer itself, such as a control or the rows
+	// of a list: the rule must select these elements, with or without text, and
+	// no others.
 	Pointed []*html.Node
 }
 

@@ -30,18 +30,28 @@ type Verdict struct {
 // the same kind of element in the same kind of place as an example's; and only
 // if the rule does not test for an example's own value.
 //
+// On a sample that has no Examples but Pointed elements, such as a control, the
+// rows of a list or a "next" link, the rule must instead select exactly those
+// elements, through its Within. They need no text, and goal.Count is not asked of them.
+//
+// Either way, the selector may not name tbody or take the whole page, and must
+// be standard CSS if the goal says so.
+//
 // A rule that cannot be applied, such as a selector that does not parse, is an error.
 func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	parsed, err := selector.Parse(rule.Selector)
 	if err != nil {
 		return Verdict{}, err
 	}
-	if !slices.ContainsFunc(goal.Samples, func(s recipe.Sample) bool { return len(s.Examples) > 0 }) {
+	if !slices.ContainsFunc(goal.Samples, func(s recipe.Sample) bool { return len(s.Examples)+len(s.Pointed) > 0 }) {
 		return Verdict{}, fmt.Errorf("there is nothing to validate %s against: give an example", rule.Selector)
 	}
 	verdict := Verdict{Problems: []string{}}
 	if goal.StandardCSS && !parsed.Standard() {
 		verdict.Problems = append(verdict.Problems, "the selector is not standard CSS")
+	}
+	if namesTbody(parsed) {
+		verdict.Problems = append(verdict.Problems, "the selector names tbody, which some parsers do not add; leave it out")
 	}
 	trials := make([]trial, len(goal.Samples))
 	var examples []*html.Node
@@ -52,6 +62,11 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 			return Verdict{}, err
 		}
 		trials[i] = newTrial(sample, matches)
+		if trials[i].byElements() {
+			if trials[i].selected, err = rule.Within.Select(sample.Page, rule.Selector); err != nil {
+				return Verdict{}, err
+			}
+		}
 		if goal.Many() {
 			nodes := trials[i].exampleNodes(traits)
 			examples, trials[i].hasExample = append(examples, nodes...), len(nodes) > 0
@@ -61,8 +76,13 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 
 	family := similarity.New(examples, traits)
 	for _, t := range trials {
-		problems := slices.Concat(t.missing(), t.unwanted(goal.Not), t.miscounted(goal), t.selfTests(parsed, rule))
-		if slices.ContainsFunc(t.matches, func(m recipe.Match) bool { return m.Node.Data == "body" || m.Node.Data == "html" }) && rule == (recipe.Rule{Selector: rule.Selector}) {
+		var problems []string
+		if t.byElements() {
+			problems = slices.Concat(t.misselected(), t.unwanted(goal.Not))
+		} else {
+			problems = slices.Concat(t.missing(), t.unwanted(goal.Not), t.miscounted(goal), t.selfTests(parsed, rule))
+		}
+		if t.takesWholePage() && rule == (recipe.Rule{Selector: rule.Selector}) {
 			problems = append(problems, "the selector matches the whole page")
 		}
 		if t.hasExample {
@@ -87,10 +107,23 @@ func (v Verdict) Render(budget int) string {
 	return tokens.Truncate("failed:\n- "+strings.Join(v.Problems, "\n- "), budget)
 }
 
+func namesTbody(parsed *selector.Selector) bool {
+	for compound := range parsed.Tree().Compounds() {
+		for _, part := range compound.Parts {
+			if part.Kind == selector.Type && part.Name == "tbody" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // A trial is a rule's result on one page.
 type trial struct {
 	recipe.Sample
-	matches []recipe.Match
+	// selected holds the selector's elements, if the sample is judged by elements.
+	selected []*html.Node
+	matches  []recipe.Match
 	// byValue lists the matches that have each folded value.
 	byValue map[string][]int
 	// hasExample is set, for a list, if an example is among the matches.
@@ -131,6 +164,11 @@ func (t trial) exampleNodes(traits *similarity.Traits) []*html.Node {
 		nodes = append(nodes, t.matches[nearest].Node)
 	}
 	return nodes
+}
+
+func (t trial) takesWholePage() bool {
+	whole := func(n *html.Node) bool { return n.Data == "body" || n.Data == "html" }
+	return slices.ContainsFunc(t.selected, whole) || slices.ContainsFunc(t.matches, func(m recipe.Match) bool { return whole(m.Node) })
 }
 
 func (t trial) missing() []string {

@@ -114,3 +114,45 @@ func TestValidateErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestValidateRefusesTbody(t *testing.T) {
+	goal := recipe.Goal{Samples: []recipe.Sample{{Page: pageOf(t, `<table><tr><td>High tide</table>`), Examples: []string{"High tide"}}}}
+	expectVerdict(t, goal, recipe.Rule{Selector: "table td"})
+	for _, css := range []string{"table > TBODY td", "table:has(tbody) td"} {
+		expectVerdict(t, goal, recipe.Rule{Selector: css}, "names tbody")
+	}
+}
+
+func TestValidateElementsWithoutExamples(t *testing.T) {
+	p := pageOf(t, `<table><tr class="row"><td>Mug<tr class="row"><td><tr class="sum"><td>Total</table>
+<a class="prev" href="/1"></a><a class="next" href="/3"></a>
+<x-form><template shadowrootmode="open"><input name="user"><input name="password"></template></x-form>`)
+	form := recipe.Within("x-form")
+	for _, test := range []struct {
+		name          string
+		pointed, rule recipe.Rule
+		goal          recipe.Goal
+		problems      []string
+	}{
+		{name: "rows, one empty", pointed: recipe.Rule{Selector: ".row"}, rule: recipe.Rule{Selector: "tr:not(.sum)"}, goal: recipe.Goal{Count: 2}},
+		{name: "a row too many", pointed: recipe.Rule{Selector: ".row"}, rule: recipe.Rule{Selector: "tr"}, problems: []string{"extra: 1 element", "tr.sum"}},
+		{name: "a row too few", pointed: recipe.Rule{Selector: ".row"}, rule: recipe.Rule{Selector: "tr:first-child"}, problems: []string{"missing: 1 element", "tr.row"}},
+		{name: "tbody", pointed: recipe.Rule{Selector: ".row"}, rule: recipe.Rule{Selector: "tbody > .row"}, problems: []string{"names tbody"}},
+		{name: "a link without text", pointed: recipe.Rule{Selector: ".next"}, rule: recipe.Rule{Selector: "a + a", Attribute: "href"}},
+		{name: "another link", pointed: recipe.Rule{Selector: ".next"}, rule: recipe.Rule{Selector: ".prev"}, problems: []string{"missing: 1 element", "a.next", "extra: 1 element", "a.prev"}},
+		{name: "in a shadow root", pointed: recipe.Rule{Selector: "input + input", Within: form}, rule: recipe.Rule{Selector: "[name=password]", Within: form}},
+		{name: "outside the shadow root", pointed: recipe.Rule{Selector: "input + input", Within: form}, rule: recipe.Rule{Selector: "[name=password]"}, problems: []string{"missing: 1 element"}},
+		{name: "extension", pointed: recipe.Rule{Selector: ".sum"}, rule: recipe.Rule{Selector: `tr:contains("Total")`}},
+		{name: "extension forbidden", pointed: recipe.Rule{Selector: ".sum"}, rule: recipe.Rule{Selector: `tr:contains("Total")`}, goal: recipe.Goal{StandardCSS: true}, problems: []string{"not standard CSS"}},
+		{name: "the whole page", pointed: recipe.Rule{Selector: "body"}, rule: recipe.Rule{Selector: "body"}, problems: []string{"whole page"}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			pointed, err := test.pointed.Within.Select(p, test.pointed.Selector)
+			if err != nil {
+				t.Fatal(err)
+			}
+			test.goal.Samples = []recipe.Sample{{Page: p, Pointed: pointed}}
+			expectVerdict(t, test.goal, test.rule, test.problems...)
+		})
+	}
+}

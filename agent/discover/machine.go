@@ -3,10 +3,8 @@ package discover
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/cssleuth/cssleuth/agent"
-	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/recipe"
 	"github.com/cssleuth/cssleuth/views"
 )
@@ -81,30 +79,12 @@ func (s *session) validate(_ context.Context, args validateArgs) (agent.Outcome,
 	if err != nil {
 		verdict = failure(err)
 	}
-	if verdict.Passed && namesTbody(rule.Selector) {
-		verdict = views.Verdict{Problems: []string{"the selector names tbody, which some parsers do not add; leave it out"}}
-	}
 	s.verdict, s.validated = verdict, recipe.Rule{}
 	next := selected
 	if verdict.Passed {
 		s.validated, next = rule, validated
 	}
 	return agent.Outcome{Next: next, Observe: func() string { return verdict.Render(s.budget) }}, nil
-}
-
-func namesTbody(css string) bool {
-	parsed, err := selector.Parse(css)
-	if err != nil {
-		return false
-	}
-	for compound := range parsed.Tree().Compounds() {
-		for _, part := range compound.Parts {
-			if part.Kind == selector.Type && strings.EqualFold(part.Name, "tbody") {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func (s *session) result(context.Context, struct{}) (agent.Outcome, error) {
