@@ -130,13 +130,22 @@ func count(holds bool) float64 {
 	return 0
 }
 
+// corpusOrSkip returns the folder of labelled suites. Without one it also says so
+// on standard output, since go test shows a skipped benchmark only with -v.
+func corpusOrSkip(t testing.TB) string {
+	t.Helper()
+	folder := os.Getenv(corpus.Variable)
+	if folder == "" {
+		fmt.Printf("%s was skipped: set %s to a folder of labelled suites\n", t.Name(), corpus.Variable)
+		t.SkipNow()
+	}
+	return folder
+}
+
 // TestCorpus keeps accuracy from slipping. With -v it prints each suite's
 // figures and failures; -run TestCorpus/lists picks a suite.
 func TestCorpus(t *testing.T) {
-	folder := os.Getenv(corpus.Variable)
-	if folder == "" {
-		t.Skipf("set %s to a folder of labelled suites", corpus.Variable)
-	}
+	folder := corpusOrSkip(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // parsed pages die young
 	for _, suite := range slices.Sorted(maps.Keys(floors)) {
 		t.Run(suite, func(t *testing.T) {

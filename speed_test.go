@@ -29,10 +29,7 @@ type loadedCase struct {
 
 // eachSuite runs a benchmark on an even sample of each suite of real pages.
 func eachSuite(b *testing.B, run func(*testing.B, []loadedCase)) {
-	folder := os.Getenv(corpus.Variable)
-	if folder == "" {
-		b.Skipf("set %s to a folder of labelled pages", corpus.Variable)
-	}
+	folder := corpusOrSkip(b)
 	for _, suite := range []string{"swde", "products", "recipes", "lists"} {
 		b.Run(suite, func(b *testing.B) {
 			cases, err := corpus.Load(filepath.Join(folder, suite))
