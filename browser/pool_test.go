@@ -3,20 +3,37 @@ package browser_test
 import (
 	"errors"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/page"
 )
 
-func TestAReusedWindowKnowsNothingOfItsLastPage(t *testing.T) {
-	site := serve(t, `<p></p><script>
+func TestAWindowIsReusedAndKnowsNothingOfItsLastPage(t *testing.T) {
+	site := serve(t, `<p></p><output></output><script>
+		document.querySelector("output").textContent = history.length
 		document.querySelector("p").textContent = "found:" + (sessionStorage.left ?? "") + window.name + (window.left ?? "")
 		sessionStorage.left = window.name = window.left = "something"
 	</script>`)
-	for range 4 {
-		p, _ := load(t, browser.Request{URL: site})
+	// A tab's history outlives its pages, so it is longer in a tab that has served before.
+	chromium(t)
+	b := browser.New(browser.Options{})
+	defer b.Close()
+	last := 0
+	for i := range 4 {
+		p, err := b.Load(t.Context(), browser.Request{URL: site})
+		if err != nil {
+			t.Fatal(err)
+		}
 		expect(t, p, "p", "found:")
+		shown, _ := p.Select("output")
+		visits, _ := strconv.Atoi(page.Text(shown[0]))
+		if visits <= last {
+			t.Errorf("load %d had a history of %d pages after one of %d, so its tab was new", i+1, visits, last)
+		}
+		last = visits
 	}
 }
 
