@@ -21,6 +21,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling # Close, Flush and printing
+    rules:
+      - linters: [staticcheck] # these are deprecated for other modules only
+        text: 'SA1019: .*\.(Portray|DiscoverPortrayed|Looks|Guest) is deprecated'
 
 issues:
   max-issues-per-linter: 0

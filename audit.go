@@ -2,14 +2,9 @@ package cssleuth
 
 import (
 	"context"
-	"slices"
 
-	"golang.org/x/net/html"
-
-	"github.com/cssleuth/cssleuth/internal/score/mutate"
-	"github.com/cssleuth/cssleuth/internal/synth"
-	"github.com/cssleuth/cssleuth/page"
-	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/learn"
 )
 
 // An AuditRequest asks how well a selector would stand changes to its page.
@@ -48,62 +43,28 @@ type Trial struct {
 // one. A selector that matches nothing is an [ErrNoSelector].
 func Audit(ctx context.Context, request AuditRequest) (*Appraisal, error) {
 	if request.Selector == "" {
-		return nil, failf(ErrInput, "there is no selector to audit")
+		return nil, fault.Errorf(ErrInput, "there is no selector to audit")
 	}
 	opened, err := Open(ctx, OpenRequest{Source: request.Source, Selector: request.Selector, LoadOptions: request.LoadOptions})
 	if err != nil {
 		return nil, err
 	}
-	p := opened.Page
-	nodes, err := p.Select(request.Selector)
-	if err != nil {
-		return nil, kindError{ErrInput, err}
-	}
-	if len(nodes) == 0 {
-		return nil, failf(ErrNoSelector, "%s matches nothing on %s; audit it on a page where it works", request.Selector, request.Source.String())
-	}
-	own, err := appraise(p, request.Selector, len(nodes))
+	found, err := learn.Audit(opened.Page, request.Source.String(), request.Selector, request.StandardCSS)
 	if err != nil {
 		return nil, err
 	}
-	if own.Notices = opened.Notices; own.Brittleness > 0 {
-		own.Sturdier = sturdier(p, nodes, own.Brittleness, request.StandardCSS)
-	}
+	own := appraisalOf(found)
+	own.Notices = opened.Notices
 	return own, ctx.Err()
 }
 
-func appraise(p *page.Page, css string, matches int) (*Appraisal, error) {
-	trials, err := mutate.Try(p, recipe.Rule{Selector: css})
-	if err != nil {
-		return nil, kindError{ErrInput, err}
+func appraisalOf(found *learn.Appraisal) *Appraisal {
+	if found == nil {
+		return nil
 	}
-	a, broken := &Appraisal{Selector: css, Matches: matches}, 0
-	for _, trial := range trials {
-		if a.Trials = append(a.Trials, Trial(trial)); !trial.Survived {
-			broken++
-		}
+	a := &Appraisal{Selector: found.Selector, Matches: found.Matches, Brittleness: found.Brittleness, Sturdier: appraisalOf(found.Sturdier)}
+	for _, trial := range found.Trials {
+		a.Trials = append(a.Trials, Trial(trial))
 	}
-	a.Brittleness = float64(100*broken/len(trials)) / 100
-	return a, nil
-}
-
-// sturdier returns the least brittle selector for the same elements, if it is below the limit.
-func sturdier(p *page.Page, nodes []*html.Node, limit float64, standard bool) (best *Appraisal) {
-	const examples, tried = 3, 12
-	sample := recipe.Sample{Page: p}
-	for _, n := range nodes[:min(len(nodes), examples)] {
-		if text := page.Text(n); text != "" {
-			sample.Examples = append(sample.Examples, text)
-		}
-	}
-	candidates := synth.Pin(recipe.Goal{Samples: []recipe.Sample{sample}, StandardCSS: standard}, recipe.Rule{}, nodes)
-	for _, c := range candidates[:min(len(candidates), tried)] {
-		if theirs, err := p.Select(c.Rule.Selector); err != nil || !slices.Equal(theirs, nodes) || c.LeansOnText() {
-			continue
-		}
-		if a, err := appraise(p, c.Rule.Selector, len(nodes)); err == nil && a.Brittleness < limit {
-			best, limit = a, a.Brittleness
-		}
-	}
-	return best
+	return a
 }

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"runtime"
-	"sync"
 	"time"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/crawl"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -47,9 +48,9 @@ type BatchRequest struct {
 func (r BatchRequest) check() error {
 	switch {
 	case r.Pages < 0, r.Concurrency < 0, r.PerHost < 0, r.Delay < 0:
-		return failf(ErrInput, "pages, concurrency, the limit per host and the delay cannot be negative")
+		return fault.Errorf(ErrInput, "pages, concurrency, the limit per host and the delay cannot be negative")
 	case r.Concurrency > mostConcurrency:
-		return failf(ErrInput, "the concurrency is %d: give at most %d", r.Concurrency, mostConcurrency)
+		return fault.Errorf(ErrInput, "the concurrency is %d: give at most %d", r.Concurrency, mostConcurrency)
 	}
 	return checkExtraction(r.Recipe, r.LoadOptions)
 }
@@ -70,84 +71,22 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 		if request.Sources == nil {
 			return
 		}
-		b := newBatch(request)
-		defer b.pages.close()
-		if b.pages.unusable != nil {
-			yield(nil, b.pages.unusable)
-			return
-		}
-		var running sync.WaitGroup
-		defer running.Wait()
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-
-		// Results queue in the order of their sources. The queue is longer than
-		// there are workers, so that one slow page does not idle the others, and
-		// much longer for URLs, since one that is retried takes seconds.
-		cores := make(chan struct{}, max(runtime.GOMAXPROCS(0), 2))
-		filesAhead := make(chan struct{}, 4*cap(cores))
-		queue := make(chan pending, cap(filesAhead)+32*cmp.Or(request.Concurrency, DefaultConcurrency))
-		var refused error // read once the queue is closed
-		running.Go(func() {
-			defer close(queue)
-			for source := range request.Sources {
-				b.pages.begin(source)
-				if refused = b.admit(source); refused != nil {
-					return
-				}
-				next := pending{make(chan []*Extraction, 1), !source.remote()}
-				if next.local && (!send(ctx, filesAhead, struct{}{}) || !send(ctx, cores, struct{}{})) || !send(ctx, queue, next) {
-					return
-				}
-				if next.local {
-					running.Go(func() {
-						next.results <- b.local(ctx, source)
-						<-cores
-					})
-				} else {
-					visit := b.crawl.Queue(source.URL)
-					running.Go(func() { next.results <- b.remote(ctx, visit, source) })
-				}
+		for result, err := range crawl.Extract(ctx, request.batch()) {
+			if !yield(extractionOf(result), err) {
+				return
 			}
-		})
-		for next := range queue {
-			var results []*Extraction
-			select {
-			case results = <-next.results:
-			case <-ctx.Done():
-			}
-			if ctx.Err() != nil {
-				break
-			}
-			for _, result := range results {
-				if !yield(result, nil) {
-					return
-				}
-			}
-			if next.local {
-				<-filesAhead
-			}
-		}
-		if err := ctx.Err(); err != nil {
-			yield(nil, err)
-		} else if refused != nil {
-			yield(nil, refused)
 		}
 	}
 }
 
-// A pending is a source whose pages are being read.
-type pending struct {
-	results chan []*Extraction
-	local   bool
-}
-
-// send reports whether the value was sent before the context ended.
-func send[T any](ctx context.Context, to chan<- T, value T) bool {
-	select {
-	case to <- value:
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
+func (r BatchRequest) batch() crawl.Batch {
+	return crawl.Batch{
+		Recipe: r.Recipe, Pages: r.Pages, Delay: r.Delay, IgnoreRobots: r.IgnoreRobots, Load: r.internal(),
+		Concurrency: cmp.Or(r.Concurrency, DefaultConcurrency),
+		PerHost:     cmp.Or(r.PerHost, DefaultPerHost),
+		Retries:     max(cmp.Or(r.Retries, DefaultRetries), 0),
+		Sources: func(yield func(load.Source) bool) {
+			r.Sources(func(source Source) bool { return yield(source.internal()) })
+		},
 	}
 }

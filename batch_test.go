@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // The third page of an endless list is refused once, and robots.txt forbids the sixth.
@@ -52,7 +53,7 @@ func TestPagingRetriesOnlyThePageThatFailed(t *testing.T) {
 
 func TestPagingFindsALinkThatAScriptAdds(t *testing.T) {
 	const linked = `<li>%s</li><script>document.write("<a rel=next href=%s>Next</a>")</script>`
-	site := stepSite(t, map[string]string{"/1": fmt.Sprintf(linked, "a", "/2"), "/2": fmt.Sprintf(linked, "b", "/3"), "/3": "<li>c"})
+	site := browsertest.Site(t, map[string]string{"/1": fmt.Sprintf(linked, "a", "/2"), "/2": fmt.Sprintf(linked, "b", "/3"), "/3": "<li>c"})
 	request := BatchRequest{Recipe: writtenRecipe(t, "url: '"+site+"'"), Sources: slices.Values([]Source{FromURL(site + "/1")}), Pages: 9, IgnoreRobots: true}
 	request.Browser = browsertest.Path(t)
 	var values []string
@@ -68,7 +69,7 @@ func TestPagingFindsALinkThatAScriptAdds(t *testing.T) {
 }
 
 func TestASecretThatIsNotAllowedEndsTheRun(t *testing.T) {
-	site := stepSite(t, nil)
+	site := browsertest.Site(t, nil)
 	for _, keys := range []string{
 		"steps: [{fill: PIN, secret: SHOP_PIN}]",
 		"session: {origin: '" + site + "', basic_auth_env: SHOP_PIN}",
@@ -84,4 +85,13 @@ func TestASecretThatIsNotAllowedEndsTheRun(t *testing.T) {
 			t.Errorf("%s: %d things were yielded, want the error alone", keys, yielded)
 		}
 	}
+}
+
+func writtenRecipe(t *testing.T, keys string) *recipe.Recipe {
+	t.Helper()
+	r, err := recipe.Parse([]byte("{version: 1, fields: {value: {selector: li}}, " + keys + "}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
 }

@@ -8,6 +8,9 @@ import (
 	"sync"
 
 	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -43,17 +46,17 @@ func Check(ctx context.Context, request CheckRequest) (*fixtures.Report, error) 
 		return checkPages(ctx, request)
 	}
 	if request.Live && request.Update {
-		return nil, failf(ErrInput, "update changes fixtures, which a live check does not use: store a live page with snapshot")
+		return nil, fault.Errorf(ErrInput, "update changes fixtures, which a live check does not use: store a live page with snapshot")
 	}
 	files, err := fixtures.Find(request.Paths...)
 	if err = errors.Join(err, request.check()); err != nil {
-		return nil, kindError{ErrInput, err}
+		return nil, fault.Wrap(ErrInput, err)
 	}
 	if !request.Live {
 		return fixtures.Check(ctx, files, fixtures.Options{Update: request.Update})
 	}
-	if request.Session.hasCredentials() && request.Session.Origin == "" {
-		return nil, failf(ErrInput, "the recipes choose the sites here, so say with --origin which one the headers or the password are for")
+	if load.Session(request.Session).HasCredentials() && request.Session.Origin == "" {
+		return nil, fault.Errorf(ErrInput, "the recipes choose the sites here, so say with --origin which one the headers or the password are for")
 	}
 	return checkEach(ctx, request.LoadOptions, files, checkLive)
 }
@@ -64,24 +67,24 @@ func checkPages(ctx context.Context, request CheckRequest) (*fixtures.Report, er
 	}
 	switch {
 	case len(request.Paths) > 0 || request.Update || request.Live:
-		return nil, failf(ErrInput, "a recipe and its pages are checked without files: leave out paths, update and live")
+		return nil, fault.Errorf(ErrInput, "a recipe and its pages are checked without files: leave out paths, update and live")
 	case len(request.Pages) == 0:
-		return nil, failf(ErrInput, "the request has no pages to check the recipe on")
+		return nil, fault.Errorf(ErrInput, "the request has no pages to check the recipe on")
 	}
-	if request.Session.hasCredentials() && request.Session.Origin == "" && len(request.Pages) > 1 {
-		return nil, failf(ErrInput, "the pages are loaded in any order, so give the session the origin that its headers or password are for")
+	if load.Session(request.Session).HasCredentials() && request.Session.Origin == "" && len(request.Pages) > 1 {
+		return nil, fault.Errorf(ErrInput, "the pages are loaded in any order, so give the session the origin that its headers or password are for")
 	}
-	return checkEach(ctx, request.LoadOptions, request.Pages, func(ctx context.Context, pages *loader, p CheckPage) fixtures.Result {
+	return checkEach(ctx, request.LoadOptions, request.Pages, func(ctx context.Context, pages *load.Loader, p CheckPage) fixtures.Result {
 		return p.check(ctx, pages, request.Recipe)
 	})
 }
 
 // checkEach runs checks in parallel, with one browser for them all.
-func checkEach[T any](ctx context.Context, opts LoadOptions, items []T, check func(context.Context, *loader, T) fixtures.Result) (*fixtures.Report, error) {
-	pages := newLoader(opts)
-	defer pages.close()
+func checkEach[T any](ctx context.Context, opts LoadOptions, items []T, check func(context.Context, *load.Loader, T) fixtures.Result) (*fixtures.Report, error) {
+	pages := load.New(opts.internal())
+	defer pages.Close()
 	results := make([]fixtures.Result, len(items))
-	slots := make(chan struct{}, max(runtime.GOMAXPROCS(0), cap(pages.tabs)))
+	slots := make(chan struct{}, max(runtime.GOMAXPROCS(0), cap(pages.Tabs)))
 	var running sync.WaitGroup
 	for i := 0; i < len(items) && ctx.Err() == nil; i++ {
 		slots <- struct{}{}
@@ -96,7 +99,7 @@ func checkEach[T any](ctx context.Context, opts LoadOptions, items []T, check fu
 	return fixtures.NewReport(results), nil
 }
 
-func checkLive(ctx context.Context, pages *loader, file fixtures.File) fixtures.Result {
+func checkLive(ctx context.Context, pages *load.Loader, file fixtures.File) fixtures.Result {
 	if file.Err != nil {
 		return fixtures.Result{Recipe: file.Path, Status: fixtures.Unreadable, Err: file.Err, Notices: []string{file.Err.Error()}}
 	}
@@ -108,24 +111,24 @@ func checkLive(ctx context.Context, pages *loader, file fixtures.File) fixtures.
 	return result
 }
 
-func (p CheckPage) check(ctx context.Context, pages *loader, r *recipe.Recipe) fixtures.Result {
-	found := extract(ctx, pages, r, p.Source)
+func (p CheckPage) check(ctx context.Context, pages *load.Loader, r *recipe.Recipe) fixtures.Result {
+	found := extract.Source(ctx, pages, r, p.Source.internal())
 	result := resultOf(r, found)
 	result.Page = p.Source.String()
-	if p.Expected.Fields == nil && p.Expected.Records == nil || found.Status == StatusError || found.Status == StatusBlocked {
+	if p.Expected.Fields == nil && p.Expected.Records == nil || found.Status == extract.Failed || found.Status == extract.Blocked {
 		return result
 	}
 	compared := fixtures.Compare(r, p.Expected, fixtures.Expected{Fields: found.Fields, Records: found.Records})
-	if result.Changes = compared.Changes; found.Status != StatusMissing {
+	if result.Changes = compared.Changes; found.Status != extract.Missing {
 		result.Status = compared.Status // values that were expected are not suspect
 	}
 	return result
 }
 
-func resultOf(r *recipe.Recipe, found *Extraction) fixtures.Result {
+func resultOf(r *recipe.Recipe, found *extract.Result) fixtures.Result {
 	result := fixtures.Result{Notices: found.Notices, Err: found.Err}
 	switch found.Status {
-	case StatusOK:
+	case extract.OK:
 		result.Status = fixtures.Passed
 		for _, field := range r.Fields {
 			if len(found.Fields[field.Name]) == 0 {
@@ -133,14 +136,14 @@ func resultOf(r *recipe.Recipe, found *Extraction) fixtures.Result {
 				result.Notices = append(result.Notices, fmt.Sprintf("the optional field %q is absent", field.Name))
 			}
 		}
-	case StatusMissing:
+	case extract.Missing:
 		result.Status = fixtures.Missing
-	case StatusSuspect:
+	case extract.Suspect:
 		result.Status = fixtures.Suspect
-	case StatusBlocked:
+	case extract.Blocked:
 		result.Status = fixtures.Blocked
 	default:
-		result.Status, result.Notices = fixtures.Unreachable, append(result.Notices, found.Error)
+		result.Status, result.Notices = fixtures.Unreachable, append(result.Notices, found.Err.Error())
 		if errors.Is(found.Err, ErrInput) {
 			result.Status = fixtures.Unreadable
 		}

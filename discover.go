@@ -1,21 +1,78 @@
 package cssleuth
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
-	"sync"
 
-	"golang.org/x/net/html"
-
+	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/discover"
-	"github.com/cssleuth/cssleuth/internal/repair/relocate"
+	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
+
+// DefaultField is the name of a field that the user did not name.
+const DefaultField = learn.DefaultField
+
+// Examples holds, for each field, some of the texts wanted from a page. One text
+// means that value alone. Two or more mean the whole list they belong to.
+type Examples map[string][]string
+
+// A TrainingPage is a page to learn from.
+type TrainingPage struct {
+	Source   Source   `json:"source"`
+	Examples Examples `json:"examples"`
+	// Records are examples that belong together, row by row. A nil value says that
+	// the row lacks the field. One record on a page that lists its like means them all.
+	Records []recipe.Record `json:"records,omitempty"`
+	// Places says, for a field whose examples stand in several places, which elements
+	// are meant, by their indexes in [page.Page.Elements].
+	Places map[string][]int `json:"places,omitempty"`
+}
+
+// A DiscoverRequest asks for a rule for each field that has examples.
+type DiscoverRequest struct {
+	// Pages are the training pages. A rule must hold on all that have examples of
+	// its field.
+	Pages []TrainingPage `json:"pages"`
+	// FieldOrder is the order of the recipe's fields. Those it leaves out follow by name.
+	FieldOrder []string `json:"field_order,omitempty"`
+	// Optional names the fields that a page may lack.
+	Optional []string `json:"optional,omitempty"`
+	// Extend, if set, is a recipe to add the fields to. It is not changed: the
+	// discovery has a longer copy.
+	Extend *recipe.Recipe `json:"extend,omitempty"`
+	// Next is the label of, or a selector for, the control that leads to the next
+	// page. Without it, a live list's evident one is taken.
+	Next string `json:"next,omitempty"`
+	// Target takes each example for what a person sees of a button, link or form
+	// field, and asks for a standard selector that matches that control alone.
+	Target bool `json:"target,omitempty"`
+	// All asks for the whole list, even from one example.
+	All bool `json:"all,omitempty"`
+	// Count, if not 0, is the number of values of each field on each page.
+	Count int `json:"count,omitempty"`
+	// Not lists texts that must not be among the values.
+	Not []string `json:"not,omitempty"`
+	// StandardCSS forbids selectors that a browser would reject.
+	StandardCSS bool `json:"standard_css,omitempty"`
+	// MinConfidence, from 0 to 1, makes a less certain rule an [ErrLowConfidence].
+	MinConfidence float64 `json:"min_confidence,omitempty"`
+	// Describe stands in for examples: it says in words which values are wanted, and
+	// the model picks examples of [DefaultField] on each page.
+	Describe string `json:"describe,omitempty"`
+	// Policy says who proposes selectors. With a model, the default is [discover.Hybrid].
+	Policy discover.Policy `json:"policy,omitempty"`
+	// MaxSteps limits each of the model's runs, as [discover.Options.MaxSteps] does.
+	MaxSteps int `json:"max_steps,omitempty"`
+	// Model, if set, is sent views of the pages. It has no JSON form, so a decoded
+	// request never chooses where they go.
+	Model *llm.Client `json:"-"`
+	// OnEvent, if set, is told of each step of the search, one field after another.
+	OnEvent func(agent.Event) `json:"-"`
+	LoadOptions
+}
 
 // A Discovery is a recipe whose rules passed validation, and the evidence for each.
 type Discovery struct {
@@ -35,7 +92,7 @@ type Discovery struct {
 
 	// pages are the training pages as they were seen, and sources[i] is that of pages[i].
 	pages   []*page.Page
-	sources []Source
+	sources []load.Source
 }
 
 // A Finding is the rule for one field, and how far to trust it.
@@ -49,200 +106,45 @@ type Finding struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+// A Choice is the examples that the model picked on one page, from a description.
+type Choice struct {
+	// Source is the page's name.
+	Source string `json:"source"`
+	discover.Choice
+}
+
 // Discover finds a rule for each field that the request has examples of. It
 // returns all of them or an error.
 func Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
-	if err := request.check(); err != nil {
-		return nil, kindError{ErrInput, err}
+	return discoveryOf(learn.Discover(ctx, request.internal()))
+}
+
+func (r DiscoverRequest) internal() learn.Request {
+	request := learn.Request{
+		FieldOrder: r.FieldOrder, Optional: r.Optional, Extend: r.Extend, Next: r.Next, Target: r.Target,
+		All: r.All, Count: r.Count, Not: r.Not, StandardCSS: r.StandardCSS, MinConfidence: r.MinConfidence,
+		Describe: r.Describe, Policy: r.Policy, MaxSteps: r.MaxSteps, Model: r.Model, OnEvent: r.OnEvent,
+		Options: r.LoadOptions.internal(),
 	}
-	s := search{DiscoverRequest: request, pages: newLoader(request.LoadOptions).concealing()}
-	defer s.pages.close()
-	if err := s.parse(ctx); err != nil {
+	for _, p := range r.Pages {
+		request.Pages = append(request.Pages, learn.TrainingPage{Source: p.Source.internal(), Examples: learn.Examples(p.Examples), Records: p.Records, Places: p.Places})
+	}
+	return request
+}
+
+func discoveryOf(found *learn.Discovery, err error) (*Discovery, error) {
+	if err != nil {
 		return nil, err
 	}
-	if err := s.loadFrom(ctx, 0); err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
+	d := &Discovery{
+		Fields: map[string]*Finding{}, Recipe: found.Recipe, Records: found.Records, RawHTML: found.RawHTML,
+		Notices: found.Notices, pages: found.Pages, sources: found.Sources,
 	}
-	return s.found, nil
-}
-
-// A search is one call of Discover.
-type search struct {
-	DiscoverRequest
-	pages     *loader
-	documents []*document // one for each training page
-	found     *Discovery
-}
-
-func (s *search) parse(ctx context.Context) error {
-	failures := make([]error, len(s.Pages))
-	var parsing sync.WaitGroup
-	for i, training := range s.Pages {
-		d := &document{source: training.Source, extends: s.Extend}
-		s.documents = append(s.documents, d)
-		s.pages.begin(d.source)
-		parsing.Go(func() { failures[i] = d.parse(ctx) })
+	for name, finding := range found.Fields {
+		d.Fields[name] = (*Finding)(finding)
 	}
-	parsing.Wait()
-	return cmp.Or(failures...)
-}
-
-// loadFrom loads the pages from the given one on, then learns. Each load happens
-// inside the one before, so that live pages are still open to check selectors in.
-func (s *search) loadFrom(ctx context.Context, next int) error {
-	if next == len(s.Pages) {
-		return s.leaveEvidence(ctx, s.learn(ctx))
+	for _, choice := range found.Chosen {
+		d.Chosen = append(d.Chosen, Choice(choice))
 	}
-	return s.pages.showing(ctx, s.documents[next], s.Pages[next].wanted().texts(), func() error {
-		return s.loadFrom(ctx, next+1)
-	})
-}
-
-func (s *search) learn(ctx context.Context) error {
-	s.found = &Discovery{Fields: map[string]*Finding{}, Recipe: new(recipe.Recipe)}
-	learned := s.found.Recipe
-	if s.Extend != nil {
-		*learned = *s.Extend
-		learned.Fields = slices.Clone(learned.Fields)
-	}
-	s.pages.remember(learned)
-	if len(s.Steps) > 0 {
-		learned.Steps = s.Steps
-	}
-	for _, d := range s.documents {
-		s.found.pages, s.found.sources = append(s.found.pages, d.page), append(s.found.sources, d.source)
-		if d.source.remote() {
-			learned.URL = cmp.Or(learned.URL, withoutCredentials(d.source.URL))
-		}
-		learned.Render = learned.Render || d.page.Rendered()
-		for _, notice := range d.notices {
-			s.found.Notices = append(s.found.Notices, d.source.String()+": "+notice)
-		}
-	}
-	if s.Describe != "" {
-		if err := s.chooseExamples(ctx); err != nil {
-			return err
-		}
-	}
-	fields := s.fields()
-	for _, name := range fields {
-		field := recipe.Field{Name: name, Optional: slices.Contains(s.Optional, name)}
-		if err := s.learnField(ctx, &field, s.goal(name)); err != nil {
-			if len(fields) > 1 {
-				err = fmt.Errorf("field %q: %w", name, err)
-			}
-			return s.explained(err)
-		}
-		learned.Fields = append(learned.Fields, field)
-	}
-	if s.Target {
-		return ctx.Err() // controls make no records, and a robot meets them in a browser
-	}
-	if err := s.learnRecords(ctx); err != nil {
-		return err
-	}
-	if err := s.learnNext(); err != nil {
-		return err
-	}
-	s.tryRawHTML(ctx)
-	return ctx.Err()
-}
-
-// goal returns what a field's rule has to find.
-func (s *search) goal(field string) recipe.Goal {
-	goal := recipe.Goal{Not: s.Not, All: s.All, Count: s.Count, StandardCSS: s.StandardCSS}
-	for i, d := range s.documents {
-		if examples := s.Pages[i].wanted()[field]; len(examples) > 0 {
-			if len(s.Pages[i].Records) > 1 && len(slices.Compact(slices.Clone(examples))) == 1 {
-				examples = examples[:1] // every record may repeat one value of the page
-			}
-			goal.Samples = append(goal.Samples, recipe.Sample{Name: d.source.String(), Page: d.page, Examples: examples, Pointed: pointed(d.page, s.Pages[i].Places[field])})
-		}
-	}
-	return goal
-}
-
-func pointed(p *page.Page, places []int) (nodes []*html.Node) {
-	if len(places) == 0 {
-		return nil
-	}
-	elements := p.Elements()
-	for _, place := range places {
-		if 0 <= place && place < len(elements) {
-			nodes = append(nodes, elements[place])
-		}
-	}
-	return nodes
-}
-
-// learnField fills in a named field and its finding. If it fails, both stay as they were.
-func (s *search) learnField(ctx context.Context, field *recipe.Field, goal recipe.Goal) error {
-	if s.Target {
-		return s.learnTarget(ctx, field, goal)
-	}
-	result, err := discover.Run(ctx, goal, s.options())
-	switch {
-	case err != nil:
-		return withKind(err)
-	case result.Confidence < s.MinConfidence:
-		if result.Found.Fallback {
-			result.Reasons = append(result.Reasons, result.Found.Why)
-		}
-		return lowConfidence(result, s.MinConfidence)
-	}
-	return s.adopt(ctx, field, goal, *result)
-}
-
-func lowConfidence(result *discover.Result, least float64) error {
-	return failf(ErrLowConfidence,
-		"the best selector, %s, has confidence %.2f, below the minimum of %v (%s); more examples or another page may raise it",
-		result.Selector, result.Confidence, least, strings.Join(result.Reasons, "; "))
-}
-
-// adopt gives a field a rule that passed validation.
-func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goal, result discover.Result) error {
-	taught := slices.DeleteFunc(slices.Clone(s.documents), func(d *document) bool {
-		return !slices.ContainsFunc(goal.Samples, func(sample recipe.Sample) bool { return sample.Page == d.page })
-	})
-	field.Rule = result.Rule
-	if err := field.Learn(goal.Samples); err != nil {
-		return err
-	}
-	matches, _ := field.Apply(goal.Samples[0].Page) // it passed validation on this page
-	field.Remembered = relocate.Remember(goal.Samples[0].Page, matches)
-	finding := &Finding{Result: result}
-	finding.hintAtDoubts(*field, goal.Samples[0])
-	finding.warnOfExtras(taught[0].page)
-	finding.checkInBrowser(ctx, taught)
-	s.found.Fields[field.Name] = finding
-	return ctx.Err()
-}
-
-// hintAtDoubts says so if the rule's values are suspect on a page it was learned on.
-func (f *Finding) hintAtDoubts(field recipe.Field, sample recipe.Sample) {
-	matches, _ := field.Apply(sample.Page) // it passed validation on this page
-	for _, doubt := range (recipe.Field{Profile: field.Profile}).Doubts(sample.Page, matches) {
-		f.Hints = append(f.Hints, fmt.Sprintf("extract will call %s suspect: the field %s; add that as an example, or rule it out with --not", sample.Name, doubt))
-	}
-}
-
-// explained adds what is known about the pages to a failure to find a selector.
-func (s *search) explained(err error) error {
-	if !errors.Is(err, ErrNoSelector) {
-		return err
-	}
-	for _, notice := range s.found.Notices {
-		err = fmt.Errorf("%w\n%s", err, notice)
-	}
-	for i, d := range s.documents {
-		if discover.Present(d.page, s.Pages[i].wanted().texts()) {
-			continue
-		}
-		if obstacle := wall(d.page); obstacle != "" {
-			err = fmt.Errorf("%w\n%s is %s", err, d.source.String(), obstacle)
-		} else if s.Static && hasScripts(d.page) {
-			err = fmt.Errorf("%w\n%s has scripts that did not run; try without --static", err, d.source.String())
-		}
-	}
-	return err
+	return d, nil
 }

@@ -3,6 +3,10 @@ package cssleuth
 import (
 	"context"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -29,24 +33,24 @@ type Opened struct {
 // views package. It is no error if what it waits for never comes.
 func Open(ctx context.Context, request OpenRequest) (*Opened, error) {
 	if err := request.check(); err != nil {
-		return nil, kindError{ErrInput, err}
+		return nil, fault.Wrap(ErrInput, err)
 	}
-	pages := newLoader(request.LoadOptions).concealing()
-	defer pages.close()
-	d := &document{source: request.Source}
-	err := d.parse(ctx)
+	pages := load.New(request.internal()).Concealing()
+	defer pages.Close()
+	d := &load.Document{Source: request.Source.internal()}
+	err := d.Parse(ctx)
 	switch {
 	case err != nil:
 	case request.Selector != "" && len(request.Examples) == 0:
 		field := recipe.Field{Name: DefaultField, Rule: recipe.Rule{Selector: request.Selector}}
-		_, err = pages.filling(ctx, d, &recipe.Recipe{Fields: []recipe.Field{field}})
+		_, err = extract.Document(ctx, pages, d, &recipe.Recipe{Fields: []recipe.Field{field}})
 	default:
-		err = pages.showing(ctx, d, request.Examples, func() error { return nil })
+		err = pages.Showing(ctx, d, learn.Wanted(request.Examples), func() error { return nil })
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Opened{d.page, d.notices}, nil
+	return &Opened{d.Page, d.Notices}, nil
 }
 
 func (r OpenRequest) check() error {

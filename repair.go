@@ -1,17 +1,12 @@
 package cssleuth
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/cssleuth/cssleuth/agent/llm"
-	"github.com/cssleuth/cssleuth/internal/repair/referee"
-	"github.com/cssleuth/cssleuth/internal/repair/relocate"
-	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/internal/repair"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -32,9 +27,9 @@ type RepairStatus string
 
 // The outcomes of a repair.
 const (
-	RepairHealthy  RepairStatus = "healthy"  // the recipe works as it is
-	RepairDone     RepairStatus = "repaired" // every broken field was found again
-	RepairDeclined RepairStatus = "declined" // one was not, so nothing is changed
+	RepairHealthy  RepairStatus = repair.Healthy  // the recipe works as it is
+	RepairDone     RepairStatus = repair.Done     // every broken field was found again
+	RepairDeclined RepairStatus = repair.Declined // one was not, so nothing is changed
 )
 
 // A Mending is the outcome of a repair.
@@ -70,139 +65,29 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
 		return nil, err
 	}
-	pages := newLoader(request.LoadOptions).concealing()
-	defer pages.close()
-	d := &document{source: request.Source}
-	if err := d.parse(ctx); err != nil {
-		return nil, err
-	}
-	before, err := pages.filling(ctx, d, request.Recipe)
-	if err != nil {
-		return nil, err
-	}
-	m := &mender{request: request, page: d.page, Mending: Mending{Status: RepairHealthy, Changes: []Change{}, Notices: d.notices}}
-	matches := before.matches
-	if before.judge(request.Recipe, d.page); before.Status == StatusOK && !m.optionalHasMoved(matches) {
-		m.Recipe = request.Recipe
-	} else if obstacle := wall(d.page); obstacle != "" {
-		m.decline("the page is %s", obstacle)
-	} else if err := m.mend(ctx, matches); err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
-	}
-	return &m.Mending, nil
-}
-
-// A mender is one call of Repair.
-type mender struct {
-	Mending
-	request  RepairRequest
-	page     *page.Page
-	fixtures []oldPage
-}
-
-func (m *mender) decline(format string, args ...any) {
-	m.Status, m.Problems = RepairDeclined, append(m.Problems, fmt.Sprintf(format, args...))
-}
-
-// optionalHasMoved reports whether a field that finds nothing still has its values on the page.
-func (m *mender) optionalHasMoved(matches map[string][]recipe.Match) bool {
-	return slices.ContainsFunc(m.request.Recipe.Fields, func(field recipe.Field) bool {
-		if len(matches[field.Name]) > 0 {
-			return false
-		}
-		chosen, doubt := relocate.Choose(relocate.Rank(field, m.page))
-		return doubt == nil && chosen.Vouched()
+	outcome, err := repair.Repair(ctx, repair.Request{
+		Recipe: request.Recipe, Source: request.Source.internal(), Fixtures: request.fixtures, Model: request.Model, Load: request.internal(),
 	})
-}
-
-func (m *mender) mend(ctx context.Context, matches map[string][]recipe.Match) error {
-	m.loadFixtures()
-	mended := *m.request.Recipe
-	mended.Fields = slices.Clone(mended.Fields)
-	for i := range mended.Fields {
-		field := &mended.Fields[i]
-		doubts := field.Doubts(m.page, matches[field.Name])
-		if len(matches[field.Name]) > 0 && len(doubts) == 0 {
-			continue
-		}
-		problem, err := m.mendField(ctx, field, recipe.Values(matches[field.Name]), doubts)
-		switch {
-		case err != nil:
-			return err
-		case problem != "" && field.Optional && len(doubts) == 0:
-			m.Notices = append(m.Notices, fmt.Sprintf("the optional field %q is left as it is: %s", field.Name, problem))
-		case problem != "":
-			m.decline("field %q: %s", field.Name, problem)
-		}
-	}
-	if m.Status != RepairDeclined && mended.Rows != nil {
-		m.mendRows(ctx, &mended)
-	}
-	if m.Status != RepairDeclined {
-		return m.prove(&mended)
-	}
-	return nil
-}
-
-// mendField gives a field a new rule, or says why it cannot.
-func (m *mender) mendField(ctx context.Context, field *recipe.Field, before, doubts []string) (problem string, err error) {
-	if field.Remembered == nil {
-		m.recall(field)
-	}
-	if field.Remembered == nil {
-		return "the recipe remembers nothing of it; run snapshot on a page where it worked, or discover it anew", nil
-	}
-	candidates := relocate.Rank(*field, m.page)
-	chosen, doubt := relocate.Choose(candidates)
-	tied := slices.DeleteFunc(candidates, func(c relocate.Candidate) bool { return !c.Plausible() })
-	if doubt != nil && m.request.Model != nil && len(tied) > 1 {
-		switch chosen, err = referee.Choose(ctx, m.request.Model, *field, tied); {
-		case errors.Is(err, llm.ErrAuth), errors.Is(err, llm.ErrUnreachable):
-			return "", kindError{ErrModel, err}
-		case err != nil:
-			doubt = fmt.Errorf("%w, and %s did not decide: %w", doubt, m.request.Model.Name(), err)
-		default:
-			doubt, chosen.Reasons = nil, append(chosen.Reasons, m.request.Model.Name()+" chose it over a close rival")
-		}
-	}
-	// A rule that still finds something is replaced only on the word of the values themselves.
-	if len(doubts) > 0 && (doubt != nil || slices.Equal(chosen.Values, before) || !chosen.Vouched() && len(chosen.Values) >= len(before)) {
-		return "it " + strings.Join(doubts, ", and ") + "; nothing on the page is clearly better", nil
-	}
-	if doubt != nil {
-		return doubt.Error(), nil
-	}
-	change := Change{Field: field.Name, Old: field.Rule, Learned: field.Remembered.Values, Before: before, Reasons: chosen.Reasons}
-	if err := m.relearn(ctx, field, chosen.Values); err != nil {
-		return fmt.Sprintf("it seems to be %.60q now, but: %v", chosen.Values[0], err), ctx.Err()
-	}
-	if !chosen.Vouched() {
-		m.Notices = append(m.Notices, fmt.Sprintf("field %q: only the markup vouches for %.60q at %s; make sure that it is not a look-alike", field.Name, chosen.Values[0], chosen.Path))
-	}
-	change.New, change.After = field.Rule, valuesOn(m.page, field.Rule)
-	m.Changes = append(m.Changes, change)
-	return "", nil
-}
-
-// prove accepts the mended recipe if extraction with it is in order.
-func (m *mender) prove(mended *recipe.Recipe) error {
-	after, _, err := apply(mended, m.page)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for i := range m.Changes {
-		m.Changes[i].After = after.Fields[m.Changes[i].Field]
+	m := &Mending{Status: RepairStatus(outcome.Status), Recipe: outcome.Recipe, Changes: []Change{}, Problems: outcome.Problems, Notices: outcome.Notices}
+	for _, change := range outcome.Changes {
+		m.Changes = append(m.Changes, Change(change))
 	}
-	if after.judge(mended, m.page); after.Status != StatusOK {
-		m.decline("with the new rules the page is still %s: %s", after.Status, strings.Join(after.Notices, "; "))
-		return nil
+	return m, nil
+}
+
+func (r RepairRequest) fixtures() (loaded []repair.Fixture, notices []string) {
+	if r.RecipePath == "" {
+		return nil, nil
 	}
-	if m.Recipe = mended; len(m.Changes) == 0 && mended.Rows == m.request.Recipe.Rows {
-		return nil // an optional field was looked for in vain
+	for _, fixture := range r.Recipe.Fixtures {
+		if p, expected, err := fixtures.Load(r.RecipePath, fixture); err == nil {
+			loaded = append(loaded, repair.Fixture{Name: fixture.Page, Page: p, Values: expected.Fields})
+		} else {
+			notices = append(notices, fmt.Sprintf("a fixture is left out: %v", err))
+		}
 	}
-	m.Status = RepairDone
-	for _, name := range m.failingFixtures(mended) {
-		m.Notices = append(m.Notices, fmt.Sprintf("the new rules do not pass the fixture %s; take it out of the recipe and snapshot the new page", name))
-	}
-	return nil
+	return loaded, notices
 }

@@ -15,6 +15,10 @@ import (
 
 	"github.com/cssleuth/cssleuth/fixtures"
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/internal/load/obstacle"
 	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -52,28 +56,28 @@ type SavedFixture struct {
 func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, error) {
 	r, old, isNew, err := request.recipe()
 	if err != nil {
-		return nil, kindError{ErrInput, err}
+		return nil, fault.Wrap(ErrInput, err)
 	}
-	d, err := request.load(ctx, r, isNew)
+	d, err := request.open(ctx, r, isNew)
 	if err != nil {
 		return nil, err
 	}
 	if isNew {
 		if err := learnWritten(r, d); err != nil {
-			return nil, kindError{ErrInput, err}
+			return nil, fault.Wrap(ErrInput, err)
 		}
 	}
 	if err := os.MkdirAll(filepath.Dir(request.Path), 0o777); err != nil {
-		return nil, kindError{ErrInput, err}
+		return nil, fault.Wrap(ErrInput, err)
 	}
-	f, expected, err := fixtures.Add(request.Path, r, cmp.Or(request.Name, fixtureName(d.source)), d.page, withoutCredentials)
+	f, expected, err := fixtures.Add(request.Path, r, cmp.Or(request.Name, fixtureName(d.Source)), d.Page, load.WithoutCredentials)
 	if err == nil {
 		err = saveOver(request.Path, old, r)
 	}
 	if err != nil {
-		return nil, kindError{ErrInput, err}
+		return nil, fault.Wrap(ErrInput, err)
 	}
-	return &SavedFixture{f.Page, f.Expected, expected.Fields, expected.Records, d.notices}, nil
+	return &SavedFixture{f.Page, f.Expected, expected.Fields, expected.Records, d.Notices}, nil
 }
 
 // recipe returns the recipe and its file's content, which is nil if there is no
@@ -103,57 +107,57 @@ func (s SnapshotRequest) recipe() (r *recipe.Recipe, file []byte, added bool, er
 	return r, file, added, checkExtraction(r, s.LoadOptions)
 }
 
-// load returns the page, if the recipe finds its values there. A new field may
+// open returns the page, if the recipe finds its values there. A new field may
 // make the recipe need a browser.
-func (s SnapshotRequest) load(ctx context.Context, r *recipe.Recipe, newField bool) (*document, error) {
-	pages := newLoader(s.LoadOptions).concealing()
-	defer pages.close()
-	d := &document{source: s.Source}
-	if err := d.parse(ctx); err != nil {
+func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bool) (*load.Document, error) {
+	pages := load.New(s.internal()).Concealing()
+	defer pages.Close()
+	d := &load.Document{Source: s.Source.internal()}
+	if err := d.Parse(ctx); err != nil {
 		return nil, err
 	}
-	var found *Extraction
-	err := pages.fill(ctx, d, r, func(result *Extraction) {
+	var found *extract.Result
+	err := extract.Visit(ctx, pages, d, r, func(result *extract.Result) {
 		found = result
-		r.Render = r.Render || newField && needsBrowser(r, pages.raw(ctx, d), d.page)
+		r.Render = r.Render || newField && extract.NeedsBrowser(r, pages.Raw(ctx, d), d.Page)
 	})
 	if err != nil {
 		return nil, err
 	}
 	if len(r.Fixtures) == 0 && r.URL == "" {
-		pages.remember(r)
+		pages.Remember(r)
 		if len(s.Steps) > 0 {
 			r.Steps = s.Steps
 		}
 	}
-	lacking := found.Status != StatusOK
-	found.judge(r, d.page)
-	d.notices = append(d.notices, found.Notices...)
-	if obstacle := wall(d.page); obstacle != "" {
-		lacking, d.notices = found.Status != StatusOK, append(d.notices, "the page is "+obstacle)
+	lacking := found.Status != extract.OK
+	found.Judge(r, d.Page)
+	d.Notices = append(d.Notices, found.Notices...)
+	if wall := obstacle.On(d.Page); wall != "" {
+		lacking, d.Notices = found.Status != extract.OK, append(d.Notices, "the page is "+wall)
 	}
 	if lacking {
-		return nil, failf(ErrNoSelector, "%s is not stored: %s", d.source.String(), strings.Join(d.notices, "; "))
+		return nil, fault.Errorf(ErrNoSelector, "%s is not stored: %s", d.Source.String(), strings.Join(d.Notices, "; "))
 	}
 	return d, nil
 }
 
 // learnWritten gives the recipe's last field, which a person wrote, what
 // discovery would have learned of it.
-func learnWritten(r *recipe.Recipe, d *document) error {
+func learnWritten(r *recipe.Recipe, d *load.Document) error {
 	field := &r.Fields[len(r.Fields)-1]
-	if len(r.Fields) == 1 && d.source.remote() {
-		r.URL = withoutCredentials(d.source.URL)
+	if len(r.Fields) == 1 && d.Source.Remote() {
+		r.URL = load.WithoutCredentials(d.Source.URL)
 	}
 	if len(r.Fixtures) > 0 {
-		d.notices = append(d.notices, fmt.Sprintf("older fixtures do not expect the field %q yet: run check --update", field.Name))
+		d.Notices = append(d.Notices, fmt.Sprintf("older fixtures do not expect the field %q yet: run check --update", field.Name))
 	}
-	found, err := r.Apply(d.page)
+	found, err := r.Apply(d.Page)
 	if err != nil {
 		return err
 	}
-	field.Remembered = relocate.Remember(d.page, found.Fields[field.Name])
-	return field.Learn([]recipe.Sample{{Page: d.page}})
+	field.Remembered = relocate.Remember(d.Page, found.Fields[field.Name])
+	return field.Learn([]recipe.Sample{{Page: d.Page}})
 }
 
 // saveOver writes a recipe in the layout of its old file, if it had one.
@@ -173,7 +177,7 @@ func saveOver(recipePath string, old []byte, r *recipe.Recipe) error {
 // would fail every check, so it is left out and named in Notices.
 func (d *Discovery) SaveWithFixtures(recipePath string) error {
 	if err := os.MkdirAll(filepath.Dir(recipePath), 0o777); err != nil {
-		return kindError{ErrInput, err}
+		return fault.Wrap(ErrInput, err)
 	}
 	var failures []error
 	for i, p := range d.pages {
@@ -183,32 +187,32 @@ func (d *Discovery) SaveWithFixtures(recipePath string) error {
 	}
 	// The recipe is worth keeping even if a page could not be stored.
 	if err := errors.Join(append(failures, d.Recipe.Save(recipePath))...); err != nil {
-		return kindError{ErrInput, err}
+		return fault.Wrap(ErrInput, err)
 	}
 	return nil
 }
 
-func (d *Discovery) addFixture(recipePath string, source Source, p *page.Page) error {
-	found, _, err := apply(d.Recipe, p)
+func (d *Discovery) addFixture(recipePath string, source load.Source, p *page.Page) error {
+	found, _, err := extract.Apply(d.Recipe, p)
 	switch {
 	case err != nil:
-	case found.Status != StatusOK:
+	case found.Status != extract.OK:
 		d.Notices = append(d.Notices, fmt.Sprintf("%s is not stored: %s", source.String(), strings.Join(found.Notices, "; ")))
 	default:
-		_, _, err = fixtures.Add(recipePath, d.Recipe, fixtureName(source), p, withoutCredentials)
+		_, _, err = fixtures.Add(recipePath, d.Recipe, fixtureName(source), p, load.WithoutCredentials)
 	}
 	return err
 }
 
 // fixtureName is the last part of a source's path, without its extensions.
-func fixtureName(source Source) string {
+func fixtureName(source load.Source) string {
 	stem := func(slashed string) string {
 		name := strings.TrimSuffix(path.Base(slashed), ".gz")
 		return strings.Trim(strings.TrimSuffix(name, path.Ext(name)), "/")
 	}
-	address, err := url.Parse(withoutCredentials(source.URL))
+	address, err := url.Parse(load.WithoutCredentials(source.URL))
 	if source.URL == "" || err != nil {
-		return stem(filepath.ToSlash(source.path))
+		return stem(filepath.ToSlash(source.Path))
 	}
 	return cmp.Or(stem(address.Path), address.Hostname()) + " " + address.RawQuery
 }

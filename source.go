@@ -2,21 +2,13 @@ package cssleuth
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/internal/load"
 )
 
 // A Source says where a page comes from. Its JSON form holds a URL or HTML and
@@ -39,9 +31,7 @@ type Source struct {
 func FromURL(address string) Source { return Source{URL: address} }
 
 // FromFile is a saved page, gzipped or not, in any encoding that a browser reads.
-func FromFile(path string) Source {
-	return Source{Name: path, path: path, read: func() ([]byte, error) { return readFile(path) }}
-}
+func FromFile(path string) Source { return sourceOf(load.File(path)) }
 
 // FromBytes is a page held in memory, in any form that [FromFile] takes.
 func FromBytes(data []byte) Source {
@@ -49,9 +39,7 @@ func FromBytes(data []byte) Source {
 }
 
 // FromReader is the page that r holds. The source can be used once.
-func FromReader(r io.Reader) Source {
-	return Source{read: func() ([]byte, error) { return io.ReadAll(io.LimitReader(r, page.MaxSize+1)) }}
-}
+func FromReader(r io.Reader) Source { return sourceOf(load.Reader(r)) }
 
 // FromDocument is a copy of a whole goquery document as it is now. The document is
 // not changed. Links are resolved against its Url, if it has one.
@@ -68,112 +56,27 @@ func FromDocument(doc *goquery.Document) Source {
 	return source
 }
 
+// FromTab is the page that the caller's own chromedp tab shows at the time of each
+// call, with its frames and shadow roots. The tab is only read: it is not reloaded,
+// scrolled or closed, and a recipe's steps are not taken in it.
+//
+// tab is a context from chromedp.NewContext in which an action has run.
+func FromTab(tab context.Context) Source { return Source{tab: tab} }
+
 // ParseSource reads a source as a person types it: a URL, a path, or "-" for
 // standard input. The text becomes its name.
-func ParseSource(text string) Source { return parseSource(text, "") }
-
-// parseSource finds relative paths in a folder.
-func parseSource(text, folder string) Source {
-	scheme, _, hasScheme := strings.Cut(text, "://")
-	source := FromFile(text)
-	switch {
-	case text == "-":
-		source = FromReader(os.Stdin)
-	case hasScheme && strings.EqualFold(scheme, "file"):
-		if address, err := url.Parse(text); err == nil {
-			source = FromFile(localPath(address))
-		}
-	case hasScheme && !strings.ContainsAny(scheme, `/\`):
-		source = FromURL(text)
-	case folder != "" && !filepath.IsAbs(text):
-		source = FromFile(filepath.Join(folder, text))
-	}
-	source.Name = text
-	return source
-}
-
-func localPath(address *url.URL) string {
-	path := filepath.FromSlash(address.Path)
-	if len(path) > 1 && filepath.VolumeName(path[1:]) != "" { // file:///C:/page.html
-		return path[1:]
-	}
-	return path
-}
+func ParseSource(text string) Source { return sourceOf(load.ParseSource(text, "")) }
 
 // Path returns the file that the source reads, or "".
 func (s Source) Path() string { return s.path }
 
-func (s Source) name() string { return cmp.Or(s.Name, s.URL, "page") }
-
 // String returns the source's name without credentials, for messages and traces.
-func (s Source) String() string {
-	switch s.name() {
-	case s.URL:
-		return withoutCredentials(s.URL)
-	case "-":
-		return "standard input"
-	}
-	return s.name()
+func (s Source) String() string { return s.internal().String() }
+
+func (s Source) internal() load.Source {
+	return load.Source{Name: s.Name, URL: s.URL, HTML: s.HTML, Path: s.path, Read: s.read, Tab: s.tab}
 }
 
-func (s Source) remote() bool { return s.URL != "" && s.HTML == "" && s.read == nil && s.tab == nil }
-
-// content returns the bytes of a source that is not remote.
-func (s Source) content(ctx context.Context) ([]byte, error) {
-	if s.read == nil {
-		return []byte(s.HTML), nil
-	}
-	// A pipe can stay silent for ever, and its Read cannot be cancelled.
-	var data []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = s.read()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return data, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-// readFile reads at most one byte more than a page may have.
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, openError(path, err)
-	}
-	defer func() { _ = file.Close() }()
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("this is a folder: name a file in it")
-	case info.Size() > page.MaxSize:
-		return nil, page.ErrTooLarge
-	}
-	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = content.ReadFrom(io.LimitReader(file, page.MaxSize+1))
-	return content.Bytes(), err
-}
-
-func openError(path string, err error) error {
-	first, _, hasPath := strings.Cut(path, "/")
-	likeHost := strings.HasPrefix(first, "www.") || strings.HasPrefix(first, "localhost") ||
-		strings.Contains(strings.Trim(first, "."), ".") && (hasPath || strings.HasSuffix(first, ".com"))
-	if errors.Is(err, fs.ErrNotExist) && likeHost {
-		return fmt.Errorf("%w; for a web page, start with https://", withoutPath(err))
-	}
-	return err
-}
-
-// withoutPath drops the path from a file error, for a message that has it already.
-func withoutPath(err error) error {
-	if failed, ok := err.(*fs.PathError); ok { //nolint:errorlint // A wrapper's own words must stay.
-		return failed.Err
-	}
-	return err
+func sourceOf(s load.Source) Source {
+	return Source{Name: s.Name, URL: s.URL, HTML: s.HTML, path: s.Path, read: s.Read, tab: s.Tab}
 }

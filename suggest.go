@@ -1,12 +1,9 @@
 package cssleuth
 
 import (
-	"cmp"
 	"context"
 
-	"github.com/cssleuth/cssleuth/internal/repair/relocate"
-	"github.com/cssleuth/cssleuth/internal/synth/repeats"
-	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -37,67 +34,15 @@ type Suggestion struct {
 // none is an [ErrNoSelector].
 func Suggest(ctx context.Context, request SuggestRequest) (*Suggestions, error) {
 	if err := request.check(); err != nil {
-		return nil, kindError{ErrInput, err}
-	}
-	pages, d := newLoader(request.LoadOptions).concealing(), &document{source: request.Source}
-	defer pages.close()
-	if err := d.parse(ctx); err != nil {
 		return nil, err
 	}
-	err := pages.plan(d, nil)
+	found, err := learn.Suggest(ctx, request.Source.internal(), request.internal())
 	if err != nil {
 		return nil, err
 	}
-	var raw *page.Page
-	if d.source.remote() {
-		hasList := func(p *page.Page) bool { return len(repeats.Find(p)) > 0 }
-		err = pages.live(ctx, d, hasList, func() error {
-			raw = pages.raw(ctx, d)
-			return nil
-		})
-	} else {
-		err = pages.showing(ctx, d, nil, func() error { return nil })
+	suggestions := &Suggestions{Notices: found.Notices}
+	for _, list := range found.Lists {
+		suggestions.Lists = append(suggestions.Lists, Suggestion(list))
 	}
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
-	}
-	found := &Suggestions{Notices: d.notices}
-	for _, list := range repeats.Find(d.page) {
-		if suggestion, ok := suggestion(d, list); ok {
-			pages.remember(suggestion.Recipe)
-			suggestion.Recipe.Steps = request.Steps
-			suggestion.Recipe.Render = needsBrowser(suggestion.Recipe, raw, d.page)
-			found.Lists = append(found.Lists, suggestion)
-		}
-	}
-	if len(found.Lists) == 0 {
-		return nil, failf(ErrNoSelector, "nothing repeats three times on %s: give examples, or try --render if scripts make the page", d.source.String())
-	}
-	return found, nil
-}
-
-func suggestion(d *document, list repeats.List) (Suggestion, bool) {
-	const mostSamples = 3
-	r := &recipe.Recipe{Rows: &recipe.Rows{Selector: list.Selector}}
-	if d.source.remote() {
-		r.URL = withoutCredentials(d.source.URL)
-	}
-	for _, column := range list.Columns {
-		field := recipe.Field{Name: column.Name, Rule: recipe.Rule{
-			Selector: list.Selector, Attribute: column.Attribute, Absolute: column.Attribute != "",
-		}}
-		if column.Selector != "" {
-			field.Selector += " " + column.Selector
-		}
-		matches, err := field.Apply(d.page)
-		if err == nil && len(matches) > 0 && field.Learn([]recipe.Sample{{Page: d.page}}) == nil {
-			field.Optional, field.Remembered = len(matches) < list.Count, relocate.Remember(d.page, matches)
-			r.Fields = append(r.Fields, field)
-		}
-	}
-	found, err := r.Apply(d.page)
-	if err != nil || len(r.Fields) == 0 {
-		return Suggestion{}, false
-	}
-	return Suggestion{r, len(found.Records), found.Records[:min(len(found.Records), mostSamples)]}, true
+	return suggestions, nil
 }

@@ -16,6 +16,8 @@ const contextLimit = 20 * time.Second
 // Guest returns a Browser that uses b's Chromium, but has cookies, storage and a
 // cache of its own. Of the options it heeds Proxy, Dial, Cookies and Storage; with
 // neither of the first two, it connects as b does. Closing it leaves b running.
+//
+// Deprecated: It serves the root package, whose NewBrowser shares one Chromium between calls.
 func (b *Browser) Guest(options Options) *Browser {
 	host := b.online.options
 	options.Path, options.Endpoint, options.Profile = host.Path, host.Endpoint, ""

@@ -21,6 +21,8 @@ var looksScript string
 
 // Looks returns, as JSON, what decides the page's looks and is not in its tree: the
 // rules that scripts inserted or adopted, and the source that each image chose.
+//
+// Deprecated: It serves the workbench, and its JSON may change with that.
 func (t *Tab) Looks(ctx context.Context) (looks []byte, err error) {
 	err = t.runFor(ctx, cmp.Or(t.request.Timeout, DefaultTimeout), func(ctx context.Context) error {
 		world, err := enter(ctx, t.mainFrame())

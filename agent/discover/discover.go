@@ -93,6 +93,8 @@ func (s *search) resultOf(ctx context.Context, finished *session, by string) *Re
 
 // Present reports whether every example can be read from the page's text,
 // attributes or JSON-LD, so that no script has to run first.
+//
+// Deprecated: It was exported for the root package. [Run] says which examples are missing.
 func Present(p *page.Page, examples []string) bool {
 	return len(synth.Unreadable(p, examples, false)) == 0
 }

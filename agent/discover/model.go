@@ -10,12 +10,13 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/internal/synth"
 )
 
 // ErrModel means that the model could not be reached, or refused the request.
-var ErrModel = errors.New("the model could not be used")
+var ErrModel = fault.ErrModel
 
 // Effort is what a model spent.
 type Effort struct {

@@ -1,14 +1,14 @@
 package discover
 
 import (
-	"errors"
 	"fmt"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // ErrNoSelector means that the run ended without a rule that passed validation.
-var ErrNoSelector = errors.New("no selector found")
+var ErrNoSelector = fault.ErrNoSelector
 
 // A Result is a rule that passed validation, and how far to trust it.
 type Result struct {

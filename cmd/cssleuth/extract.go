@@ -150,7 +150,8 @@ func report(cmd *cobra.Command, out *destination, bar *progressBar, result *cssl
 		if result.Status != cssleuth.StatusOK {
 			p.notOK++
 		}
-		if err = out.Write(result); err != nil {
+		written := output.Page{Source: result.Source, URL: result.URL, Status: string(result.Status), Fields: result.Fields, Records: result.Records, Whole: result}
+		if err = out.Write(written); err != nil {
 			return
 		}
 		if len(result.Notices) > 0 {

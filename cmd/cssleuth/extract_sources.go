@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/internal/crawl"
+	"github.com/cssleuth/cssleuth/internal/input"
 )
 
 // A sourceList is the sources of a run: the arguments, then the lines of --from.
@@ -45,7 +45,7 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 		return list, nil
 	}
 	defer func() { _ = file.Close() }()
-	for line, err := range crawl.Lines(file) {
+	for line, err := range input.Lines(file) {
 		if err != nil {
 			return nil, list.failure(err)
 		}
@@ -57,7 +57,7 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 // listedSource takes a line for a file only in a list that the user named, since
 // what comes down a pipe may be links that a web page chose.
 func listedSource(line string, named bool) cssleuth.Source {
-	if named && !crawl.HasScheme(line) {
+	if named && !input.HasScheme(line) {
 		return cssleuth.FromFile(line)
 	}
 	return cssleuth.Source{Name: line, URL: line}
@@ -108,7 +108,7 @@ func (l *sourceList) all(ctx context.Context) iter.Seq2[cssleuth.Source, error] 
 		var failed error
 		go func() {
 			defer close(lines)
-			for line, err := range crawl.Lines(l.pipe) {
+			for line, err := range input.Lines(l.pipe) {
 				if failed = err; err != nil {
 					return
 				}

@@ -1,6 +1,6 @@
-// Package crawl keeps a long run polite: it says when a page may be asked for,
-// whether robots.txt allows it, and when a failure is worth another try. It
-// loads no pages itself.
+// Package crawl reads many pages: it follows "next", keeps results in order, and
+// says when a page may be asked for, whether robots.txt allows it, and when a
+// failure is worth another try.
 package crawl
 
 import (

@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
@@ -42,12 +41,12 @@ func unusedName(name string, fields []string) string {
 	return name
 }
 
-func (c *csvWriter) Write(result *cssleuth.Extraction) error {
+func (c *csvWriter) Write(result Page) error {
 	laid := layOut(c.opts.Fields, result)
 	if len(laid) == 0 {
 		laid = [][]string{make([]string, len(c.opts.Fields))} // the status still needs a row
 	}
-	about := []string{result.Source, string(result.Status)}
+	about := []string{result.Source, result.Status}
 	if c.opts.Paged {
 		about = append(about, result.URL)
 	}

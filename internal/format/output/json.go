@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
@@ -37,8 +36,8 @@ func writeJSON(w io.Writer, value any, indent, before, after string) error {
 // A linesWriter writes JSON Lines.
 type linesWriter struct{ w io.Writer }
 
-func (l linesWriter) Write(result *cssleuth.Extraction) error {
-	return JSONLine(l.w, result)
+func (l linesWriter) Write(result Page) error {
+	return JSONLine(l.w, result.Whole)
 }
 
 func (linesWriter) Close() error { return nil }
@@ -49,12 +48,12 @@ type arrayWriter struct {
 	opened bool
 }
 
-func (a *arrayWriter) Write(result *cssleuth.Extraction) error {
+func (a *arrayWriter) Write(result Page) error {
 	before := ",\n  "
 	if !a.opened {
 		before, a.opened = "[\n  ", true
 	}
-	return writeJSON(a.w, result, "", before, "")
+	return writeJSON(a.w, result.Whole, "", before, "")
 }
 
 func (a *arrayWriter) Close() error {

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // Formats returns the names that [New] accepts.
@@ -28,10 +28,19 @@ type Options struct {
 	Continues bool
 }
 
+// A Page is the result for one page.
+type Page struct {
+	Source, URL, Status string
+	Fields              map[string][]string
+	Records             []recipe.Record
+	// Whole is what the JSON formats write.
+	Whole any `json:"-"`
+}
+
 // A Writer writes one result after another.
 type Writer interface {
 	// Write writes a page's result through to the destination.
-	Write(*cssleuth.Extraction) error
+	Write(Page) error
 	// Close completes the output. It leaves the destination open.
 	Close() error
 }
@@ -53,7 +62,7 @@ func New(w io.Writer, format string, opts Options) (Writer, error) {
 }
 
 // layOut returns a row for each record, or else for each value.
-func layOut(fields []string, result *cssleuth.Extraction) [][]string {
+func layOut(fields []string, result Page) [][]string {
 	if len(result.Records) == 0 {
 		return rows(fields, result.Fields)
 	}

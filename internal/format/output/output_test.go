@@ -16,6 +16,10 @@ func found(values fields) *cssleuth.Extraction {
 	return &cssleuth.Extraction{Source: "a.html", Status: cssleuth.StatusOK, Fields: values}
 }
 
+func pageOf(e *cssleuth.Extraction) Page {
+	return Page{Source: e.Source, URL: e.URL, Status: string(e.Status), Fields: e.Fields, Records: e.Records, Whole: e}
+}
+
 func written(t *testing.T, format string, opts Options, results ...*cssleuth.Extraction) string {
 	t.Helper()
 	var out strings.Builder
@@ -24,7 +28,7 @@ func written(t *testing.T, format string, opts Options, results ...*cssleuth.Ext
 		t.Fatal(err)
 	}
 	for _, result := range results {
-		if err := w.Write(result); err != nil {
+		if err := w.Write(pageOf(result)); err != nil {
 			t.Fatal(err)
 		}
 	}

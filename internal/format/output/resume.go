@@ -11,7 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/load"
 )
 
 // An Earlier is the part of an interrupted run's output that is sure to be
@@ -32,7 +33,7 @@ type Earlier struct {
 // A line is what one line of output says of its page.
 type line struct {
 	source string
-	status cssleuth.Status
+	status string
 	// continues is true if the line belongs with the one before it.
 	continues bool
 }
@@ -83,7 +84,7 @@ func ReadEarlier(r io.Reader, format string, opts Options) (*Earlier, error) {
 				e.Size, e.AllOK, e.kept = size, allOK, len(e.sources)
 				e.sources = append(e.sources, read.source)
 			}
-			allOK, previous = allOK && read.status == cssleuth.StatusOK, read.source
+			allOK, previous = allOK && read.status == extract.OK, read.source
 		}
 		size += int64(len(text))
 	}
@@ -118,7 +119,7 @@ func (e *Earlier) End() error {
 	return nil
 }
 
-func shown(source string) string { return cssleuth.ParseSource(source).String() }
+func shown(source string) string { return load.ParseSource(source, "").String() }
 
 func jsonLines(opts Options) lineFormat {
 	fields := slices.Sorted(slices.Values(opts.Fields))
@@ -126,7 +127,7 @@ func jsonLines(opts Options) lineFormat {
 		opening: `{"source":`,
 		spell:   func(source string) string { return string([]rune(source)) }, // as JSON mends bad UTF-8
 		parse: func(text, previous string) (line, error) {
-			var result cssleuth.Extraction
+			var result Page
 			switch err := json.Unmarshal([]byte(text), &result); {
 			case err != nil:
 				return line{}, err
@@ -154,7 +155,7 @@ func csvLines(opts Options) lineFormat {
 			if err != nil {
 				return line{}, errors.New("its columns are not those of the header")
 			}
-			return line{cells[0], cssleuth.Status(cells[1]), cells[0] == previous}, nil
+			return line{cells[0], cells[1], cells[0] == previous}, nil
 		},
 	}
 }

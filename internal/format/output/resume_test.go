@@ -32,7 +32,7 @@ func resumed(left, format string, opts output.Options, sources ...string) (strin
 			if page > 0 {
 				result.URL = fmt.Sprint("page", page)
 			}
-			if err := w.Write(result); err != nil {
+			if err := w.Write(output.Page{Source: source, Status: string(result.Status), Fields: result.Fields, Whole: result}); err != nil {
 				return "", err
 			}
 		}

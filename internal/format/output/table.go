@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -26,7 +25,7 @@ type tableWriter struct {
 	started bool
 }
 
-func (t *tableWriter) Write(result *cssleuth.Extraction) error {
+func (t *tableWriter) Write(result Page) error {
 	var text strings.Builder
 	if t.started {
 		text.WriteByte('\n')
@@ -49,7 +48,7 @@ func Preview(w io.Writer, r *recipe.Recipe, records []recipe.Record) error {
 	for _, field := range r.Fields {
 		fields = append(fields, field.Name)
 	}
-	laid := layOut(fields, &cssleuth.Extraction{Records: records[:min(len(records), shownRecords)]})
+	laid := layOut(fields, Page{Records: records[:min(len(records), shownRecords)]})
 	for _, row := range laid {
 		for i, cell := range row {
 			if short := fmt.Sprintf("%.*s", shownCharacters, cell); len(short) < len(cell) {

@@ -101,7 +101,7 @@ func (d *download) table(ctx context.Context, request fileRequest) error {
 		if found.Status != cssleuth.StatusOK {
 			d.Notes = append(d.Notes, fmt.Sprintf("%s is %s: %s", source.String(), found.Status, strings.Join(found.Notices, "; ")))
 		}
-		return table.Write(found)
+		return table.Write(output.Page{Source: found.Source, Status: string(found.Status), Fields: found.Fields, Records: found.Records})
 	})
 	err = errors.Join(err, table.Close())
 	d.Data = out.Bytes()

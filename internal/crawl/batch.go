@@ -1,0 +1,112 @@
+package crawl
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A Batch is a recipe, the sources to apply it to, and the limits of the run.
+type Batch struct {
+	Recipe  *recipe.Recipe
+	Sources iter.Seq[load.Source]
+	// Pages is how many pages to read from each source.
+	Pages int
+	// These are as in [Options].
+	Concurrency, PerHost, Retries int
+	Delay                         time.Duration
+	IgnoreRobots                  bool
+	Load                          load.Options
+}
+
+// Extract yields one result for each page, in the order of the sources. An error
+// ends the run.
+func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, error] {
+	return func(yield func(*extract.Result, error) bool) {
+		r := newRun(request)
+		defer r.pages.Close()
+		if r.pages.Unusable != nil {
+			yield(nil, r.pages.Unusable)
+			return
+		}
+		var running sync.WaitGroup
+		defer running.Wait()
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+
+		// Results queue in the order of their sources. The queue is longer than
+		// there are workers, so that one slow page does not idle the others, and
+		// much longer for URLs, since one that is retried takes seconds.
+		cores := make(chan struct{}, max(runtime.GOMAXPROCS(0), 2))
+		filesAhead := make(chan struct{}, 4*cap(cores))
+		queue := make(chan pending, cap(filesAhead)+32*request.Concurrency)
+		var refused error // read once the queue is closed
+		running.Go(func() {
+			defer close(queue)
+			for source := range request.Sources {
+				r.pages.Begin(source)
+				if refused = r.admit(source); refused != nil {
+					return
+				}
+				next := pending{make(chan []*extract.Result, 1), !source.Remote()}
+				if next.local && (!send(ctx, filesAhead, struct{}{}) || !send(ctx, cores, struct{}{})) || !send(ctx, queue, next) {
+					return
+				}
+				if next.local {
+					running.Go(func() {
+						next.results <- r.local(ctx, source)
+						<-cores
+					})
+				} else {
+					visit := r.crawl.Queue(source.URL)
+					running.Go(func() { next.results <- r.remote(ctx, visit, source) })
+				}
+			}
+		})
+		for next := range queue {
+			var results []*extract.Result
+			select {
+			case results = <-next.results:
+			case <-ctx.Done():
+			}
+			if ctx.Err() != nil {
+				break
+			}
+			for _, result := range results {
+				if !yield(result, nil) {
+					return
+				}
+			}
+			if next.local {
+				<-filesAhead
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			yield(nil, err)
+		} else if refused != nil {
+			yield(nil, refused)
+		}
+	}
+}
+
+// A pending is a source whose pages are being read.
+type pending struct {
+	results chan []*extract.Result
+	local   bool
+}
+
+// send reports whether the value was sent before the context ended.
+func send[T any](ctx context.Context, to chan<- T, value T) bool {
+	select {
+	case to <- value:
+		return ctx.Err() == nil
+	case <-ctx.Done():
+		return false
+	}
+}

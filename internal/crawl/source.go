@@ -1,0 +1,125 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A run reads the sources of one request, with one browser and one set of limits.
+type run struct {
+	recipe *recipe.Recipe
+	limit  int
+	pages  *load.Loader
+	crawl  *Crawl
+}
+
+func newRun(request Batch) *run {
+	pages := load.New(request.Load)
+	limits := Options{
+		Concurrency: request.Concurrency,
+		PerHost:     request.PerHost,
+		Delay:       request.Delay,
+		Retries:     request.Retries,
+		Backoff:     500 * time.Millisecond,
+	}
+	if !request.IgnoreRobots {
+		limits.GetRobots = pages.Get
+	}
+	pages.Tabs = make(chan struct{}, limits.Concurrency)
+	return &run{request.Recipe, max(request.Pages, 1), pages, New(limits)}
+}
+
+// admit fails if the recipe or the options lack something that a URL needs, such as a
+// secret. That is a fault of the request, which would fail every page alike.
+func (r *run) admit(source load.Source) error {
+	if !source.Remote() {
+		return nil
+	}
+	d := &load.Document{Source: source, Recipe: r.recipe}
+	if err := r.pages.Plan(d, r.recipe); err != nil {
+		return err
+	}
+	_, err := r.pages.Request(d)
+	return err
+}
+
+// local reads a source that has its own content.
+func (r *run) local(ctx context.Context, source load.Source) []*extract.Result {
+	results := extractPages(ctx, r.pages, r.recipe, source, r.limit, r.crawl.Follow)
+	if rereadable := source.Path != "" || source.Read == nil; rereadable && errors.Is(results[0].Err, browser.ErrCrashed) {
+		results = extractPages(ctx, r.pages, r.recipe, source, r.limit, r.crawl.Follow)
+	}
+	return results
+}
+
+// remote reads a URL and the pages that follow it, with retries.
+func (r *run) remote(ctx context.Context, visit *Visit, source load.Source) []*extract.Result {
+	t := r.newTrail(source)
+	err := visit.Run(ctx, func() string { return t.next.Source.URL }, func() error { return t.walk(ctx) })
+	if len(t.results) == 0 {
+		t.results = []*extract.Result{r.refusal(source, err)}
+	} else if last := t.results[len(t.results)-1]; last.Err != nil && errors.Is(err, last.Err) {
+		last.Err = err // which now says how often the page was tried
+	}
+	return t.results
+}
+
+// refusal is the result for a page that was never asked for.
+func (r *run) refusal(source load.Source, err error) *extract.Result {
+	result := extract.Failure(r.recipe, fault.Wrap(fault.ErrUnreachable, fmt.Errorf("%s: %w", source, err)))
+	if errors.Is(err, ErrDisallowed) {
+		result.Status, result.Notices, result.Err = extract.Blocked, []string{err.Error()}, nil
+	}
+	result.Source = source.Label()
+	return result
+}
+
+// A trail is the pages of one source, as far as they have been read.
+type trail struct {
+	*run
+	// passed has the pages before next, which is where the next walk starts.
+	passed pager
+	next   load.Document
+	// results ends in a failure if the last walk did.
+	results []*extract.Result
+}
+
+func (r *run) newTrail(source load.Source) *trail {
+	return &trail{run: r, next: load.Document{Source: source, Turns: true}, passed: pager{
+		pages: r.pages, recipe: r.recipe, source: source, limit: r.limit, visit: r.crawl.Follow,
+		addresses: map[string]bool{}, contents: map[digest]bool{},
+	}}
+}
+
+// walk reads pages until one fails, and returns its error. The next walk starts
+// at the last link that was followed: a page that was reached by a click is only
+// to be had by clicking again.
+func (t *trail) walk(ctx context.Context) error {
+	if t.limit == 1 {
+		t.results = extractPages(ctx, t.pages, t.recipe, t.next.Source, 1, t.crawl.Follow)
+		return t.results[0].Err
+	}
+	for {
+		p, d := t.passed, t.next
+		p.results, p.addresses, p.contents = slices.Clone(p.results), maps.Clone(p.addresses), maps.Clone(p.contents)
+		next := p.read(ctx, &d)
+		err := p.results[len(p.results)-1].Err
+		if err == nil || len(p.results) >= len(t.results) { // else an earlier walk got further
+			t.results = p.results
+		}
+		if err != nil || next == nil {
+			return err
+		}
+		t.passed, t.next = p, *next
+	}
+}

@@ -1,0 +1,141 @@
+// Package extract applies a recipe to one page, and says how far to trust the values.
+package extract
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/internal/load/obstacle"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// The statuses, which the root package documents.
+const (
+	OK      = "ok"
+	Missing = "missing"
+	Suspect = "suspect"
+	Blocked = "blocked"
+	Failed  = "error"
+)
+
+// A Result is what a recipe found on one page, as in the root package's Extraction.
+type Result struct {
+	Source, URL, Status string
+	Fields              map[string][]string
+	Records             []recipe.Record
+	Notices             []string
+	Err                 error
+	// Matches holds each field's matches until they are judged.
+	Matches map[string][]recipe.Match
+	// Order is that of the records' keys.
+	Order []string
+}
+
+// Failure is the result for a page that could not be read.
+func Failure(r *recipe.Recipe, err error) *Result {
+	result := &Result{Fields: make(map[string][]string, len(r.Fields))}
+	for _, field := range r.Fields {
+		result.Fields[field.Name] = []string{}
+	}
+	if r.Rows != nil {
+		result.Records = []recipe.Record{}
+	}
+	if refusesAccess(err) {
+		result.Status, result.Notices = Blocked, []string{err.Error()}
+	} else {
+		result.Status, result.Err = Failed, err
+	}
+	return result
+}
+
+func refusesAccess(err error) bool {
+	answer, answered := errors.AsType[*browser.StatusError](err)
+	return answered && (answer.Code == http.StatusUnauthorized || answer.Code == http.StatusForbidden)
+}
+
+// Apply reads every field. waiting is true if it met a placeholder. It does not
+// judge the values, so that a doubt never makes a page wait for a browser.
+func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err error) {
+	found, err := r.Apply(p)
+	if err != nil {
+		return nil, false, fault.Wrap(fault.ErrInput, err)
+	}
+	result = &Result{Status: OK, Fields: map[string][]string{}, Records: found.Records, Matches: map[string][]recipe.Match{}}
+	noRows := r.Rows != nil && len(found.Records) == 0
+	if noRows {
+		result.miss("no row was found with %s", r.Rows.Selector)
+	}
+	for _, field := range r.Fields {
+		matches := found.Fields[field.Name]
+		result.Order = append(result.Order, field.Name)
+		values, placeholder := splitPlaceholders(recipe.Values(matches))
+		result.Fields[field.Name] = values
+		switch {
+		case placeholder != "":
+			waiting = true
+			result.miss("field %q still shows the placeholder %q, which is left out", field.Name, placeholder)
+			for _, record := range result.Records {
+				if value := record[field.Name]; value != nil && (len(values) == 0 || isPlaceholder(*value)) {
+					record[field.Name] = nil
+				}
+			}
+		case len(values) == 0 && (field.Optional || noRows && !field.Page):
+		case len(values) == 0:
+			result.miss("field %q found nothing with %s", field.Name, field.Selector)
+		default:
+			result.Matches[field.Name] = matches
+		}
+	}
+	if result.Status == OK && len(result.Matches) == 0 {
+		result.miss("every field is optional, and none was found")
+	}
+	return result, waiting, nil
+}
+
+// Judge notes the recipe's doubts about the values, and lets go of the page.
+func (e *Result) Judge(r *recipe.Recipe, p *page.Page) {
+	for _, field := range r.Fields {
+		for _, doubt := range field.Doubts(p, e.Matches[field.Name]) {
+			e.Notices = append(e.Notices, fmt.Sprintf("field %q %s", field.Name, doubt))
+			if e.Status == OK {
+				e.Status = Suspect
+			}
+		}
+	}
+	e.Matches = nil
+}
+
+// Conclude gives what was found in a document its last status, and the document's notices.
+func (e *Result) Conclude(r *recipe.Recipe, d *load.Document) {
+	if e.Matches != nil { // it was read
+		if e.Judge(r, d.Page); e.Status != OK {
+			if wall := obstacle.On(d.Page); wall != "" {
+				e.Status = Blocked
+				e.Notices = append(e.Notices, "the page is "+wall)
+			}
+		}
+		e.doubtSteps(d)
+	}
+	e.Source, e.Notices = d.Source.Label(), slices.Concat(d.Notices, e.Notices)
+}
+
+// doubtSteps keeps values from being ok if a document's steps fell short.
+func (e *Result) doubtSteps(d *load.Document) {
+	skipped := len(d.Steps) > 0 && (d.Borrowed || !d.Page.Rendered())
+	if skipped {
+		e.Notices = append(e.Notices, "the steps were not taken, since they need a browser tab of their own")
+	}
+	if e.Status == OK && (skipped || len(d.Partial) > 0) {
+		e.Status = Suspect
+	}
+}
+
+func (e *Result) miss(format string, args ...any) {
+	e.Status, e.Notices = Missing, append(e.Notices, fmt.Sprintf(format, args...))
+}

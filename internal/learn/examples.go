@@ -1,0 +1,118 @@
+package learn
+
+import (
+	"maps"
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/internal/synth"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// Examples holds, for each field, some of the texts wanted from a page.
+type Examples map[string][]string
+
+func (e Examples) texts() []string { return slices.Concat(slices.Collect(maps.Values(e))...) }
+
+// A TrainingPage is a page to learn from.
+type TrainingPage struct {
+	Source   load.Source
+	Examples Examples
+	Records  []recipe.Record
+	Places   map[string][]int
+}
+
+// wanted returns a page's examples, with those in its records.
+func (p TrainingPage) wanted() Examples {
+	all := Examples{}
+	for name, examples := range p.Examples {
+		all[name] = slices.Clone(examples)
+	}
+	for _, record := range p.Records {
+		for name, value := range record {
+			if value != nil {
+				all[name] = append(all[name], *value)
+			}
+		}
+	}
+	return all
+}
+
+// records returns the examples that belong together: the given records, or else
+// the first examples, the second, and so on, of the fields that have the most.
+func (p TrainingPage) records() []recipe.Record {
+	if len(p.Records) > 0 {
+		return p.Records
+	}
+	longest := 0
+	for _, examples := range p.Examples {
+		longest = max(longest, len(examples))
+	}
+	records, full := make([]recipe.Record, longest), 0
+	for i := range records {
+		records[i] = recipe.Record{}
+	}
+	for name, examples := range p.Examples {
+		if len(examples) == longest {
+			full++
+			for i := range examples {
+				records[i][name] = &examples[i]
+			}
+		}
+	}
+	if full < 2 {
+		return nil
+	}
+	return records
+}
+
+// lacks reports whether an example record says that it has no value for a field.
+func (p TrainingPage) lacks(field string) bool {
+	return slices.ContainsFunc(p.Records, func(r recipe.Record) bool {
+		value, said := r[field]
+		return said && value == nil
+	})
+}
+
+func pointed(p *page.Page, places []int) (nodes []*html.Node) {
+	if len(places) == 0 {
+		return nil
+	}
+	elements := p.Elements()
+	for _, place := range places {
+		if 0 <= place && place < len(elements) {
+			nodes = append(nodes, elements[place])
+		}
+	}
+	return nodes
+}
+
+// Wanted returns examples as texts for a loader to wait for.
+func Wanted(examples []string) load.Wanted { return load.Wanted{Texts: examples, Present: present} }
+
+// present reports whether every example can be read from the page. It indexes the
+// page only for one that is not all the text of an element, as most are.
+func present(p *page.Page, examples []string) bool {
+	unclear := slices.DeleteFunc(slices.Clone(examples), func(example string) bool {
+		folded := fold.String(example)
+		return folded != "" && hasWholeText(p.Root(), folded)
+	})
+	return len(unclear) == 0 || len(synth.Unreadable(p, unclear, false)) == 0
+}
+
+func hasWholeText(n *html.Node, folded string) bool {
+	if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode {
+		var room [256]byte
+		return len(only.Data) >= len(folded) && !page.Unread(n) && string(fold.Append(room[:0], only.Data)) == folded
+	}
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if hasWholeText(child, folded) {
+			return true
+		}
+	}
+	return false
+}

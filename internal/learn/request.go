@@ -1,0 +1,142 @@
+package learn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// DefaultField is the name of a field that the user did not name.
+const DefaultField = "value"
+
+// A Request asks for a rule for each field that has examples. The root package's
+// DiscoverRequest documents each member.
+type Request struct {
+	Pages         []TrainingPage
+	FieldOrder    []string
+	Optional      []string
+	Extend        *recipe.Recipe
+	Next          string
+	Target        bool
+	All           bool
+	Count         int
+	Not           []string
+	StandardCSS   bool
+	MinConfidence float64
+	Describe      string
+	Policy        discover.Policy
+	MaxSteps      int
+	Model         *llm.Client
+	OnEvent       func(agent.Event)
+	load.Options
+}
+
+// Check reports what is wrong with the request, if anything.
+func (r Request) Check() error {
+	switch {
+	case len(r.Pages) == 0:
+		return errors.New("there is no page to learn from")
+	case r.Count < 0:
+		return fmt.Errorf("the count is %d: give a positive one", r.Count)
+	case !(r.MinConfidence >= 0 && r.MinConfidence <= 1):
+		return fmt.Errorf("the minimum confidence is %v: give a number from 0 to 1, such as 0.8", r.MinConfidence)
+	case r.Describe != "" && strings.TrimSpace(r.Describe) == "":
+		return errors.New("the description is blank: say which values you want")
+	}
+	if err := r.options().Check(); err != nil {
+		return err
+	}
+	for _, training := range r.Pages {
+		if err := r.checkExamples(training.wanted()); err != nil {
+			return fmt.Errorf("%s: %w", training.Source.String(), err)
+		}
+	}
+	return cmp.Or(r.checkNames(), r.Options.Check())
+}
+
+func (r Request) checkNames() error {
+	fields := r.fields()
+	if r.Describe != "" {
+		fields = []string{DefaultField}
+	}
+	named := slices.Clone(r.Optional)
+	for _, training := range r.Pages {
+		for _, record := range training.Records {
+			named = append(named, slices.Sorted(maps.Keys(record))...)
+		}
+	}
+	for _, name := range named {
+		if !slices.Contains(fields, name) {
+			return fmt.Errorf("field %q has no examples: give one, or leave the field out", name)
+		}
+	}
+	if r.Extend == nil {
+		return nil
+	}
+	for _, field := range r.Extend.Fields {
+		if slices.Contains(fields, field.Name) {
+			return fmt.Errorf("the recipe already has a field %q: choose another name, or remove that one first", field.Name)
+		}
+	}
+	return r.Extend.Check()
+}
+
+func (r Request) options() discover.Options {
+	return discover.Options{
+		OnEvent: r.OnEvent, MaxSteps: r.MaxSteps, Policy: r.Policy, Model: r.Model,
+		Description: r.Describe, MinConfidence: r.MinConfidence,
+	}
+}
+
+func (r Request) checkExamples(examples Examples) error {
+	switch {
+	case r.Describe != "" && len(examples) > 0:
+		return errors.New("a description stands in for examples: give one or the other")
+	case r.Describe == "" && len(examples) == 0:
+		return errors.New("the page has no examples: give a text that you want from it")
+	}
+	for _, field := range slices.Sorted(maps.Keys(examples)) {
+		switch {
+		case strings.TrimSpace(field) == "":
+			return errors.New("a field has no name")
+		case len(examples[field]) == 0:
+			return fmt.Errorf("field %q has no examples: give one, or leave the field out for this page", field)
+		}
+		for i, example := range examples[field] {
+			typed := fold.String(example)
+			if typed == "" {
+				return fmt.Errorf("example %d of field %q is empty", i+1, field)
+			}
+			if slices.ContainsFunc(r.Not, func(not string) bool { return fold.String(not) == typed }) {
+				return fmt.Errorf("%q is both an example and ruled out: keep one", example)
+			}
+		}
+	}
+	return nil
+}
+
+// fields returns the names of the fields that have examples, in recipe order.
+func (r Request) fields() []string {
+	remaining := Examples{}
+	for _, training := range r.Pages {
+		maps.Copy(remaining, training.wanted())
+	}
+	var ordered []string
+	for _, name := range r.FieldOrder {
+		if _, found := remaining[name]; found {
+			ordered = append(ordered, name)
+			delete(remaining, name)
+		}
+	}
+	return append(ordered, slices.Sorted(maps.Keys(remaining))...)
+}

@@ -1,0 +1,93 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/internal/repair/relocate"
+	"github.com/cssleuth/cssleuth/internal/synth/repeats"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// Suggestions are a page's repeating structures, those with the most content first.
+type Suggestions struct {
+	Lists   []Suggestion
+	Notices []string
+}
+
+// A Suggestion is a recipe for one list, its number of records and the first few.
+type Suggestion struct {
+	Recipe  *recipe.Recipe
+	Count   int
+	Samples []recipe.Record
+}
+
+// Suggest lists a page's repeating structures, without examples. A page that has
+// none is a [fault.ErrNoSelector].
+func Suggest(ctx context.Context, source load.Source, options load.Options) (*Suggestions, error) {
+	pages, d := load.New(options).Concealing(), &load.Document{Source: source}
+	defer pages.Close()
+	if err := d.Parse(ctx); err != nil {
+		return nil, err
+	}
+	err := pages.Plan(d, nil)
+	if err != nil {
+		return nil, err
+	}
+	var raw *page.Page
+	if d.Source.Remote() {
+		hasList := func(p *page.Page) bool { return len(repeats.Find(p)) > 0 }
+		err = pages.Live(ctx, d, hasList, func() error {
+			raw = pages.Raw(ctx, d)
+			return nil
+		})
+	} else {
+		err = pages.Showing(ctx, d, load.Wanted{}, func() error { return nil })
+	}
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	found := &Suggestions{Notices: d.Notices}
+	for _, list := range repeats.Find(d.Page) {
+		if suggestion, ok := suggestion(d, list); ok {
+			pages.Remember(suggestion.Recipe)
+			suggestion.Recipe.Steps = options.Steps
+			suggestion.Recipe.Render = extract.NeedsBrowser(suggestion.Recipe, raw, d.Page)
+			found.Lists = append(found.Lists, suggestion)
+		}
+	}
+	if len(found.Lists) == 0 {
+		return nil, fault.Errorf(fault.ErrNoSelector, "nothing repeats three times on %s: give examples, or try --render if scripts make the page", d.Source.String())
+	}
+	return found, nil
+}
+
+func suggestion(d *load.Document, list repeats.List) (Suggestion, bool) {
+	const mostSamples = 3
+	r := &recipe.Recipe{Rows: &recipe.Rows{Selector: list.Selector}}
+	if d.Source.Remote() {
+		r.URL = load.WithoutCredentials(d.Source.URL)
+	}
+	for _, column := range list.Columns {
+		field := recipe.Field{Name: column.Name, Rule: recipe.Rule{
+			Selector: list.Selector, Attribute: column.Attribute, Absolute: column.Attribute != "",
+		}}
+		if column.Selector != "" {
+			field.Selector += " " + column.Selector
+		}
+		matches, err := field.Apply(d.Page)
+		if err == nil && len(matches) > 0 && field.Learn([]recipe.Sample{{Page: d.Page}}) == nil {
+			field.Optional, field.Remembered = len(matches) < list.Count, relocate.Remember(d.Page, matches)
+			r.Fields = append(r.Fields, field)
+		}
+	}
+	found, err := r.Apply(d.Page)
+	if err != nil || len(r.Fields) == 0 {
+		return Suggestion{}, false
+	}
+	return Suggestion{r, len(found.Records), found.Records[:min(len(found.Records), mostSamples)]}, true
+}

@@ -1,0 +1,124 @@
+package learn
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/extract/control"
+	"github.com/cssleuth/cssleuth/internal/synth"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// learnTarget gives a field a selector for the one control that its example names on each page.
+func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal recipe.Goal) error {
+	if goal.Many() || len(goal.Not) > 0 {
+		return fault.Errorf(fault.ErrInput, "a target is one control: give one text for each page, and no --all, --count or --not")
+	}
+	controls := make([]*html.Node, len(goal.Samples))
+	var hints []string
+	for i, sample := range goal.Samples {
+		found, hidden := control.Named(sample.Page, sample.Examples[0])
+		if err := checkTargets(sample, found); err != nil {
+			return err
+		}
+		if hidden {
+			hints = append(hints, fmt.Sprintf("the control is hidden on %s: a robot may have to reveal it before a click", sample.Name))
+		}
+		if controls[i] = found[0]; len(found) > 1 {
+			hints = append(hints, fmt.Sprintf("%d links of this name lead to the same address; this is the first", len(found)))
+		}
+	}
+	candidates := slices.DeleteFunc(synth.PinControl(goal.Samples[0].Page, controls[0]), func(c synth.Candidate) bool {
+		for i, sample := range goal.Samples {
+			if matches, err := c.Rule.Within.Select(sample.Page, c.Rule.Selector); err != nil || !slices.Equal(matches, controls[i:i+1]) {
+				return true
+			}
+		}
+		return false
+	})
+	if len(candidates) == 0 {
+		return fault.Errorf(fault.ErrNoSelector, "no one selector finds %q, and nothing else, on every page; try the pages one at a time", goal.Samples[0].Examples[0])
+	}
+	result := discover.Result{
+		Standard: true, Hints: hints, Alternatives: []discover.Alternative{},
+		Found: discover.Origin{By: string(discover.Builtin), Policy: discover.Builtin, Why: "a target needs no model"},
+	}
+	for i := range candidates {
+		if candidates[i].Rule.Attribute = tellingAttribute(controls[0]); 0 < i && i <= 3 {
+			result.Alternatives = append(result.Alternatives, discover.Alternative{Rule: candidates[i].Rule, Standard: true, Count: 1})
+		}
+	}
+	result.Rule, result.Values = candidates[0].Rule, ValuesOn(goal.Samples[0].Page, candidates[0].Rule)
+	judged := synth.Assess(goal, result.Rule, candidates)
+	if result.Confidence, result.Reasons = judged.Confidence, judged.Reasons; result.Confidence < s.MinConfidence {
+		return lowConfidence(&result, s.MinConfidence)
+	}
+	if err := s.adopt(ctx, field, goal, result); err != nil {
+		return err
+	}
+	// The selector is for the element, so how the recipe reads it is nothing to warn of.
+	finding := s.found.Fields[field.Name]
+	finding.Warnings = slices.DeleteFunc(finding.Warnings, func(w string) bool { return field.Within == "" && strings.Contains(w, "the recipe also") })
+	return nil
+}
+
+// checkTargets reports why the controls of a name are not one.
+func checkTargets(sample recipe.Sample, found []*html.Node) error {
+	name := sample.Examples[0]
+	if len(found) == 0 {
+		return fault.Errorf(fault.ErrNoSelector, "no button, link or field on %s is called %q%s", sample.Name, name, someControls(sample.Page, name))
+	}
+	address := page.Attr(found[0], "href")
+	sameLink := len(address) > 1 && !strings.HasPrefix(address, "javascript:") &&
+		!slices.ContainsFunc(found, func(n *html.Node) bool { return page.Attr(n, "href") != address })
+	if len(found) == 1 || sameLink {
+		return nil
+	}
+	var selectors []string
+	for _, n := range found[:min(len(found), 4)] {
+		if candidates := synth.PinControl(sample.Page, n); len(candidates) > 0 {
+			selectors = append(selectors, "\n  "+candidates[0].Rule.Selector)
+		}
+	}
+	return fault.Errorf(fault.ErrNoSelector, "%d controls on %s are called %q; take the selector of the one you mean:%s", len(found), sample.Name, name, strings.Join(selectors, ""))
+}
+
+// someControls lists a few names of a page's controls, those that hold the given one first.
+func someControls(p *page.Page, like string) string {
+	var near, others []string
+	for c := range control.All(p) {
+		name := page.Collapse(append(c.Names, c.Nearby)[0])
+		switch {
+		case name == "" || c.Hidden:
+		case strings.Contains(strings.ToLower(name), strings.ToLower(like)):
+			near = append(near, name)
+		default:
+			others = append(others, name)
+		}
+	}
+	if all := slices.Compact(append(near, others...)); len(all) > 0 {
+		return fmt.Sprintf("; it has %.40q", all[:min(len(all), 6)])
+	}
+	return ""
+}
+
+// tellingAttribute names what to read of a control without text, so that
+// extract and check can tell that it is still there.
+func tellingAttribute(n *html.Node) string {
+	if page.Text(n) != "" && n.Data != "select" && n.Data != "textarea" {
+		return ""
+	}
+	for _, name := range []string{"aria-label", "placeholder", "title", "alt", "name", "id", "href", "value", "type", "role", "class"} {
+		if strings.TrimSpace(page.Attr(n, name)) != "" {
+			return name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,85 @@
+package load
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// A Document is a source on its way to being a page.
+type Document struct {
+	Source  Source
+	content []byte // nil for a URL
+	Page    *page.Page
+	// Tab is the live page, while a visit to it lasts.
+	Tab     *browser.Tab
+	Notices []string
+
+	Recipe  *recipe.Recipe // what is applied to it, once that is known
+	Extends *recipe.Recipe // what a discovery adds to, whose steps it takes
+	Steps   []recipe.Step  // with the values of their secrets
+	Partial []string       // why a list that they loaded is not whole
+	// Paged is true of a page reached by paging, and Turns of one that paging may go on from.
+	Paged, Turns bool
+	Borrowed     bool // its tab is somebody else's, and is only read
+}
+
+// Parse fills the document from a source that has content. A URL has none yet.
+func (d *Document) Parse(ctx context.Context) (err error) {
+	if d.Source.Remote() {
+		return nil
+	}
+	if d.Source.Tab != nil {
+		return d.glance(ctx)
+	}
+	if d.content, err = d.Source.content(ctx); err == nil {
+		d.Page, err = page.Parse(d.content, page.Origin{URL: WithoutCredentials(d.Source.URL)})
+	}
+	if err != nil && ctx.Err() == nil {
+		return fault.Errorf(fault.ErrInput, "%s: %w", d.Source.String(), WithoutPath(err))
+	}
+	return ctx.Err()
+}
+
+// glance gives a document what its tab shows now.
+func (d *Document) glance(ctx context.Context) (err error) {
+	if d.Page, err = browser.ReadTab(ctx, d.Source.Tab, browser.Request{}); err != nil {
+		return Classify(ctx, err)
+	}
+	if d.Borrowed = true; browser.Origin(d.Page.URL()) != "" {
+		d.Source.URL = d.Page.URL()
+	}
+	return nil
+}
+
+// Capture takes what a tab shows for the document's page.
+func (d *Document) Capture(tab *browser.Tab) {
+	d.Page, d.Partial = tab.Page(), tab.Partial()
+	d.Notices = append(d.Notices, d.Partial...)
+	if !tab.Settled() {
+		d.Notices = append(d.Notices, "the page was still changing when the wait ended, so a list may be incomplete")
+	}
+}
+
+// HasScripts reports whether a page has code, as opposed to data in a script element.
+func HasScripts(p *page.Page) bool {
+	for n := range p.Root().Descendants() {
+		if n.DataAtom == atom.Script && isCode(n) || n.DataAtom == atom.Body && page.Attr(n, "onload") != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func isCode(script *html.Node) bool {
+	kind := strings.ToLower(strings.TrimSpace(page.Attr(script, "type")))
+	return slices.Contains([]string{"", "module"}, kind) || strings.HasSuffix(kind, "script")
+}

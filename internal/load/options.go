@@ -1,0 +1,64 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cssleuth/cssleuth/internal/base/netguard"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// Options say how sources become pages. The root package's LoadOptions documents each.
+type Options struct {
+	Static     bool
+	Render     bool
+	Browser    string
+	Timeout    time.Duration
+	Steps      []recipe.Step
+	AllowEnv   []string
+	Session    Session
+	Debug      string
+	Screenshot string
+	Guard      *netguard.Guard
+	Shared     *Shared
+}
+
+// Check reports what is wrong with the options, if anything.
+func (o Options) Check() error {
+	switch {
+	case o.Static && o.Render:
+		return errors.New("static and render contradict each other: choose one")
+	case o.Static && (o.Session.needsBrowser() || o.Screenshot != ""):
+		return errors.New("--static starts no browser, which --profile, --show-browser, --browser-url and --screenshot need: choose one")
+	case o.Session.Tab && len(o.Steps) > 0:
+		return errors.New("--tab leaves the tab as it is, so it takes no steps")
+	case o.Timeout < 0:
+		return fmt.Errorf("the timeout is %v: give a positive one", o.Timeout)
+	}
+	return cmp.Or(o.checkSteps(), o.Session.check(), o.inherited().checkGuard(), o.inherited().checkShared())
+}
+
+func (o Options) checkSteps() error {
+	if o.Static && len(o.Steps) > 0 {
+		return errors.New("steps need a browser, which static rules out: choose one")
+	}
+	for i, step := range o.Steps {
+		if err := step.Check(); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (o Options) checkGuard() error {
+	switch {
+	case o.Guard == nil:
+	case o.Session.BrowserURL != "":
+		return errors.New("a remote browser makes its own connections, which cannot be guarded: drop it, or turn the guard off")
+	case o.Session.Proxy != "":
+		return errors.New("a proxy makes its own connections, which cannot be guarded: drop it, or turn the guard off")
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package load
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// A Source is a URL to load, or content: HTML, what Read gives, or the page in a chromedp Tab.
+type Source struct {
+	Name, URL, HTML string
+	// Path is the file that Read reads, if any.
+	Path string
+	Read func() ([]byte, error)
+	Tab  context.Context
+}
+
+// URL is the page at an address.
+func URL(address string) Source { return Source{URL: address} }
+
+// File is a saved page.
+func File(path string) Source {
+	return Source{Name: path, Path: path, Read: func() ([]byte, error) { return ReadFile(path) }}
+}
+
+// Reader is the page that r holds. The source can be used once.
+func Reader(r io.Reader) Source {
+	return Source{Read: func() ([]byte, error) { return io.ReadAll(io.LimitReader(r, page.MaxSize+1)) }}
+}
+
+// ParseSource reads a URL, a path, or "-" for standard input. It finds relative paths in a folder.
+func ParseSource(text, folder string) Source {
+	scheme, _, hasScheme := strings.Cut(text, "://")
+	source := File(text)
+	switch {
+	case text == "-":
+		source = Reader(os.Stdin)
+	case hasScheme && strings.EqualFold(scheme, "file"):
+		if address, err := url.Parse(text); err == nil {
+			source = File(localPath(address))
+		}
+	case hasScheme && !strings.ContainsAny(scheme, `/\`):
+		source = URL(text)
+	case folder != "" && !filepath.IsAbs(text):
+		source = File(filepath.Join(folder, text))
+	}
+	source.Name = text
+	return source
+}
+
+func localPath(address *url.URL) string {
+	path := filepath.FromSlash(address.Path)
+	if len(path) > 1 && filepath.VolumeName(path[1:]) != "" { // file:///C:/page.html
+		return path[1:]
+	}
+	return path
+}
+
+// Label is what results call the page.
+func (s Source) Label() string { return cmp.Or(s.Name, s.URL, "page") }
+
+// String returns the source's name without credentials, for messages and traces.
+func (s Source) String() string {
+	switch s.Label() {
+	case s.URL:
+		return WithoutCredentials(s.URL)
+	case "-":
+		return "standard input"
+	}
+	return s.Label()
+}
+
+// Remote reports whether the page has to be asked for at its URL.
+func (s Source) Remote() bool { return s.URL != "" && s.HTML == "" && s.Read == nil && s.Tab == nil }
+
+// content returns the bytes of a source that is not remote.
+func (s Source) content(ctx context.Context) ([]byte, error) {
+	if s.Read == nil {
+		return []byte(s.HTML), nil
+	}
+	// A pipe can stay silent for ever, and its Read cannot be cancelled.
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = s.Read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// ReadFile reads at most one byte more than a page may have.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, openError(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("this is a folder: name a file in it")
+	case info.Size() > page.MaxSize:
+		return nil, page.ErrTooLarge
+	}
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(io.LimitReader(file, page.MaxSize+1))
+	return content.Bytes(), err
+}
+
+func openError(path string, err error) error {
+	first, _, hasPath := strings.Cut(path, "/")
+	likeHost := strings.HasPrefix(first, "www.") || strings.HasPrefix(first, "localhost") ||
+		strings.Contains(strings.Trim(first, "."), ".") && (hasPath || strings.HasSuffix(first, ".com"))
+	if errors.Is(err, fs.ErrNotExist) && likeHost {
+		return fmt.Errorf("%w; for a web page, start with https://", WithoutPath(err))
+	}
+	return err
+}
+
+// WithoutPath drops the path from a file error, for a message that has it already.
+func WithoutPath(err error) error {
+	if failed, ok := err.(*fs.PathError); ok { //nolint:errorlint // A wrapper's own words must stay.
+		return failed.Err
+	}
+	return err
+}

@@ -1,0 +1,42 @@
+package load
+
+import (
+	"slices"
+
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// stepsFor returns the steps that a document calls for. The caller's own replace
+// those of the recipe, which may be nil.
+func (l *Loader) stepsFor(d *Document, r *recipe.Recipe) []recipe.Step {
+	switch {
+	case !d.Source.Remote() && d.Page.Saved():
+		return nil // a fixture was captured after its steps
+	case len(l.Steps) > 0:
+		return l.Steps
+	case r == nil, !d.Source.Remote() && (r.URL != "" || !HasScripts(d.Page)):
+		return nil // so, presumably, was a saved copy of a live page
+	}
+	return r.Steps
+}
+
+// Plan gives a document its steps, with the values of their secrets.
+func (l *Loader) Plan(d *Document, r *recipe.Recipe) (err error) {
+	d.Steps = slices.Clone(l.stepsFor(d, r))
+	if borrowed := l.Session.Tab && d.Source.Remote(); d.Paged || borrowed {
+		// The steps that led to the list, such as a search, have been taken. A secret
+		// is not for wherever a link leads.
+		d.Steps = slices.DeleteFunc(d.Steps, func(s recipe.Step) bool { return s.Secret != "" || !s.EachPage && s.Scroll+s.LoadMore == "" })
+		d.Borrowed = borrowed
+	}
+	for i, step := range d.Steps {
+		// The last page of a list may be too short to have more.
+		d.Steps[i].Optional = step.Optional || d.Paged && step.LoadMore != ""
+		if step.Secret != "" {
+			if d.Steps[i].Text, err = l.secret(step.Secret, len(l.Steps) == 0); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

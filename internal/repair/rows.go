@@ -1,0 +1,62 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/cssleuth/cssleuth/internal/learn/rows"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// mendRows finds the rows again if they no longer hold every mended field's values.
+func (r *repairer) mendRows(ctx context.Context, mended *recipe.Recipe) {
+	found, err := mended.Apply(r.page)
+	sample, intact := rows.Sample{Page: r.page, Matches: map[string][]recipe.Match{}}, err == nil && len(found.Records) > 0
+	for _, field := range mended.Fields {
+		if slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Field == field.Name }) && !field.Page {
+			sample.Matches[field.Name], _ = field.Apply(r.page) // it has just been learned here
+			intact = intact && len(found.Fields[field.Name]) == len(sample.Matches[field.Name])
+		} else if err == nil && !field.Page {
+			sample.Matches[field.Name] = found.Fields[field.Name]
+		}
+	}
+	if intact {
+		return
+	}
+	for _, field := range mended.Fields {
+		if !field.Page {
+			sample.Within = cmp.Or(sample.Within, field.Within)
+		}
+	}
+	if mended.Rows = rows.Find(ctx, []rows.Sample{sample}); mended.Rows == nil {
+		r.decline("the fields were found again, but no rows join them into records")
+		return
+	}
+	r.keepOldRows(mended)
+	// An old rule that is right inside the new rows makes for a smaller change.
+	for i, old := range r.request.Recipe.Fields {
+		now := mended.Fields[i].Rule
+		mended.Fields[i].Rule = old.Rule
+		if found, err := mended.Apply(r.page); old.Page || err != nil || !slices.Equal(found.Fields[old.Name], sample.Matches[old.Name]) {
+			mended.Fields[i].Rule = now
+		} else if at := slices.IndexFunc(r.Changes, func(c Change) bool { return c.Field == old.Name }); at >= 0 {
+			r.Changes[at].New = old.Rule
+		}
+	}
+}
+
+// keepOldRows adds the old row selector to the new, if more fixtures then pass and this page's records stay.
+func (r *repairer) keepOldRows(mended *recipe.Recipe) {
+	old, joined := r.request.Recipe.Rows, *mended
+	rule, ok := join(recipe.Rule{Selector: old.Selector}, recipe.Rule{Selector: mended.Rows.Selector})
+	joined.Rows = &recipe.Rows{Selector: rule.Selector, Siblings: old.Siblings}
+	if !ok || old.Siblings != mended.Rows.Siblings || len(r.failingFixtures(&joined)) >= len(r.failingFixtures(mended)) {
+		return
+	}
+	want, wantErr := mended.Apply(r.page)
+	if got, err := joined.Apply(r.page); err == nil && wantErr == nil && reflect.DeepEqual(got.Records, want.Records) {
+		mended.Rows = joined.Rows
+	}
+}
