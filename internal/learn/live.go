@@ -31,8 +31,8 @@ func (s *search) learnNext() error {
 			label = control.Label(button)
 		}
 		learned.Next = &recipe.Next{Text: label}
-		goal := recipe.Goal{Samples: []recipe.Sample{{Page: d.Page}}, StandardCSS: true}
-		if pinned := synth.Pin(goal, recipe.Rule{}, []*html.Node{button}); len(pinned) > 0 {
+		goal := recipe.Goal{Samples: []recipe.Sample{{Page: d.Page, Pointed: []*html.Node{button}}}, StandardCSS: true}
+		if pinned := passing(goal, synth.Pin(goal, recipe.Rule{}, goal.Samples[0].Pointed)); len(pinned) > 0 {
 			learned.Next.Selector = pinned[0].Rule.Selector
 		}
 		return nil

@@ -42,7 +42,7 @@ func (r *repairer) relearn(ctx context.Context, field *recipe.Field, values []st
 	}
 	// A union keeps each layout's own names. One selector for both has only what they share, so it comes last.
 	if !r.passesFixtures(field.Name, rule) {
-		if both, ok := join(field.Rule, rule); ok && r.passesFixtures(field.Name, both) && sameValues(r.page, both, rule) {
+		if both, ok := join(field.Rule, rule); ok && learn.Passes(goal, both) && r.passesFixtures(field.Name, both) && sameValues(r.page, both, rule) {
 			rule = both
 		} else if shared, err := ruleFor(ctx, goal, values); err == nil && readAlike(shared, rule) && r.passesFixtures(field.Name, shared) {
 			rule = shared
