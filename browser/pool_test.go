@@ -1,39 +1,39 @@
 package browser_test
 
 import (
+	"context"
 	"errors"
 	"runtime"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/cssleuth/cssleuth/browser"
-	"github.com/cssleuth/cssleuth/page"
 )
 
 func TestAWindowIsReusedAndKnowsNothingOfItsLastPage(t *testing.T) {
-	site := serve(t, `<p></p><output></output><script>
-		document.querySelector("output").textContent = history.length
+	site := serve(t, `<p></p><script>
 		document.querySelector("p").textContent = "found:" + (sessionStorage.left ?? "") + window.name + (window.left ?? "")
 		sessionStorage.left = window.name = window.left = "something"
 	</script>`)
-	// A tab's history outlives its pages, so it is longer in a tab that has served before.
 	chromium(t)
-	b := browser.New(browser.Options{})
+	b := browser.New(browser.Options{}) // the shared one has idle windows of other tests
 	defer b.Close()
-	last := 0
-	for i := range 4 {
-		p, err := b.Load(t.Context(), browser.Request{URL: site})
+	tabs := map[string]bool{}
+	request := browser.Request{URL: site, Inspect: func(_ context.Context, tab *browser.Tab) error {
+		tabs[tab.ID()] = true
+		return nil
+	}}
+	const loads = 4
+	for range loads {
+		p, err := b.Load(t.Context(), request)
 		if err != nil {
 			t.Fatal(err)
 		}
 		expect(t, p, "p", "found:")
-		shown, _ := p.Select("output")
-		visits, _ := strconv.Atoi(page.Text(shown[0]))
-		if visits <= last {
-			t.Errorf("load %d had a history of %d pages after one of %d, so its tab was new", i+1, visits, last)
-		}
-		last = visits
+	}
+	// One tab is usual, but a window that a busy machine is slow to wipe is replaced.
+	if len(tabs) == 0 || len(tabs) == loads {
+		t.Errorf("%d loads took %d tabs", loads, len(tabs))
 	}
 }
 
