@@ -12,21 +12,21 @@ import (
 
 // parseTree is html.Parse for any depth. That refuses more than 512 open
 // elements, which a tag left unclosed in each row of a list soon reaches.
-func parseTree(text []byte) (*html.Node, error) {
-	root, err := html.Parse(bytes.NewReader(text))
+func parseTree(text []byte) (root *html.Node, flattened bool, err error) {
+	root, err = html.Parse(bytes.NewReader(text))
 	if err == nil {
-		return root, nil
+		return root, false, nil
 	}
 	if !strings.Contains(err.Error(), "open stack of elements") {
-		return nil, fmt.Errorf("parsing the page: %w", err)
+		return nil, false, fmt.Errorf("parsing the page: %w", err)
 	}
 	tags := outline(text)
 	for _, keep := range []int{96, 24, 6} {
 		if root, err := html.Parse(bytes.NewReader(flatten(text, tags, keep))); err == nil {
-			return root, nil
+			return root, true, nil
 		}
 	}
-	return nil, errors.New("the page nests elements more than 512 deep, probably through unclosed tags: close them, or render it in a browser")
+	return nil, false, errors.New("the page nests elements more than 512 deep, probably through unclosed tags: close them, or render it in a browser")
 }
 
 // A tag is where an element starts or ends. An implied end has no length.

@@ -33,6 +33,9 @@ type Page struct {
 	// source is the HTML that a parsed document was made of.
 	source []byte
 	saved  bool
+	// edits are what makes root differ from the tree of html.Parse, which plain restores.
+	edits edits
+	plain func() (plainTree, error)
 }
 
 type scope struct {
@@ -70,6 +73,7 @@ func fromParsed(root *html.Node, address string) *Page {
 func newPage(root *html.Node, address string, captured map[*html.Node]*Page) *Page {
 	p := &Page{root: root, url: address}
 	p.base = sync.OnceValue(p.findBase)
+	p.plain = sync.OnceValues(p.restore)
 	p.normalise(root, captured)
 	return p
 }
@@ -182,9 +186,9 @@ func (p *Page) normalise(parent *html.Node, captured map[*html.Node]*Page) {
 			continue
 		}
 		if n.Namespace != "" {
-			n.Data = strings.ToLower(n.Data)
+			n.Data = p.edits.lower(n.Data)
 			for i := range n.Attr {
-				n.Attr[i].Key = strings.ToLower(n.Attr[i].Key)
+				n.Attr[i].Key = p.edits.lower(n.Attr[i].Key)
 			}
 		}
 		switch inner := captured[n]; {
@@ -213,13 +217,16 @@ func (p *Page) detachTemplate(template *html.Node) {
 		content.AppendChild(child)
 	}
 	if Attr(template, "shadowrootmode") == "" {
+		p.edits.emptied(template, content)
 		return
 	}
-	p.inner = append(p.inner, scope{template.Parent, sync.OnceValue(func() *Page {
+	shadow := sync.OnceValue(func() *Page {
 		shadow := newPage(content, p.base().String(), nil)
 		shadow.quirks = p.quirks
 		return shadow
-	})})
+	})
+	p.inner = append(p.inner, scope{template.Parent, shadow})
+	p.edits.removed(scope{template, shadow})
 	template.Parent.RemoveChild(template)
 }
 

@@ -49,12 +49,12 @@ func parseHTML(data []byte, origin Origin) (*Page, error) {
 }
 
 func parseText(text []byte, address string) (*Page, error) {
-	root, err := parseTree(text)
+	root, flattened, err := parseTree(text)
 	if err != nil {
 		return nil, err
 	}
 	p := fromParsed(root, address)
-	p.source = text
+	p.source, p.edits.flattened = text, flattened
 	return p, nil
 }
 

@@ -46,10 +46,11 @@ func Select(p *page.Page, css string, pageNumber, budget int) (SelectView, error
 	if budget = spendable(budget); budget < MinBudget {
 		return SelectView{}, fmt.Errorf("a budget of %d tokens is too small for a view; give at least %d", budget, MinBudget)
 	}
-	matches, err := p.Select(css)
+	selection, err := p.Query(css)
 	if err != nil {
 		return SelectView{}, err
 	}
+	matches := selection.Nodes
 	l := listing{newSurvey(p), matches}
 	perPage := max(1, (budget-headingRoom)/l.share())
 	view := SelectView{Count: len(matches), Page: pageNumber, Pages: max(1, (len(matches)+perPage-1)/perPage)}
@@ -75,9 +76,9 @@ func Select(p *page.Page, css string, pageNumber, budget int) (SelectView, error
 // innerMatches points to the first frame or shadow root in which css does match.
 func innerMatches(p *page.Page, css string) string {
 	for host, inner := range p.Inner() {
-		if found, _ := inner.Select(css); len(found) > 0 {
+		if found, err := inner.Query(css); err == nil && len(found.Nodes) > 0 {
 			return fmt.Sprintf("It has %s in a %s (%s).\n",
-				amount(len(found), "match", "matches"), scopeKind(host), cmp.Or(idSelector(host), kindOf(host)))
+				amount(len(found.Nodes), "match", "matches"), scopeKind(host), cmp.Or(idSelector(host), kindOf(host)))
 		}
 	}
 	return ""

@@ -23,6 +23,9 @@ type Verdict struct {
 	Problems []string `json:"problems"`
 	// Values is what the rule finds on the first page.
 	Values []string `json:"values"`
+	// Notes says, of a standard selector that passed, why goquery and cascadia
+	// would not find the same elements. Without notes it is proven in them too.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Validate judges a rule. It passes only if, on every page, each example is one
@@ -35,7 +38,8 @@ type Verdict struct {
 // elements, through its Within. They need no text, and goal.Count is not asked of them.
 //
 // Either way, the selector may not name tbody or take the whole page, and must
-// be standard CSS if the goal says so.
+// be standard CSS if the goal says so. A standard selector that passes is also
+// tried in goquery, and the verdict's Notes say if it fails there.
 //
 // A rule that cannot be applied, such as a selector that does not parse, is an error.
 func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
@@ -57,15 +61,8 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	var examples []*html.Node
 	traits := &similarity.Traits{AcrossScopes: rule.Within != ""}
 	for i, sample := range goal.Samples {
-		matches, err := rule.Apply(sample.Page)
-		if err != nil {
+		if trials[i], err = newTrial(sample, rule); err != nil {
 			return Verdict{}, err
-		}
-		trials[i] = newTrial(sample, matches)
-		if trials[i].byElements() {
-			if trials[i].selected, err = rule.Within.Select(sample.Page, rule.Selector); err != nil {
-				return Verdict{}, err
-			}
 		}
 		if goal.Many() {
 			nodes := trials[i].exampleNodes(traits)
@@ -74,6 +71,12 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	}
 	verdict.Values = recipe.Values(trials[0].matches)
 
+	onPage := func(t trial, text string) string {
+		if len(trials) == 1 {
+			return text
+		}
+		return fmt.Sprintf("on %s: %s", cmp.Or(t.Name, "a page"), text)
+	}
 	family := similarity.New(examples, traits)
 	for _, t := range trials {
 		var problems []string
@@ -89,20 +92,26 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 			problems = append(problems, t.strangers(family)...)
 		}
 		for _, problem := range problems {
-			if len(trials) > 1 {
-				problem = fmt.Sprintf("on %s: %s", cmp.Or(t.Name, "a page"), problem)
-			}
-			verdict.Problems = append(verdict.Problems, problem)
+			verdict.Problems = append(verdict.Problems, onPage(t, problem))
 		}
 	}
 	verdict.Passed = len(verdict.Problems) == 0
+	if verdict.Passed && parsed.Standard() {
+		for _, t := range trials {
+			if err := t.checkGoquery(); err != nil {
+				verdict.Notes = []string{onPage(t, "the selector is standard CSS, but not proven in goquery: "+err.Error())}
+				break
+			}
+		}
+	}
 	return verdict, nil
 }
 
 // Render returns the verdict as text of at most budget tokens.
 func (v Verdict) Render(budget int) string {
 	if v.Passed {
-		return tokens.Truncate(fmt.Sprintf("passed with %s: %s", counted(len(v.Values), "value"), quoteSome(v.Values)), budget)
+		passed := fmt.Sprintf("passed with %s: %s", counted(len(v.Values), "value"), quoteSome(v.Values))
+		return tokens.Truncate(strings.Join(append([]string{passed}, v.Notes...), "\nnote: "), budget)
 	}
 	return tokens.Truncate("failed:\n- "+strings.Join(v.Problems, "\n- "), budget)
 }
@@ -121,22 +130,52 @@ func namesTbody(parsed *selector.Selector) bool {
 // A trial is a rule's result on one page.
 type trial struct {
 	recipe.Sample
-	// selected holds the selector's elements, if the sample is judged by elements.
-	selected []*html.Node
-	matches  []recipe.Match
+	// selections holds the selector's elements in each scope of the rule.
+	selections []*page.Selection
+	matches    []recipe.Match
 	// byValue lists the matches that have each folded value.
 	byValue map[string][]int
 	// hasExample is set, for a list, if an example is among the matches.
 	hasExample bool
 }
 
-func newTrial(sample recipe.Sample, matches []recipe.Match) trial {
-	t := trial{Sample: sample, matches: matches, byValue: make(map[string][]int, len(matches))}
-	for i, match := range matches {
+func newTrial(sample recipe.Sample, rule recipe.Rule) (trial, error) {
+	read, err := rule.Reader()
+	if err != nil {
+		return trial{}, err
+	}
+	scopes, err := rule.Within.Enter(sample.Page)
+	if err != nil {
+		return trial{}, err
+	}
+	t := trial{Sample: sample}
+	for _, scope := range scopes {
+		selection, err := scope.Query(rule.Selector)
+		if err != nil {
+			return trial{}, err
+		}
+		t.selections, t.matches = append(t.selections, selection), slices.Grow(t.matches, len(selection.Nodes))
+		for _, n := range selection.Nodes {
+			for _, value := range read(scope, n) {
+				t.matches = append(t.matches, recipe.Match{Node: n, Value: value})
+			}
+		}
+	}
+	t.byValue = make(map[string][]int, len(t.matches))
+	for i, match := range t.matches {
 		key := fold.String(match.Value)
 		t.byValue[key] = append(t.byValue[key], i)
 	}
-	return t
+	return t, nil
+}
+
+func (t trial) checkGoquery() error {
+	for _, selection := range t.selections {
+		if err := selection.CheckGoquery(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // exampleNodes returns one matched element for each example that was found. An
@@ -168,7 +207,10 @@ func (t trial) exampleNodes(traits *similarity.Traits) []*html.Node {
 
 func (t trial) takesWholePage() bool {
 	whole := func(n *html.Node) bool { return n.Data == "body" || n.Data == "html" }
-	return slices.ContainsFunc(t.selected, whole) || slices.ContainsFunc(t.matches, func(m recipe.Match) bool { return whole(m.Node) })
+	if t.byElements() {
+		return slices.ContainsFunc(t.selected(), whole)
+	}
+	return slices.ContainsFunc(t.matches, func(m recipe.Match) bool { return whole(m.Node) })
 }
 
 func (t trial) missing() []string {

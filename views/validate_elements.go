@@ -9,13 +9,21 @@ import (
 // byElements reports whether the sample asks for elements rather than texts.
 func (t trial) byElements() bool { return len(t.Examples) == 0 && len(t.Pointed) > 0 }
 
+func (t trial) selected() (nodes []*html.Node) {
+	for _, selection := range t.selections {
+		nodes = append(nodes, selection.Nodes...)
+	}
+	return nodes
+}
+
 // misselected says how the selected elements differ from those pointed at.
 func (t trial) misselected() []string {
 	var problems []string
-	if missing := without(t.Pointed, t.selected); len(missing) > 0 {
+	selected := t.selected()
+	if missing := without(t.Pointed, selected); len(missing) > 0 {
 		problems = append(problems, fmt.Sprintf("missing: %s pointed at, first %s", counted(len(missing), "element"), placeOf(missing[0])))
 	}
-	if extra := without(t.selected, t.Pointed); len(extra) > 0 {
+	if extra := without(selected, t.Pointed); len(extra) > 0 {
 		problems = append(problems, fmt.Sprintf("extra: %s not pointed at, first %s", counted(len(extra), "element"), placeOf(extra[0])))
 	}
 	return problems

@@ -86,7 +86,7 @@ func (s *search) byBuiltin(ctx context.Context, maxSteps int) (*Result, error) {
 }
 
 func (s *search) resultOf(ctx context.Context, finished *session, by string) *Result {
-	result := report(ctx, s.goal, finished.validated, finished.verdict.Values, s.candidates)
+	result := report(ctx, s.goal, finished.validated, finished.verdict, s.candidates)
 	result.Found.By = by
 	return result
 }

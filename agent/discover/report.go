@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/internal/synth"
@@ -14,8 +15,8 @@ import (
 const maxAlternatives = 3
 
 // report says what is known about a validated rule.
-func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, values []string, candidates []synth.Candidate) *Result {
-	r := &Result{Rule: rule, Standard: isStandard(rule), Values: values}
+func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, verdict views.Verdict, candidates []synth.Candidate) *Result {
+	r := &Result{Rule: rule, Standard: isStandard(rule), Values: verdict.Values, Hints: slices.Clone(verdict.Notes)}
 	assessed := synth.Assess(goal, rule, candidates)
 	r.Confidence, r.Reasons = assessed.Confidence, assessed.Reasons
 	if rival := assessed.Rival; rival != nil {
@@ -51,7 +52,7 @@ func alternatives(goal recipe.Goal, rule recipe.Rule, candidates []synth.Candida
 			continue
 		}
 		if verdict, err := views.Validate(goal, c.Rule); err == nil && verdict.Passed {
-			found = append(found, Alternative{c.Rule, isStandard(c.Rule), len(verdict.Values)})
+			found = append(found, alternative(c.Rule, verdict))
 		}
 	}
 	return found
@@ -63,10 +64,14 @@ func standardAlternative(ctx context.Context, goal recipe.Goal) []Alternative {
 	candidates, _ := synth.Rank(ctx, goal) // a search that is cancelled has none
 	for _, c := range candidates[:min(len(candidates), maxTries)] {
 		if verdict, err := views.Validate(goal, c.Rule); err == nil && verdict.Passed {
-			return []Alternative{{c.Rule, true, len(verdict.Values)}}
+			return []Alternative{alternative(c.Rule, verdict)}
 		}
 	}
 	return nil
+}
+
+func alternative(rule recipe.Rule, verdict views.Verdict) Alternative {
+	return Alternative{rule, isStandard(rule), len(verdict.Values), strings.Join(verdict.Notes, "; ")}
 }
 
 func isStandard(rule recipe.Rule) bool {

@@ -14,6 +14,7 @@ var ErrNoSelector = fault.ErrNoSelector
 type Result struct {
 	recipe.Rule
 	// Standard is false if the selector uses an extension that browsers reject.
+	// If true, it is proven in goquery too, or one of the Hints says why not.
 	Standard bool `json:"standard"`
 	// Confidence estimates the chance that the rule holds on the site's other pages.
 	Confidence float64 `json:"confidence"`
@@ -50,6 +51,8 @@ type Alternative struct {
 	Standard bool `json:"standard"`
 	// Count is its number of values on the first page.
 	Count int `json:"count"`
+	// Hint says why a standard selector is not proven in goquery, if it is not.
+	Hint string `json:"hint,omitempty"`
 }
 
 // An Ambiguity is a rival rule, and how its values differ on the first page. If

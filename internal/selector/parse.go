@@ -18,10 +18,11 @@ const (
 // parser builds the syntax tree by recursive descent.
 type parser struct {
 	scanner
-	nesting      int
-	patternBytes int
-	inHas        bool
-	extended     bool // met something that Chromium rejects
+	nesting       int
+	patternBytes  int
+	inHas         bool
+	extended      bool // met something that Chromium rejects
+	splitCompound bool // met a comment inside a compound
 }
 
 func (p *parser) parse() (List, error) {
@@ -112,11 +113,14 @@ func (p *parser) compound() (Compound, error) {
 	if !universal && p.atIdent() {
 		parts = append(parts, Simple{Kind: Type, Name: lowerASCII(p.name())})
 	}
-	for p.skipComments(); strings.IndexByte("#.[:|&", p.peek(0)) >= 0; p.skipComments() {
+	for end := p.pos; p.atSimple(); end = p.pos {
+		start := p.pos
+		p.splitCompound = p.splitCompound || start > end
 		part, err := p.simple(parts)
 		if err != nil {
 			return Compound{}, err
 		}
+		part.source = p.source[start:p.pos]
 		parts = append(parts, part)
 		if strings.HasPrefix(part.Name, "only-") && part.Kind == Nth {
 			part.FromEnd = true
@@ -132,6 +136,12 @@ func (p *parser) compound() (Compound, error) {
 	}
 	slices.SortStableFunc(tests, func(a, b *Simple) int { return cmp.Compare(a.Kind, b.Kind) })
 	return Compound{Parts: parts, tests: tests}, nil
+}
+
+// atSimple skips comments and reports whether another part of the compound follows.
+func (p *parser) atSimple() bool {
+	p.skipComments()
+	return strings.IndexByte("#.[:|&", p.peek(0)) >= 0
 }
 
 // simple reads any part but a type. The parts before it serve the hints.

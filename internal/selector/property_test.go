@@ -72,6 +72,22 @@ func TestAgreesWithCascadia(t *testing.T) {
 	})
 }
 
+func TestQueryAgreesWithSelect(t *testing.T) {
+	served := map[Engine]int{}
+	rapid.Check(t, func(rt *rapid.T) {
+		root, quirks := parsePage(t, drawMarkup(rt, 4)), rapid.Bool().Draw(rt, "quirks")
+		css := drawComplex(rt, 2) + pick(rt, "", "", " :empty", ".A", ":has("+drawComplex(rt, 1)+")", " > :contains(a)", " :lang(en)", `[k^=""]`, ":nth-child(0)", ":nth-last-child(-2n+3)")
+		got, engine, err := mustParse(rt, css).Query(root, quirks)
+		if want := selectEveryWay(rt, css, root, quirks); err != nil || !slices.Equal(got, want) {
+			rt.Fatalf("%s: engine %d has %d matches, want %d: %v", css, engine, len(got), len(want), err)
+		}
+		served[engine]++
+	})
+	if served[Native] == 0 || served[Cascadia] < served[Native] {
+		t.Errorf("cascadia served %d selectors and the native matcher %d; want both, and mostly cascadia", served[Cascadia], served[Native])
+	}
+}
+
 func TestEscapesRoundTrip(t *testing.T) {
 	awkward := rapid.OneOf(rapid.RuneFrom([]rune("--019aF \"'\\\n\r\t:)]\x00\x1b\u00a0")), rapid.Rune())
 	rapid.Check(t, func(t *rapid.T) {

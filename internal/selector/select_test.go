@@ -74,6 +74,9 @@ func TestAgreesWithChromium(t *testing.T) {
 		if got := ids(selectEveryWay(t, css, root, false)); got != want {
 			t.Errorf("%s: got %q, want %q", css, got, want)
 		}
+		if found, engine, err := mustParse(t, css).Query(root, false); err != nil || ids(found) != want {
+			t.Errorf("%s: engine %d gives %q, %v; want %q", css, engine, ids(found), err, want)
+		}
 		if !mustParse(t, css).Standard() {
 			t.Errorf("%s is not reported as standard", css)
 		}

@@ -4,6 +4,9 @@
 // the answer of Chromium's querySelectorAll, and cascadia's extensions give
 // cascadia's. Matching takes time about linear in the size of the page times
 // the size of the selector, and what would still be slow is refused beforehand.
+//
+// [Selector.Query] gives the same answers through goquery and cascadia, wherever
+// those are right and affordable.
 package selector
 
 import (
@@ -17,7 +20,9 @@ type Selector struct {
 	source   string
 	list     List
 	extended bool
-	cost     cost
+	// splitCompound is set by a comment inside a compound, which cascadia takes for a space.
+	splitCompound bool
+	cost          cost
 }
 
 // Parse reads a selector list. Its error is a [*SyntaxError], an
@@ -28,7 +33,7 @@ func Parse(css string) (*Selector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Selector{source: css, list: list, extended: p.extended, cost: costOf(list)}, nil
+	return &Selector{source: css, list: list, extended: p.extended, splitCompound: p.splitCompound, cost: costOf(list)}, nil
 }
 
 // String returns the source text.

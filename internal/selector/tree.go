@@ -69,6 +69,7 @@ type Simple struct {
 	Own      bool // reads only the element's own text nodes
 	Args     List
 
+	source   string           // as written
 	lowered  string           // Value, for comparing without case
 	caseless bool             // HTML compares this attribute's values without case
 	delegate cascadia.Matcher // set where cascadia does the test
