@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -32,6 +33,8 @@ func headingAmong(matches []Match) string {
 	return ""
 }
 
+func endsInColon(m Match) bool { return label.HasColon(m.Value) }
+
 // phrases reports whether values average three words or more. Names and tags
 // come in capitals or bold without heading anything.
 func phrases(matches []Match) bool {
@@ -40,10 +43,6 @@ func phrases(matches []Match) bool {
 		spaces += strings.Count(match.Value, " ")
 	}
 	return spaces >= 2*len(matches)
-}
-
-func endsInColon(m Match) bool {
-	return strings.HasSuffix(m.Value, ":") || strings.HasSuffix(m.Value, "：")
 }
 
 func inCapitals(m Match) bool {

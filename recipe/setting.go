@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
@@ -32,7 +33,7 @@ func isStruck(m Match) bool {
 }
 
 // testedLabel returns the text that a selector's last :contains tests for, or "".
-func testedLabel(css string) (label string) {
+func testedLabel(css string) (tested string) {
 	if !strings.Contains(css, ":contains(") {
 		return ""
 	}
@@ -43,34 +44,11 @@ func testedLabel(css string) (label string) {
 	for compound := range parsed.Tree().Compounds() {
 		for _, part := range compound.Parts {
 			if part.Kind == selector.Contains {
-				label = part.Value
+				tested = part.Value
 			}
 		}
 	}
-	return label
-}
-
-// labelOf returns the nearest text, in or before an element, that holds the tested words.
-func labelOf(n *html.Node, tested string) string {
-	const reach = 60 // nodes
-	for n.LastChild != nil {
-		n = n.LastChild
-	}
-	for range reach {
-		if n.Type == html.TextNode && strings.Contains(strings.ToLower(n.Data), strings.ToLower(tested)) {
-			return page.Collapse(n.Data)
-		}
-		if n.PrevSibling == nil {
-			if n = n.Parent; n == nil {
-				break
-			}
-			continue
-		}
-		for n = n.PrevSibling; n.LastChild != nil; {
-			n = n.LastChild
-		}
-	}
-	return ""
+	return tested
 }
 
 // learnLabel returns the label that all matches stand by, if that is no more than
@@ -78,7 +56,7 @@ func labelOf(n *html.Node, tested string) string {
 func learnLabel(css string, lessons []lesson) string {
 	tested := testedLabel(css)
 	for _, l := range lessons {
-		if tested == "" || slices.ContainsFunc(l.matches, func(m Match) bool { return m.Value == tested || !sameLabel(labelOf(m.Node, tested), tested) }) {
+		if tested == "" || slices.ContainsFunc(l.matches, func(m Match) bool { return m.Value == tested || !sameLabel(label.Containing(m.Node, tested), tested) }) {
 			return ""
 		}
 	}
@@ -86,7 +64,7 @@ func learnLabel(css string, lessons []lesson) string {
 }
 
 // sameLabel allows for signs and a plural, but no further word.
-func sameLabel(text, label string) bool { return len(names.Words(text)) == len(names.Words(label)) }
+func sameLabel(text, tested string) bool { return len(names.Words(text)) == len(names.Words(tested)) }
 
 // settingDoubts judges the markup around the values.
 func (p *Profile) settingDoubts(matches []Match) (doubts []string) {
@@ -97,7 +75,7 @@ func (p *Profile) settingDoubts(matches []Match) (doubts []string) {
 		return doubts
 	}
 	for _, m := range matches {
-		if text := labelOf(m.Node, p.Label); text != "" && !sameLabel(text, p.Label) {
+		if text := label.Containing(m.Node, p.Label); text != "" && !sameLabel(text, p.Label) {
 			return append(doubts, fmt.Sprintf("has %s, which is labelled %s and not %s", quote(m.Value), quote(text), quote(p.Label)))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -16,7 +17,7 @@ import (
 
 const (
 	// maxLabel is the longest text, in bytes, that is taken for a label.
-	maxLabel = 48
+	maxLabel = label.MaxLength
 	// maxNumbering is the longest text, in bytes, that is taken for an item's number.
 	maxNumbering = 14
 	// maxContext is how much other text, in bytes, a value may be cut out of.

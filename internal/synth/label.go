@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/label"
-	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -112,34 +112,27 @@ func (f *forest) containsPredicate(text string, why feature, strength float64) p
 
 // labelBefore returns the words that precede an element's value, and their element.
 func (s *search) labelBefore(e element) (words string, owner element) {
-	position := s.entries[e].textStart
+	value := s.node(e)
 	switch rule := s.reading.rule; {
 	case rule.Read == recipe.FollowingText:
-		position = s.entries[e].textEnd
+		value = cmp.Or(value.NextSibling, value)
 	case rule.After != "" && strings.ContainsFunc(rule.After, unicode.IsLetter):
 		return "", none
 	case rule.Read == recipe.OwnText || rule.After != "":
-		for _, r := range s.runs[s.runAt(position):] {
-			if r.owner == e || !s.contains(e, r.owner) {
+		for _, r := range s.runs[s.runAt(s.entries[e].textStart):] {
+			if value = r.node; r.owner == e || !s.contains(e, r.owner) {
 				break
 			}
-			position = r.end
 		}
 	}
-	at := s.runAt(position)
-	for _, r := range slices.Backward(s.runs[max(at-3, 0):at]) {
-		if !strings.ContainsFunc(r.node.Data, unicode.IsLetter) {
-			continue
+	words, text := label.Before(value)
+	if text == nil || s.spellsExample(words) || s.varies(words) {
+		return "", none
+	}
+	for _, r := range slices.Backward(s.runs[:s.runAt(s.entries[e].textEnd)]) {
+		if r.node == text {
+			return words, r.owner
 		}
-		// :contains sees the source's white space, so only single spaces are safe.
-		words = strings.TrimSpace(r.node.Data)
-		if cut := strings.IndexFunc(words, func(c rune) bool { return c != ' ' && unicode.IsSpace(c) }); cut >= 0 {
-			words = strings.TrimSpace(words[:cut])
-		}
-		if len(words) > maxLabel || strings.Count(words, " ") > 4 || len(words) < 2 || s.spellsExample(words) || s.varies(words) {
-			return "", none
-		}
-		return words, r.owner
 	}
 	return "", none
 }
@@ -150,19 +143,7 @@ func (s *search) varies(text string) bool {
 }
 
 func (s *search) looksLikeLabel(words string, owner element) bool {
-	if strings.HasSuffix(words, ":") || strings.HasSuffix(words, "：") {
-		return true
-	}
-	for _, e := range s.wrappers(owner) {
-		switch s.tag(e) {
-		case "th", "dt", "label", "legend", "caption":
-			return true
-		}
-		if slices.Contains(names.Words(s.attr(e, "class")), "label") {
-			return true
-		}
-	}
-	return false
+	return label.HasColon(words) || slices.ContainsFunc(s.wrappers(owner), func(e element) bool { return label.IsMarked(s.node(e)) })
 }
 
 // combine returns the predicate for a tag and another test together.

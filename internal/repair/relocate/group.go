@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -83,5 +84,5 @@ func (s *survey) kinds(at *spot) []string {
 			place++
 		}
 	}
-	return []string{markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String() + ":" + s.label(at)}
+	return []string{markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String() + ":" + label.Of(at.node)}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
@@ -82,7 +83,7 @@ func (s *survey) describe(at *spot) *recipe.Memory {
 	slices.Sort(words)
 	return &recipe.Memory{
 		Path: strings.Join(steps, " > "), Attributes: strings.Join(slices.Compact(words), " "),
-		Label: s.label(at), Position: at.first - s.heading,
+		Label: label.Of(at.node), Position: at.first - s.heading,
 	}
 }
 

@@ -1,7 +1,6 @@
 package relocate
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -14,7 +13,7 @@ import (
 // A survey numbers a page's texts, and places each element among them.
 type survey struct {
 	page   *page.Page
-	texts  []*html.Node
+	texts  int
 	spots  []*spot
 	byNode map[*html.Node]*spot
 	// heading is the number of the main heading's first text.
@@ -53,13 +52,13 @@ func (s *survey) walk(parent *html.Node, outer *spot, traits *similarity.Traits)
 		switch {
 		case n.Type == html.TextNode && !page.Unread(parent):
 			if text := strings.TrimSpace(n.Data); text != "" {
-				s.texts, outer.size = append(s.texts, n), outer.size+len(text)
+				s.texts, outer.size = s.texts+1, outer.size+len(text)
 			}
 		case n.Type == html.ElementNode:
-			at := &spot{node: n, first: len(s.texts), aside: outer.aside || traits.Aside(n), hidden: outer.hidden || n.DataAtom == atom.Head || s.page.Hides(n)}
+			at := &spot{node: n, first: s.texts, aside: outer.aside || traits.Aside(n), hidden: outer.hidden || n.DataAtom == atom.Head || s.page.Hides(n)}
 			s.spots, s.byNode[n] = append(s.spots, at), at
 			s.walk(n, at, traits)
-			at.end, outer.size = len(s.texts), outer.size+at.size
+			at.end, outer.size = s.texts, outer.size+at.size
 		}
 	}
 }
@@ -83,21 +82,6 @@ func (s *survey) innermost(at *spot) *spot {
 	return at
 }
 
-// label returns the header of an element's column, or else the short text before it.
-func (s *survey) label(at *spot) string {
-	const longest = 40
-	if header := columnHeader(at.node); header != "" {
-		return header
-	}
-	if at.first == 0 {
-		return ""
-	}
-	if text := page.Collapse(s.texts[at.first-1].Data); len(text) <= longest && !strings.ContainsAny(text, "0123456789") {
-		return text
-	}
-	return ""
-}
-
 func cellOf(n *html.Node) *html.Node {
 	for range 4 {
 		if n == nil || n.DataAtom == atom.Td {
@@ -116,22 +100,4 @@ func column(n *html.Node) (place int) {
 		}
 	}
 	return place
-}
-
-func columnHeader(n *html.Node) string {
-	cell := cellOf(n)
-	if cell == nil || cell.Parent.Parent == nil || cell.Parent.Parent.Parent == nil {
-		return ""
-	}
-	for row := range cell.Parent.Parent.Parent.Descendants() {
-		if row.DataAtom != atom.Tr {
-			continue
-		}
-		cells := slices.DeleteFunc(slices.Collect(row.ChildNodes()), func(c *html.Node) bool { return c.Type != html.ElementNode })
-		if at := column(n) - 1; at < len(cells) && cells[at].DataAtom == atom.Th {
-			return page.Text(cells[at])
-		}
-		break
-	}
-	return ""
 }
