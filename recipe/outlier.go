@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,10 +8,10 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/label"
-	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 )
 
-// headingAmong returns a short value that stands out from most of its fellows
+// headingAmong returns a short value that stands out from most of the others
 // in the way that a heading does.
 func headingAmong(matches []Match) string {
 	const longest = 60
@@ -74,31 +73,16 @@ func onlyChild(n *html.Node) (only *html.Node) {
 	return only
 }
 
-// stranger returns a value that does not make a list with the first, as a second
+// outlier returns a value that does not make a list with the first, as a second
 // author would: it stands in another kind of place, or is far longer.
-func (p *Profile) stranger(matches []Match) string {
+func (p *Profile) outlier(matches []Match) string {
+	var traits similarity.Traits
 	first := matches[0]
 	longest := 2 * max(p.Length[1], utf8.RuneCountInString(first.Value), 12)
 	for _, match := range matches[1:] {
-		if match.Value != first.Value && (!fellows(first.Node, match.Node) || utf8.RuneCountInString(match.Value) > longest) {
+		if match.Value != first.Value && (!traits.Parallel(first.Node, match.Node) || utf8.RuneCountInString(match.Value) > longest) {
 			return match.Value
 		}
 	}
 	return ""
-}
-
-// fellows reports whether two elements are reached by like steps from an
-// ancestor that they share. Items of a list may differ in classes such as "first".
-func fellows(a, b *html.Node) bool {
-	for ; a != b; a, b = a.Parent, b.Parent {
-		if a == nil || b == nil || a.Data != b.Data || !shareClass(a, b) {
-			return false
-		}
-	}
-	return true
-}
-
-func shareClass(a, b *html.Node) bool {
-	ours, theirs := strings.Fields(page.Attr(a, "class")), strings.Fields(page.Attr(b, "class"))
-	return len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(ours, func(class string) bool { return slices.Contains(theirs, class) })
 }

@@ -116,7 +116,7 @@ func (p *Profile) doubts(matches []Match) []string {
 		}
 	}
 	if p.Count[1] == 1 {
-		if value := p.stranger(matches); value != "" {
+		if value := p.outlier(matches); value != "" {
 			doubts = append(doubts, fmt.Sprintf("was learned as one value, but has both %s and the unlike %s", quote(matches[0].Value), quote(value)))
 		}
 	}

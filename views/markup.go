@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -174,24 +175,22 @@ func withoutDataURI(value string) string {
 	return value
 }
 
-// kindOf names what like siblings share, as a selector: the tag and the first
-// class that does not look numbered.
+// kindOf writes what like siblings share as a selector. A generated class would
+// tell a reader nothing, and is left out.
 func kindOf(n *html.Node) string {
 	if n.Type != html.ElementNode {
 		return "text"
 	}
-	tag := n.Data
+	kind := similarity.KindOf(n)
 	if n.DataAtom == 0 {
-		tag = cssName(tag)
+		kind.Tag = cssName(kind.Tag)
 	}
-	for class := range strings.FieldsFuncSeq(page.Attr(n, "class"), isHTMLSpace) {
-		if len(class) <= longestTag && !strings.ContainsAny(class, "0123456789") {
-			if name := cssName(class); name != ellipsis {
-				return tag + "." + name
-			}
+	if kind.Name != "" && !strings.ContainsAny(kind.Name, "0123456789") {
+		if name := cssName(kind.Name); name != ellipsis {
+			return kind.Tag + "." + name
 		}
 	}
-	return tag
+	return kind.Tag
 }
 
 // cssName writes a name as a selector needs it, unless it could pose as markup.

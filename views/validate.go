@@ -265,7 +265,7 @@ func (t trial) strangers(family *similarity.Family) []string {
 	var values []string
 	var first *html.Node
 	for _, match := range t.matches {
-		if family.Distance(match.Node) >= similarity.Stranger {
+		if family.Distance(match.Node) >= similarity.Unrelated {
 			values, first = append(values, match.Value), cmp.Or(first, match.Node)
 		}
 	}

@@ -128,6 +128,12 @@ func (f *forest) parent(e element) element  { return f.entries[e].parent }
 
 func (f *forest) attr(e element, name string) string { return page.Attr(f.node(e), name) }
 
+func (f *forest) distance(a, b element) float64 { return f.traits.Distance(f.node(a), f.node(b)) }
+
+func (f *forest) compare(a, b element) similarity.Difference {
+	return f.traits.Compare(f.node(a), f.node(b))
+}
+
 func (f *forest) folded(e element) string {
 	return f.text[f.entries[e].textStart:f.entries[e].textEnd]
 }

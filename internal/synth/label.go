@@ -78,7 +78,7 @@ func (f *forest) inRow(a, b element) bool {
 	if f.parent(a) != f.parent(b) || f.tag(a) == "td" {
 		return false
 	}
-	like := func(e element) bool { return f.tag(e) == f.tag(b) && f.attr(e, "class") == f.attr(b, "class") }
+	like := func(e element) bool { return f.compare(e, b).Same() }
 	return like(a) && (f.entries[a].previous != none && like(f.entries[a].previous) || f.entries[b].next != none && like(f.entries[b].next))
 }
 

@@ -92,7 +92,7 @@ type member struct {
 	oddness float64
 }
 
-// members returns the elements, other than the examples', that are not strangers to them.
+// members returns the elements, other than the examples', that are related to them.
 func (s *search) members(a *targetSet) []member {
 	var nodes []*html.Node
 	var values []string
@@ -112,7 +112,7 @@ func (s *search) members(a *targetSet) []member {
 	var ruledOut []element
 	for e := range pool.all() {
 		switch distance := family.Distance(s.node(e)); {
-		case distance >= similarity.Stranger || !a.reading.yields(e):
+		case distance >= similarity.Unrelated || !a.reading.yields(e):
 		case len(s.not) > 0 && slices.ContainsFunc(a.reading.values(e), func(value string) bool { return s.not[fold.String(value)] }):
 			ruledOut = append(ruledOut, e)
 		default:
@@ -123,7 +123,7 @@ func (s *search) members(a *targetSet) []member {
 	limit, looks, examples := s.limit(a, family, members), shape.Learn(values), slices.Concat(a.needs...)
 	// The same classes and a value in the same words show that the list goes on in another part of the page.
 	continues := func(m *member) bool {
-		return s.attr(m.element, "class") == s.attr(a.target, "class") && looks.Echoes(a.reading.values(m.element)[0]) &&
+		return s.compare(m.element, a.target).SameNames() && looks.Echoes(a.reading.values(m.element)[0]) &&
 			family.MarkupDistance(s.node(m.element)) == m.distance
 	}
 	for i := range members {
@@ -148,7 +148,7 @@ func (s *search) limit(a *targetSet, family *similarity.Family, members []member
 		return twin
 	}
 	// What else stands in an example's own record is another field.
-	limit, records := similarity.Stranger, family.Records()
+	limit, records := similarity.Unrelated, family.Records()
 	for _, m := range members {
 		n := s.node(m.element)
 		if !slices.ContainsFunc(records, func(record *html.Node) bool { return similarity.Contains(record, n) }) {
@@ -156,7 +156,7 @@ func (s *search) limit(a *targetSet, family *similarity.Family, members []member
 		}
 		switch {
 		case m.distance < twin:
-			return similarity.Stranger // so these are groups of values, not records
+			return similarity.Unrelated // so these are groups of values, not records
 		case family.MarkupDistance(n) >= twin:
 			limit = min(limit, m.distance)
 		}
@@ -180,7 +180,7 @@ func (s *search) strayValues(a *targetSet) float64 {
 func (f *forest) nearest(e element, others []element) float64 {
 	least := math.Inf(1)
 	for _, other := range others {
-		least = min(least, f.pathDifference(e, other))
+		least = min(least, f.distance(e, other))
 	}
 	return least
 }

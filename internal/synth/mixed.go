@@ -1,8 +1,7 @@
 package synth
 
 import (
-	"strings"
-
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -52,21 +51,14 @@ func (s *search) standsAmongMore(a *targetSet, inner element) bool {
 	return more > without
 }
 
-// counterparts returns the elements with text inside e that have the model's
-// tag and first name.
+// counterparts returns the elements with text inside e that are of the model's kind.
 func (f *forest) counterparts(e, model element) []element {
 	var like []element
+	kind := similarity.KindOf(f.node(model))
 	for inner := e + 1; inner < f.entries[e].end; inner++ {
-		if f.tag(inner) == f.tag(model) && f.firstClass(inner) == f.firstClass(model) && f.folded(inner) != "" {
+		if f.tag(inner) == kind.Tag && f.folded(inner) != "" && similarity.KindOf(f.node(inner)) == kind {
 			like = append(like, inner)
 		}
 	}
 	return like
-}
-
-func (f *forest) firstClass(e element) string {
-	for class := range strings.FieldsSeq(f.attr(e, "class")) {
-		return class
-	}
-	return ""
 }

@@ -124,7 +124,7 @@ func cheapest(targetSets []*targetSet, limit int) []*targetSet {
 	return targetSets[:min(len(targetSets), limit)]
 }
 
-// otherKind is the path difference from which two elements need a selector each.
+// otherKind is the distance from which two elements need a selector each.
 const otherKind = 0.7
 
 // follow chooses, for every example, the place most like the leading one's.
@@ -143,7 +143,7 @@ func (s *search) follow(a *targetSet, lead int) {
 			if taken[e] && !a.reading.several() {
 				return 0.5
 			}
-			return s.pathDifference(leader, e)
+			return s.distance(leader, e)
 		}
 		e := slices.MinFunc(sources, func(a, b element) int { return cmp.Compare(unlikeness(a), unlikeness(b)) })
 		if worst = max(worst, unlikeness(e)); unlikeness(e) >= otherKind {
@@ -168,7 +168,7 @@ func (s *search) regroup(sources, chosen [][]element, unlike []int, leader eleme
 	for _, i := range unlike[:min(len(unlike), 3)] {
 		for _, e := range sources[i][:min(len(sources[i]), sampled)] {
 			// Of two copies, the one beside the leader wins; of two wrappers, the one with a name.
-			total := 0.02*float64(s.stepsToShare(leader, e)) + 0.001*s.pathDifference(leader, e)
+			total := 0.02*float64(s.stepsToShare(leader, e)) + 0.001*s.distance(leader, e)
 			if s.attr(e, "class") == "" {
 				total += 0.01
 			}
@@ -182,9 +182,9 @@ func (s *search) regroup(sources, chosen [][]element, unlike []int, leader eleme
 	}
 	for _, i := range unlike {
 		e := slices.MinFunc(sources[i], func(a, b element) int {
-			return cmp.Compare(s.pathDifference(second, a), s.pathDifference(second, b))
+			return cmp.Compare(s.distance(second, a), s.distance(second, b))
 		})
-		if s.pathDifference(second, e) < otherKind {
+		if s.distance(second, e) < otherKind {
 			chosen[i] = []element{e}
 		}
 	}
@@ -197,31 +197,4 @@ func (f *forest) stepsToShare(e, other element) int {
 		steps++
 	}
 	return steps
-}
-
-// pathDifference compares two elements and their ancestors, the nearest counting most.
-func (f *forest) pathDifference(a, b element) float64 {
-	difference := 0.0
-	for weight := 1.0; a != b && a != none && b != none; weight *= 0.75 {
-		switch {
-		case f.tag(a) != f.tag(b):
-			difference += weight
-		case f.attr(a, "class") != f.attr(b, "class"):
-			difference += 0.3 * weight
-		case f.tag(a) == "td" && f.parent(a) != none && f.column(a) != f.column(b):
-			difference += weight
-		default:
-			difference += 0.002 // of two equals, the nearer wins
-		}
-		a, b = f.parent(a), f.parent(b)
-	}
-	return difference
-}
-
-func (f *forest) column(cell element) int {
-	column := 0
-	for ; cell != none; cell = f.entries[cell].previous {
-		column++
-	}
-	return column
 }

@@ -108,7 +108,7 @@ func (s *search) part(whole *targetSet, needs [][]element) *targetSet {
 	if whole.sure != nil {
 		part.sure, part.likely = slices.Clone(whole.sure), slices.Clone(whole.likely)
 		for e := range whole.allowed.all() {
-			if s.pathDifference(e, part.target) >= otherKind {
+			if s.distance(e, part.target) >= otherKind {
 				part.sure.remove(e)
 				part.likely.remove(e)
 			}

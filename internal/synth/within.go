@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -59,6 +60,7 @@ func enter(way Candidate, candidates []Candidate) []Candidate {
 func hostsOf(goal recipe.Goal) (sets [][]*html.Node) {
 	const most = 3
 	sample := goal.Samples[0]
+	var traits similarity.Traits
 	var all []*html.Node
 	for host := range sample.Page.Inner() {
 		all = append(all, host)
@@ -70,7 +72,7 @@ func hostsOf(goal recipe.Goal) (sets [][]*html.Node) {
 			sets = append(sets, []*html.Node{host})
 		} else if len(missing) < len(sample.Examples) && goal.Many() {
 			sets = append(sets, slices.DeleteFunc(slices.Clone(all), func(other *html.Node) bool {
-				return other.Data != host.Data || other.Parent.Data != host.Parent.Data || page.Attr(other.Parent, "class") != page.Attr(host.Parent, "class")
+				return traits.Compare(host, other).OtherTag || !traits.Compare(host.Parent, other.Parent).Same()
 			}))
 		}
 		if len(sets) == most {

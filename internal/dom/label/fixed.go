@@ -11,6 +11,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 )
 
 const (
@@ -95,10 +96,11 @@ func inMargin(body, link *html.Node) bool {
 // repeats reports whether a link stands in one of many like rows.
 func repeats(link *html.Node) bool {
 	const manyRows = 12
+	var traits similarity.Traits
 	for level, n := 0, link; level < 4 && n.Parent != nil; level, n = level+1, n.Parent {
 		rows := 0
 		for sibling := range n.Parent.ChildNodes() {
-			if sibling.Type == html.ElementNode && sibling.Data == n.Data && node.Attr(sibling, "class") == node.Attr(n, "class") {
+			if sibling.Type == html.ElementNode && traits.Compare(n, sibling).Same() {
 				rows++
 			}
 		}

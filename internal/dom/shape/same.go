@@ -19,6 +19,18 @@ func Words(text string) []string {
 // Gist returns a text's Words as one string.
 func Gist(text string) string { return strings.Join(Words(text), "") }
 
+// Overlap returns the share of two lists' distinct words that both have.
+func Overlap(a, b []string) float64 {
+	a, b = slices.Compact(slices.Sorted(slices.Values(a))), slices.Compact(slices.Sorted(slices.Values(b)))
+	shared := 0
+	for _, word := range a {
+		if _, found := slices.BinarySearch(b, word); found {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(max(len(a)+len(b), 1))
+}
+
 func withoutTags(text string) string {
 	var kept strings.Builder
 	for {

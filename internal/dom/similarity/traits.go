@@ -14,23 +14,25 @@ import (
 // Traits remembers what has been worked out about elements. The zero value is
 // ready to use, by one goroutine.
 type Traits struct {
-	// AcrossScopes lets elements of different frames or shadow roots be kin.
+	// AcrossScopes lets elements of different frames or shadow roots be of one family.
 	AcrossScopes bool
 
 	byNode   map[*html.Node]*trait
-	byMarkup map[markup]*trait
+	bySource map[source]*trait
 	lineups  map[lineupKey]map[*html.Node]int
 }
 
 // A trait is what an element's markup says about its kind.
 type trait struct {
-	names    []string // those that elements of one kind have in common
-	semantic bool     // one of them says what the element is
+	Markup
+	semantic bool // one of them says what the element is
 	aside    bool
 	advert   bool
 }
 
-type markup struct {
+// A source is all that a trait is worked out from.
+type source struct {
+	name                      string
 	tag                       atom.Atom
 	class, id, itemprop, role string
 }
@@ -49,21 +51,22 @@ func (ts *Traits) of(n *html.Node) *trait {
 		return t
 	}
 	if ts.byNode == nil {
-		ts.byNode, ts.byMarkup = map[*html.Node]*trait{}, map[markup]*trait{}
+		ts.byNode, ts.bySource = map[*html.Node]*trait{}, map[source]*trait{}
 	}
-	m := markup{n.DataAtom, node.Attr(n, "class"), node.Attr(n, "id"), node.Attr(n, "itemprop"), node.Attr(n, "role")}
-	t, known := ts.byMarkup[m]
+	m := source{n.Data, n.DataAtom, node.Attr(n, "class"), node.Attr(n, "id"), node.Attr(n, "itemprop"), node.Attr(n, "role")}
+	t, known := ts.bySource[m]
 	if !known {
 		t = m.trait()
-		ts.byMarkup[m] = t
+		ts.bySource[m] = t
 	}
 	ts.byNode[n] = t
 	return t
 }
 
-func (m markup) trait() *trait {
+func (m source) trait() *trait {
 	t := &trait{aside: m.tag == atom.Nav || m.tag == atom.Aside || m.tag == atom.Footer ||
 		m.role == "navigation" || m.role == "complementary" || m.role == "contentinfo"}
+	t.Tag = m.name
 	// A crossed-out price is as little part of a list as an advert.
 	t.advert = m.tag == atom.Del || m.tag == atom.S || m.tag == atom.Strike
 	if m.tag == atom.Body || m.tag == atom.Html {
@@ -80,33 +83,30 @@ func (m markup) trait() *trait {
 		switch name := names.Classify(class); name.Kind {
 		case names.State, names.PerRecord:
 		case names.Hashed:
-			t.names, t.semantic = append(t.names, class), true
+			t.Names, t.semantic = append(t.Names, class), true
 		case names.Semantic:
 			mark(class)
 			t.semantic = true
 			fallthrough
 		default:
-			t.names = append(t.names, class)
+			t.Names = append(t.Names, class)
 		}
 	}
 	mark(m.id)
 	if m.itemprop != "" {
-		t.names, t.semantic = append(t.names, "="+m.itemprop), true
+		t.Names, t.semantic = append(t.Names, "="+m.itemprop), true
 	}
-	slices.Sort(t.names)
-	t.names = slices.Compact(t.names)
+	slices.Sort(t.Names)
+	t.Names = slices.Compact(t.Names)
 	return t
 }
 
 // shared counts the element's names that are among the given ones.
-func (t *trait) shared(among []string) int {
-	count := 0
-	for _, name := range t.names {
-		if slices.Contains(among, name) {
-			count++
-		}
-	}
-	return count
+func (t *trait) shared(among []string) int { return countShared(t.Names, among) }
+
+func (ts *Traits) column(cell *html.Node) int {
+	place, _ := ts.place(cell, nil)
+	return place
 }
 
 // place returns an element's position, from 1, among the siblings that have its

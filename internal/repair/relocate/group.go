@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/label"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -74,8 +75,7 @@ func readers(rule recipe.Rule, w *wanted) (readers []func(*page.Page, *html.Node
 func (s *survey) kinds(at *spot) []string {
 	var markup strings.Builder
 	for level, n := 0, at.node; level < 4 && n.Type == html.ElementNode; level, n = level+1, n.Parent {
-		own := namesOf(n)
-		fmt.Fprint(&markup, n.Data, own[:min(len(own), 1)], page.Attr(n, "itemprop"))
+		fmt.Fprint(&markup, similarity.Lasting(n).Kind(), page.Attr(n, "itemprop"))
 	}
 	fmt.Fprint(&markup, column(at.node))
 	place, outer := 0, s.wrappers(at)

@@ -34,12 +34,12 @@ type Candidate struct {
 	Score   float64
 	Reasons []string
 
-	likeness likeness
+	features features
 	node     *html.Node
 }
 
 // Vouched reports whether the values themselves, and not only the markup, speak for it.
-func (c Candidate) Vouched() bool { return c.likeness[oldValue]+c.likeness[statedValue] >= 0.5 }
+func (c Candidate) Vouched() bool { return c.features[oldValue]+c.features[statedValue] >= 0.5 }
 
 // Plausible reports whether the evidence would do, if there were no rival.
 func (c Candidate) Plausible() bool { return c.Score >= enough }
@@ -59,7 +59,7 @@ func Choose(candidates []Candidate) (Candidate, error) {
 
 // wanted is all that is known of the field.
 type wanted struct {
-	portrait
+	snapshot
 	many   bool
 	count  int
 	length [2]int
@@ -73,7 +73,7 @@ type wanted struct {
 }
 
 func newWanted(field recipe.Field, s *survey, stated []string) *wanted {
-	w := &wanted{portrait: newPortrait(field.Remembered), stated: stated}
+	w := &wanted{snapshot: newSnapshot(field.Remembered), stated: stated}
 	w.count, w.length, w.signs = len(w.Values), [2]int{len(w.Values[0]), len(w.Values[0])}, signsOf(w.Values[0])
 	if field.Profile != nil && field.Profile.Length[1] > 0 {
 		w.count, w.length = max(field.Profile.Count[1], w.count), field.Profile.Length
@@ -82,9 +82,9 @@ func newWanted(field recipe.Field, s *survey, stated []string) *wanted {
 	if field.Profile != nil && field.Profile.Label != "" {
 		w.label = shape.Gist(field.Profile.Label)
 	}
-	w.sameRecord = w.Title == "" || overlap(shape.Words(w.Title), shape.Words(s.title)) >= 0.7
-	if at := slices.IndexFunc(w.names[1:], func(n []string) bool { return len(n) > 0 }); at >= 0 {
-		if name := w.names[at+1][0]; slices.ContainsFunc(s.spots, func(at *spot) bool { return hasName(at.node, name) }) {
+	w.sameRecord = w.Title == "" || shape.Overlap(shape.Words(w.Title), shape.Words(s.title)) >= 0.7
+	if at := slices.IndexFunc(w.path[1:], isNamed); at >= 0 {
+		if name := w.path[at+1].Names[0]; slices.ContainsFunc(s.spots, func(at *spot) bool { return hasName(at.node, name) }) {
 			w.place = name
 		}
 	}
@@ -97,7 +97,7 @@ func IsList(field recipe.Field) bool {
 }
 
 func hasName(n *html.Node, name string) bool {
-	return strings.Contains(page.Attr(n, "id")+page.Attr(n, "class"), name) && slices.Contains(namesOf(n), name)
+	return strings.Contains(page.Attr(n, "id")+page.Attr(n, "class"), name) && slices.Contains(similarity.Lasting(n).Names, name)
 }
 
 // Rank returns the likeliest candidates for a field, best first. No two have
@@ -117,7 +117,7 @@ func Rank(field recipe.Field, p *page.Page) []Candidate {
 	var best []Candidate
 	for _, c := range candidates {
 		if len(best) < maxCandidates && !slices.ContainsFunc(best, c.repeats) {
-			c.Reasons = c.likeness.reasons()
+			c.Reasons = c.features.reasons()
 			best = append(best, c)
 		}
 	}
@@ -138,21 +138,21 @@ func (s *survey) candidates(rule recipe.Rule, w *wanted, matches []recipe.Match)
 	var candidates []Candidate
 	for _, g := range s.groups(rule, w) {
 		at := g.spots[0]
-		now := newPortrait(s.describe(at))
+		now := newSnapshot(s.describe(at))
 		c := Candidate{Values: g.values, Path: now.Path, node: at.node}
-		c.likeness.compareMarkup(w.portrait, now)
-		c.likeness.compareValues(w, g.values)
+		c.features.compareMarkup(w.snapshot, now)
+		c.features.compareValues(w, g.values)
 		if w.label != "" && !strings.Contains(shape.Gist(now.Label+page.Text(at.node)), w.label) {
-			c.likeness[otherLabel], c.likeness[sameLabel] = 1, 0
+			c.features[otherLabel], c.features[sameLabel] = 1, 0
 		}
-		c.likeness[setAside], c.likeness[notShown] = one(at.aside), one(at.hidden)
-		c.likeness[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
+		c.features[setAside], c.features[notShown] = one(at.aside), one(at.hidden)
+		c.features[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
 		// Another product, in a sidebar, may well cost the same.
-		c.likeness[byChance] = one(at.aside && w.signs != "")
+		c.features[byChance] = one(at.aside && w.signs != "")
 		if matched[at] {
-			c.likeness[passedOver] = 0
+			c.features[passedOver] = 0
 		}
-		c.Score = c.likeness.score()
+		c.Score = c.features.score()
 		candidates = append(candidates, c)
 	}
 	return candidates

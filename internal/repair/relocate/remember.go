@@ -67,7 +67,7 @@ func (s *survey) describe(at *spot) *recipe.Memory {
 	var steps, words []string
 	wrappers := len(s.wrappers(at))
 	for n := at.node; n.Type == html.ElementNode && n.DataAtom != atom.Body && len(steps) < keptLevels; n = n.Parent {
-		step, own := n.Data, namesOf(n)
+		step, own := n.Data, similarity.Lasting(n).Names
 		for _, name := range own[:min(len(own), keptNames)] {
 			step += "." + name
 		}
@@ -85,21 +85,6 @@ func (s *survey) describe(at *spot) *recipe.Memory {
 		Path: strings.Join(steps, " > "), Attributes: strings.Join(slices.Compact(words), " "),
 		Label: label.Of(at.node), Position: at.first - s.heading,
 	}
-}
-
-// namesOf returns the id and classes that may say what an element is.
-func namesOf(n *html.Node) []string {
-	var kept []string
-	for text := range strings.FieldsSeq(page.Attr(n, "id") + " " + page.Attr(n, "class")) {
-		switch name := names.Classify(text); {
-		case strings.ContainsAny(text, ".:>"):
-		case name.Kind == names.Semantic:
-			kept = append(kept, text)
-		case name.Kind == names.Hashed:
-			kept = append(kept, name.Stem)
-		}
-	}
-	return kept
 }
 
 func attributeWords(n *html.Node) []string {
@@ -128,7 +113,7 @@ func (s *survey) neighbours(at *spot, matches []recipe.Match) string {
 	own := map[string]bool{}
 	for _, match := range matches[:min(len(matches), reach)] {
 		for _, n := range slices.Concat([]*html.Node{match.Node}, slices.Collect(match.Node.Ancestors()), slices.Collect(match.Node.Descendants())) {
-			for _, name := range namesOf(n) {
+			for _, name := range similarity.Lasting(n).Names {
 				own[name] = true
 			}
 		}
@@ -137,7 +122,7 @@ func (s *survey) neighbours(at *spot, matches []recipe.Match) string {
 	index := slices.Index(s.spots, at)
 	for step := 2; step < 2*reach && len(found) < keptNeighbours; step++ {
 		if i := index + step/2*(1-step%2*2); i >= 0 && i < len(s.spots) && s.spots[i].size > 0 {
-			if theirs := slices.DeleteFunc(namesOf(s.spots[i].node), func(name string) bool { return own[name] }); len(theirs) > 0 {
+			if theirs := slices.DeleteFunc(similarity.Lasting(s.spots[i].node).Names, func(name string) bool { return own[name] }); len(theirs) > 0 {
 				own[theirs[0]], found = true, append(found, theirs[0])
 			}
 		}

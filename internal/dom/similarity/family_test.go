@@ -64,10 +64,10 @@ func TestDistance(t *testing.T) {
 			switch distance {
 			case 0:
 				got = twin
-			case Stranger:
+			case Unrelated:
 				got = alien
 			}
-			if got != test.want || distance > Stranger {
+			if got != test.want || distance > Unrelated {
 				t.Errorf("distance %v (%s), want %s", distance, got, test.want)
 			}
 		})

@@ -1,0 +1,311 @@
+package similarity
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Unrelated is the distance from a family at which an element is of another kind or place.
+const Unrelated = 1.0
+
+// What each difference between two paths adds to the distance.
+const (
+	otherTag       = 1.0
+	otherNamedTag  = 0.3  // the tag differs but a name is shared
+	namesMissing   = 1.0  // none of the names that all examples have
+	oneMissing     = 0.22 // each of those names, when another is there
+	namedUnlike    = 0.3  // a name where the examples have none
+	extraName      = 0.05 // a name that no example has
+	wrapper        = 0.6  // one path has an element that the other lacks
+	otherColumn    = 1.0
+	otherSlot      = 0.55 // another place among like siblings than all examples have
+	otherGroup     = 0.1  // outside the smallest part of the page that holds the examples
+	vouched        = 0.5  // scales the path's differences when the element's own name matches
+	agreed         = 0.6  // scales the differences above each ancestor whose name matches
+	outsideStretch = 2.5  // scales the differences outside that smallest part
+)
+
+// maxModels bounds the work for each element; more examples add little.
+const maxModels = 12
+
+// A Family is a set of example elements, on one page or several.
+type Family struct {
+	traits *Traits
+	models []model
+	// anySlot ignores an element's place among its siblings.
+	anySlot bool
+}
+
+// A model is the path from an example up to its document.
+type model struct {
+	steps []step
+	// span is the level of the ancestor that holds all examples of the page.
+	span int
+}
+
+type step struct {
+	node     *html.Node
+	traits   *trait
+	required []string // names that every example's path has
+	allowed  []string // names that any example's path has
+	// slot is the place among like siblings that all examples share, or 0.
+	slot     int
+	slotCost float64
+}
+
+// New returns the family of the examples. Families that are used together may
+// share their traits.
+func New(examples []*html.Node, traits *Traits) *Family {
+	paths := make([][]*html.Node, len(examples))
+	for i, example := range examples {
+		paths[i] = append([]*html.Node{example}, slices.Collect(example.Ancestors())...)
+	}
+	f := &Family{traits: traits}
+	perPage := map[*html.Node]int{}
+	for _, path := range paths {
+		root := path[len(path)-1]
+		// Examples that an earlier one already stands for need no model of their own.
+		if perPage[root] < maxModels && (perPage[root] < 2 || f.Distance(path[0]) > 0) {
+			perPage[root]++
+			f.models = append(f.models, f.newModel(path, paths))
+		}
+	}
+	return f
+}
+
+func (f *Family) newModel(path []*html.Node, all [][]*html.Node) model {
+	m := model{span: spanOf(path, all)}
+	if m.span == 0 {
+		m.span = f.likeliestSpan(path)
+	}
+	for level, node := range path {
+		s := step{node: node, traits: f.traits.of(node)}
+		s.required = slices.Clone(s.traits.Names)
+		for _, other := range all {
+			// An example of another kind, such as a heading among steps, says nothing of this one.
+			if d := f.traits.Compare(path[0], other[0]); d.OtherTag && d.Shared == 0 {
+				continue
+			}
+			var near []string
+			for _, n := range around(other, level, len(other) != len(path)) {
+				near = append(near, f.traits.of(n).Names...)
+			}
+			s.required = slices.DeleteFunc(s.required, func(name string) bool { return !slices.Contains(near, name) })
+			s.allowed = append(s.allowed, near...)
+		}
+		slices.Sort(s.allowed)
+		s.allowed = slices.Compact(s.allowed)
+		if level < m.span-1 && !f.isRecord(s) || node.DataAtom == atom.Td {
+			s.slot, s.slotCost = f.sharedSlot(s, level, all)
+		}
+		m.steps = append(m.steps, s)
+	}
+	return m
+}
+
+// isRecord reports whether a step is one of several like elements that each hold
+// many texts. That examples share a place among those is chance.
+func (f *Family) isRecord(s step) bool {
+	if _, count := f.traits.place(s.node, s.required); count < 3 || len(s.required) == 0 {
+		return false
+	}
+	texts := 0
+	for n := range s.node.Descendants() {
+		if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" {
+			if texts++; texts > 3 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// around returns the elements of a path that may correspond to a level of another.
+func around(path []*html.Node, level int, shifted bool) []*html.Node {
+	if shifted && level > 0 {
+		return path[1:]
+	}
+	return path[min(level, len(path)):min(level+1, len(path))]
+}
+
+// spanOf returns the level of the lowest ancestor that holds all examples of the path's page.
+func spanOf(path []*html.Node, all [][]*html.Node) int {
+	span := 0
+	for _, other := range all {
+		if other[len(other)-1] != path[len(path)-1] {
+			continue
+		}
+		for !slices.Contains(other, path[span]) {
+			span++
+		}
+	}
+	return span
+}
+
+// likeliestSpan guesses the list of a lone example: where its path has the most like siblings.
+func (f *Family) likeliestSpan(path []*html.Node) int {
+	span, most := 1, 1
+	for level, node := range path[:min(len(path)-1, 8)] {
+		if _, count := f.traits.place(node, f.traits.of(node).Names); count > most && node.DataAtom != atom.Td {
+			span, most = level+1, count
+		}
+	}
+	return span
+}
+
+// sharedSlot returns the place among like siblings on which the examples agree,
+// negative if they agree only counting from the end, and the cost of another.
+func (f *Family) sharedSlot(s step, level int, all [][]*html.Node) (slot int, cost float64) {
+	place, count := f.traits.place(s.node, s.required)
+	fromStart, fromEnd, sameCount := true, true, true
+	for _, other := range all {
+		if level >= len(other) || other[level].Data != s.node.Data {
+			continue
+		}
+		otherPlace, otherCount := f.traits.place(other[level], s.required)
+		fromStart = fromStart && otherPlace == place
+		fromEnd = fromEnd && otherCount-otherPlace == count-place
+		sameCount = sameCount && otherCount == count
+	}
+	switch {
+	case s.node.DataAtom == atom.Td || s.node.DataAtom == atom.Th:
+		cost = otherColumn
+	case sameCount && count > 1:
+		cost = otherSlot
+	default:
+		cost = otherSlot / 2
+	}
+	switch {
+	case fromStart:
+		return place, cost
+	case fromEnd && place == count && sameCount:
+		return -1, cost
+	}
+	return 0, 0
+}
+
+// Distance returns how unlike the nearest example an element is: 0 for its
+// twin, and at most Unrelated.
+func (f *Family) Distance(n *html.Node) float64 {
+	nearest := Unrelated
+	for i := range f.models {
+		m := &f.models[i]
+		own := f.difference(n, &m.steps[0], 1)
+		if own >= nearest {
+			continue
+		}
+		scale := 1.0
+		if t := f.traits.of(n); t.shared(m.steps[0].required) > 0 {
+			scale = vouched
+			if !t.semantic {
+				scale = (1 + vouched) / 2
+			}
+		}
+		inside := Contains(m.steps[m.span].node, n)
+		if !inside {
+			own, scale = own*outsideStretch+otherGroup, scale*outsideStretch
+		}
+		w := walk{f, m, scale}
+		if nearest = min(nearest, own+w.align(n.Parent, 1, nearest-own)); nearest == 0 {
+			break
+		}
+	}
+	return nearest
+}
+
+// MarkupDistance is Distance without regard to places among like siblings.
+func (f *Family) MarkupDistance(n *html.Node) float64 {
+	loose := Family{f.traits, f.models, true}
+	return loose.Distance(n)
+}
+
+// Records returns the parts of the list that the examples stand in, one each.
+func (f *Family) Records() []*html.Node {
+	var records []*html.Node
+	for _, m := range f.models {
+		records = append(records, m.steps[m.span-1].node)
+	}
+	return records
+}
+
+// Contains reports whether n is the ancestor or inside it.
+func Contains(ancestor, n *html.Node) bool {
+	for n != nil && n != ancestor {
+		n = n.Parent
+	}
+	return n != nil
+}
+
+// A walk compares an element's ancestors with a model's.
+type walk struct {
+	*Family
+	model *model
+	scale float64
+}
+
+// align returns the least cost of pairing the path from n with the model's from
+// level, up to where they meet. It gives up once that exceeds the budget.
+func (w walk) align(n *html.Node, level int, budget float64) float64 {
+	if n == nil || level >= len(w.model.steps) || budget <= 0 {
+		return Unrelated
+	}
+	s := &w.model.steps[level]
+	// Like components have a shadow root each.
+	if n == s.node || w.traits.AcrossScopes && n.Type == html.DocumentNode && s.node.Type == html.DocumentNode {
+		return 0
+	}
+	paired, above := w.difference(n, s, w.scale), w
+	// The more of a record's own markup agrees, the less it matters what holds the record.
+	if t := w.traits.of(n); t.semantic && t.shared(s.required) > 0 && paired <= extraName*w.scale {
+		// Cheaper gaps than this would leave the budget unable to end the walk.
+		above.scale = max(w.scale*agreed, vouched)
+	}
+	best := paired + above.align(n.Parent, level+1, budget-paired)
+	gap := wrapper * w.scale
+	if best > gap && !w.traits.of(n).aside {
+		best = min(best, gap+w.align(n.Parent, level, min(budget, best)-gap))
+	}
+	if best > gap {
+		best = min(best, gap+w.align(n, level+1, min(budget, best)-gap))
+	}
+	return best
+}
+
+// difference compares one element with one step of a model.
+func (f *Family) difference(n *html.Node, s *step, scale float64) float64 {
+	if n.Type != s.node.Type {
+		return Unrelated
+	}
+	t := f.traits.of(n)
+	d := Markup{s.node.Data, s.required}.Compare(t.Markup)
+	if t.aside && !s.traits.aside && d.Shared == 0 || t.advert && !s.traits.advert {
+		return Unrelated
+	}
+	cost := 0.0
+	switch {
+	case !d.OtherTag:
+	case d.Shared > 0:
+		cost += otherNamedTag
+	default:
+		cost += otherTag
+	}
+	switch extra := len(t.Names) > t.shared(s.allowed); {
+	case d.Missing > 0 && d.Shared == 0:
+		cost += namesMissing
+	case d.Missing > 0:
+		cost += min(oneMissing*float64(d.Missing), 3*oneMissing)
+	case extra && len(s.allowed) == 0:
+		cost += namedUnlike
+	case extra:
+		cost += extraName
+	}
+	if cost *= scale; s.slot != 0 && cost < Unrelated && !f.anySlot {
+		if place, count := f.traits.place(n, s.required); place != s.slot && place-count-1 != s.slot {
+			cost += s.slotCost
+		}
+	}
+	return cost
+}
