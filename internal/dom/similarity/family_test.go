@@ -37,11 +37,11 @@ func familyAndProbe(t *testing.T, source string) (*Family, *html.Node) {
 }
 
 const (
-	list  = `<ul><li class="product"><a class="name" example>A</a><li class="product"><a class="name" example>B</a>`
-	table = `<table><tr><td example>A<td>1<tr><td example>B<td>2`
-	twin  = "twin"
-	akin  = "akin"
-	alien = "stranger"
+	list      = `<ul><li class="product"><a class="name" example>A</a><li class="product"><a class="name" example>B</a>`
+	table     = `<table><tr><td example>A<td>1<tr><td example>B<td>2`
+	twin      = "twin"
+	similar   = "similar"
+	unrelated = "unrelated"
 )
 
 func TestDistance(t *testing.T) {
@@ -49,23 +49,23 @@ func TestDistance(t *testing.T) {
 		{"next record", list + `<li class="product"><a class="name" probe>`, twin},
 		{"state and record classes", list + `<li class="product active post-1841"><a class="name" probe>`, twin},
 		{"same column", table + `<tr><td probe>C<td>3`, twin},
-		{"one more class", list + `<li class="product featured"><a class="name" probe>`, akin},
-		{"a wrapper", list + `<li class="product"><div><a class="name" probe>`, akin},
-		{"same name, another tag", list + `<li class="product"><span class="name" probe>`, akin},
-		{"another field", list + `<li class="product"><a class="brand" probe>`, alien},
-		{"another column", table + `<tr><td>C<td probe>3`, alien},
-		{"an advert", list + `<li class="product sponsored"><a class="name" probe>`, alien},
-		{"navigation", list + `</ul><nav><ul><li><a probe>`, alien},
-		{"a copy in the sidebar", list + `</ul><aside><ul><li class="product"><a class="name" probe>`, alien},
+		{"one more class", list + `<li class="product featured"><a class="name" probe>`, similar},
+		{"a wrapper", list + `<li class="product"><div><a class="name" probe>`, similar},
+		{"same name, another tag", list + `<li class="product"><span class="name" probe>`, similar},
+		{"another field", list + `<li class="product"><a class="brand" probe>`, unrelated},
+		{"another column", table + `<tr><td>C<td probe>3`, unrelated},
+		{"an advert", list + `<li class="product sponsored"><a class="name" probe>`, unrelated},
+		{"navigation", list + `</ul><nav><ul><li><a probe>`, unrelated},
+		{"a copy in the sidebar", list + `</ul><aside><ul><li class="product"><a class="name" probe>`, unrelated},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			family, probe := familyAndProbe(t, test.source)
-			distance, got := family.Distance(probe), akin
+			distance, got := family.Distance(probe), similar
 			switch distance {
 			case 0:
 				got = twin
 			case Unrelated:
-				got = alien
+				got = unrelated
 			}
 			if got != test.want || distance > Unrelated {
 				t.Errorf("distance %v (%s), want %s", distance, got, test.want)
