@@ -26,11 +26,12 @@ const (
 // Of returns the header of an element's column, or else the short text without
 // digits that stands right before it, or "".
 func Of(n *html.Node) string {
+	const longest = 40 // as in the labels that saved recipes remember
 	if header := Header(n); header != "" {
 		return header
 	}
 	for before := range textsFrom(previous(n)) {
-		if text := node.Collapse(before.Data); len(text) <= MaxLength && !strings.ContainsAny(text, "0123456789") {
+		if text := node.Collapse(before.Data); len(text) <= longest && !strings.ContainsAny(text, "0123456789") {
 			return text
 		}
 		break

@@ -21,6 +21,9 @@ func KindOf(n *html.Node) Kind {
 		sort := names.Classify(class).Kind
 		// However short its number, "post-1" would set a row apart from the next.
 		numbered := sort < names.Hashed && strings.ContainsAny(class, "0123456789")
+		if sort == names.Hashed {
+			sort = names.Semantic // its stem says as much
+		}
 		if sort < best && !numbered && len(class) <= longest {
 			kind.Name, best = class, sort
 		}

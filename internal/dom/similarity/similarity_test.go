@@ -9,6 +9,7 @@ func TestCompare(t *testing.T) {
 	}{
 		{`<li class="card odd post-1841"></li><li class="even card post-1907">`, true, true, true},
 		{`<li class="card"></li><li class="card bargain">`, false, true, true},
+		{`<li class="Card_name__Qw7-z"></li><li class="Card_name__Qw7-z bargain">`, false, true, true},
 		{`<li></li><li class="card">`, false, true, false},
 		{`<li class="card"></li><li class="teaser">`, false, false, false},
 		{`<li class="card"></li><p class="card">`, false, false, false},
