@@ -164,7 +164,7 @@ func (s *search) replace(ctx context.Context, field *recipe.Field, css string) b
 	judged := synth.Assess(goal, result.Rule, nil)
 	result.Values, result.Standard = verdict.Values, parsed.Standard()
 	result.Confidence, result.Reasons = min(result.Confidence, judged.Confidence), judged.Reasons
-	result.Ambiguity, result.Hints, result.Alternatives = nil, nil, []discover.Alternative{}
+	result.Ambiguity, result.Hints, result.Alternatives = nil, verdict.Notes, []discover.Alternative{}
 	return result.Confidence >= s.MinConfidence && s.adopt(ctx, field, goal, result) == nil
 }
 

@@ -205,7 +205,7 @@ func stepsOf(part *Simple, n *html.Node) (steps int) {
 // weight is how much slower than a plain search a test reads a byte.
 func weight(part *Simple) int {
 	if part.pattern != nil {
-		return bytesPerCredit * max(1, int(part.pattern.size))
+		return bytesPerCredit * max(1, part.pattern.size)
 	}
 	return 1
 }
