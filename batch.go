@@ -72,7 +72,7 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 			return
 		}
 		for result, err := range crawl.Extract(ctx, request.batch()) {
-			if !yield(extractionOf(result), err) {
+			if !yield(extractionOf(ctx, result), err) {
 				return
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -77,7 +78,7 @@ func TestASecretThatIsNotAllowedEndsTheRun(t *testing.T) {
 		request := BatchRequest{Recipe: writtenRecipe(t, keys), Sources: slices.Values([]Source{FromURL(site + "/1"), FromURL(site + "/2")})}
 		yielded := 0
 		for result, err := range ExtractAll(t.Context(), request) {
-			if yielded++; !errors.Is(err, ErrInput) || !strings.Contains(err.Error(), "--allow-env SHOP_PIN") {
+			if yielded++; !errors.Is(err, ErrInput) || !slices.Contains(fault.Advice(err), fault.AllowEnv.With("SHOP_PIN")) {
 				t.Errorf("%s: got %+v, %v", keys, result, err)
 			}
 		}

@@ -56,7 +56,7 @@ func Check(ctx context.Context, request CheckRequest) (*fixtures.Report, error) 
 		return fixtures.Check(ctx, files, fixtures.Options{Update: request.Update})
 	}
 	if load.Session(request.Session).HasCredentials() && request.Session.Origin == "" {
-		return nil, fault.Errorf(ErrInput, "the recipes choose the sites here, so say with --origin which one the headers or the password are for")
+		return nil, fault.Advise(fault.Errorf(ErrInput, "the recipes choose the sites here, so say which origin the headers or the password are for"), fault.Origin)
 	}
 	return checkEach(ctx, request.LoadOptions, files, checkLive)
 }
@@ -113,7 +113,7 @@ func checkLive(ctx context.Context, pages *load.Loader, file fixtures.File) fixt
 
 func (p CheckPage) check(ctx context.Context, pages *load.Loader, r *recipe.Recipe) fixtures.Result {
 	found := extract.Source(ctx, pages, r, p.Source.internal())
-	result := resultOf(r, found)
+	result := resultOf(ctx, r, found)
 	result.Page = p.Source.String()
 	if p.Expected.Fields == nil && p.Expected.Records == nil || found.Status == extract.Failed || found.Status == extract.Blocked {
 		return result
@@ -125,7 +125,7 @@ func (p CheckPage) check(ctx context.Context, pages *load.Loader, r *recipe.Reci
 	return result
 }
 
-func resultOf(r *recipe.Recipe, found *extract.Result) fixtures.Result {
+func resultOf(ctx context.Context, r *recipe.Recipe, found *extract.Result) fixtures.Result {
 	result := fixtures.Result{Notices: found.Notices, Err: found.Err}
 	switch found.Status {
 	case extract.OK:
@@ -143,7 +143,7 @@ func resultOf(r *recipe.Recipe, found *extract.Result) fixtures.Result {
 	case extract.Blocked:
 		result.Status = fixtures.Blocked
 	default:
-		result.Status, result.Notices = fixtures.Unreachable, append(result.Notices, found.Err.Error())
+		result.Status, result.Notices = fixtures.Unreachable, append(result.Notices, fault.Explain(ctx, found.Err))
 		if errors.Is(found.Err, ErrInput) {
 			result.Status = fixtures.Unreadable
 		}

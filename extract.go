@@ -66,10 +66,10 @@ func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
 	if result.Err != nil {
 		return nil, result.Err
 	}
-	return extractionOf(result), nil
+	return extractionOf(ctx, result), nil
 }
 
-func extractionOf(r *extract.Result) *Extraction {
+func extractionOf(ctx context.Context, r *extract.Result) *Extraction {
 	if r == nil {
 		return nil
 	}
@@ -78,7 +78,7 @@ func extractionOf(r *extract.Result) *Extraction {
 		Notices: r.Notices, Err: r.Err, order: r.Order,
 	}
 	if r.Err != nil {
-		e.Error = r.Err.Error()
+		e.Error = fault.Explain(ctx, r.Err)
 	}
 	return e
 }

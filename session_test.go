@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -83,7 +84,7 @@ func TestRecipeNamesItsSecrets(t *testing.T) {
 	}
 
 	request := cssleuth.ExtractRequest{Recipe: r, Source: cssleuth.FromURL(address), LoadOptions: cssleuth.LoadOptions{Static: true}}
-	if _, err := cssleuth.Extract(t.Context(), request); !errors.Is(err, cssleuth.ErrInput) || !strings.Contains(err.Error(), "--allow-env CLUB_KEY") {
+	if _, err := cssleuth.Extract(t.Context(), request); !errors.Is(err, cssleuth.ErrInput) || !slices.Contains(fault.Advice(err), fault.AllowEnv.With("CLUB_KEY")) {
 		t.Errorf("without leave: %v", err)
 	}
 	request.AllowEnv = []string{"CLUB_KEY"}
@@ -118,7 +119,7 @@ func TestWaysToLogIn(t *testing.T) {
 		{cssleuth.Session{BasicAuthEnv: "CLUB_KEY"}, "no colon"},
 		{cssleuth.Session{BasicAuthEnv: "CLUB_UNSET"}, "not set"},
 		{cssleuth.Session{Viewport: "wide"}, "WIDTHxHEIGHT"},
-		{cssleuth.Session{Tab: true}, "--browser-url"},
+		{cssleuth.Session{Tab: true}, "running browser: give its address"},
 	} {
 		// The page lacks this recipe's values, so that it is saved.
 		folder := t.TempDir()
@@ -146,7 +147,7 @@ func TestBatchKeepsCredentialsToItsFirstOrigin(t *testing.T) {
 			t.Fatal(err)
 		}
 		statuses = append(statuses, got.Status)
-		if notices := strings.Join(got.Notices, "\n"); got.Source == second && (!strings.Contains(notices, "--origin") || !strings.Contains(notices, folder)) {
+		if notices := strings.Join(got.Notices, "\n"); got.Source == second && (!strings.Contains(notices, "name another origin") || !strings.Contains(notices, folder)) {
 			t.Errorf("the notices are %s", notices)
 		}
 	}

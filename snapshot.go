@@ -63,7 +63,7 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 		return nil, err
 	}
 	if isNew {
-		if err := learnWritten(r, d); err != nil {
+		if err := learnWritten(ctx, r, d); err != nil {
 			return nil, fault.Wrap(ErrInput, err)
 		}
 	}
@@ -89,7 +89,7 @@ func (s SnapshotRequest) recipe() (r *recipe.Recipe, file []byte, added bool, er
 	case errors.Is(err, fs.ErrNotExist) && s.Field != nil:
 		r, err = new(recipe.Recipe), nil
 	case errors.Is(err, fs.ErrNotExist):
-		err = fmt.Errorf("%w; to make a recipe of a selector, give --selector", err)
+		err = fault.Advise(fmt.Errorf("%w; to make a recipe of a selector, give the selector", err), fault.Selector)
 	}
 	if err != nil {
 		return nil, nil, false, err
@@ -101,7 +101,7 @@ func (s SnapshotRequest) recipe() (r *recipe.Recipe, file []byte, added bool, er
 		if added = at < 0; added {
 			r.Fields = append(r.Fields, field)
 		} else if r.Fields[at].Rule != field.Rule {
-			return nil, nil, false, fmt.Errorf("%s has another rule for the field %q: edit it there, or name a new field with --field", s.Path, field.Name)
+			return nil, nil, false, fault.Advise(fmt.Errorf("%s has another rule for the field %q: edit it there, or name a new field", s.Path, field.Name), fault.Field)
 		}
 	}
 	return r, file, added, checkExtraction(r, s.LoadOptions)
@@ -144,13 +144,13 @@ func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bo
 
 // learnWritten gives the recipe's last field, which a person wrote, what
 // discovery would have learned of it.
-func learnWritten(r *recipe.Recipe, d *load.Document) error {
+func learnWritten(ctx context.Context, r *recipe.Recipe, d *load.Document) error {
 	field := &r.Fields[len(r.Fields)-1]
 	if len(r.Fields) == 1 && d.Source.Remote() {
 		r.URL = load.WithoutCredentials(d.Source.URL)
 	}
 	if len(r.Fixtures) > 0 {
-		d.Notices = append(d.Notices, fmt.Sprintf("older fixtures do not expect the field %q yet: run check --update", field.Name))
+		d.Notices = append(d.Notices, fmt.Sprintf("older fixtures do not expect the field %q yet: update them%s", field.Name, fault.Cite(ctx, fault.Update)))
 	}
 	found, err := r.Apply(d.Page)
 	if err != nil {

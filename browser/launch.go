@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/netguard"
 )
 
@@ -113,7 +114,7 @@ func launch(options Options, offline bool) (*process, error) {
 		return nil, err
 	}
 	if options.Show && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
-		return nil, fmt.Errorf("%w: there is no display for its window; leave out --show-browser, or use xvfb-run", ErrLaunch)
+		return nil, fault.Advise(fmt.Errorf("%w: there is no display for its window; do not show the browser, or use xvfb-run", ErrLaunch), fault.ShowBrowser)
 	}
 	hint := ""
 	if options.Profile != "" {

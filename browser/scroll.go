@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -83,7 +84,7 @@ func (g *gathering) look(ctx context.Context) error {
 		g.fruitful = g.acted
 	}
 	if err != nil && ctx.Err() == nil {
-		return refusal("it led to another page; to follow pages, use --pages")
+		return fault.Advise(refusal("it led to another page; to follow pages, use paging instead"), fault.Pages)
 	}
 	return err
 }
@@ -99,16 +100,16 @@ func (g *gathering) lookAfter(ctx context.Context, due bool) error {
 	return g.look(ctx)
 }
 
-func (g *gathering) atLimit() bool {
+func (g *gathering) atLimit(ctx context.Context) bool {
 	limit := cmp.Or(g.step.Limit, recipe.DefaultStepLimit)
 	if g.loads >= limit {
-		g.stopShort("it stopped at its limit of %d loads; raise it with --step-limit, or limit in the recipe", limit)
+		g.stopShort("it stopped at its limit of %d loads; raise the step's limit, in the recipe or for this run%s", limit, fault.Cite(ctx, fault.StepLimit))
 	}
 	return g.loads >= limit
 }
 
 func (g *gathering) scroll(ctx context.Context) (more bool, err error) {
-	if g.atLimit() {
+	if g.atLimit(ctx) {
 		return false, nil
 	}
 	before := g.view
@@ -151,7 +152,7 @@ func (g *gathering) clickMore(ctx context.Context) (more bool, err error) {
 		return false, nil
 	case at.Problem != "":
 		return false, refusal(at.Problem)
-	case g.atLimit():
+	case g.atLimit(ctx):
 		return false, nil
 	}
 	g.loads, g.acted = g.loads+1, time.Now()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -63,9 +64,11 @@ func (t *Tab) takeSteps(ctx context.Context) error {
 		if step.Scroll+step.LoadMore != "" {
 			limit += gatherTime
 		}
-		err := t.runFor(ctx, limit, func(ctx context.Context) error { return t.take(ctx, step, timeout) })
+		err := t.runFor(ctx, limit, func(inTab context.Context) error {
+			return t.take(fault.WithWording(inTab, fault.WordingOf(ctx)), step, timeout)
+		})
 		if refused, ok := errors.AsType[refusal](err); ok {
-			return fmt.Errorf("%w: step %d, %v: %s", ErrStep, i+1, step, string(refused))
+			return fmt.Errorf("%w: step %d, %v: %w", ErrStep, i+1, step, fault.Advise(refused, fault.Advice(err)...))
 		} else if err != nil {
 			return fmt.Errorf("step %d, %v: %w", i+1, step, err)
 		}

@@ -2,10 +2,8 @@ package page
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 )
@@ -17,16 +15,13 @@ func parseTree(text []byte) (root *html.Node, flattened bool, err error) {
 	if err == nil {
 		return root, false, nil
 	}
-	if !strings.Contains(err.Error(), "open stack of elements") {
-		return nil, false, fmt.Errorf("parsing the page: %w", err)
-	}
 	tags := outline(text)
 	for _, keep := range []int{96, 24, 6} {
 		if root, err := html.Parse(bytes.NewReader(flatten(text, tags, keep))); err == nil {
 			return root, true, nil
 		}
 	}
-	return nil, false, errors.New("the page nests elements more than 512 deep, probably through unclosed tags: close them, or render it in a browser")
+	return nil, false, fmt.Errorf("the page cannot be parsed (%w): if it nests elements more than 512 deep through unclosed tags, close them, or render it in a browser", err)
 }
 
 // A tag is where an element starts or ends. An implied end has no length.

@@ -55,7 +55,7 @@ func (b *builtin) whyNot() string {
 	case b.tried > 0:
 		return "no candidate passed validation; the last: " + strings.Join(b.verdict.Problems, "; ")
 	case b.goal.Count > 0:
-		return fmt.Sprintf("no list of %d like elements holds the examples; leave out --count to see the list that does", b.goal.Count)
+		return fmt.Sprintf("no list of %d like elements holds the examples; leave out the count to see the list that does", b.goal.Count)
 	case b.goal.StandardCSS:
 		return "no selector gives the examples within the limits set; allow more than standard CSS"
 	case len(b.goal.Not) > 0:

@@ -88,8 +88,8 @@ func TestOneOrMany(t *testing.T) {
 			if got := strings.Join(result.Values, "|"); got != test.want {
 				t.Errorf("Values = %q, want %q", got, test.want)
 			}
-			if hinted := strings.Contains(fmt.Sprint(result.Hints), "--all"); hinted != test.hint {
-				t.Errorf("Hints = %q, want one about --all: %v", result.Hints, test.hint)
+			if hinted := strings.Contains(fmt.Sprint(result.Hints), "ask for all"); hinted != test.hint {
+				t.Errorf("Hints = %q, want one about the list: %v", result.Hints, test.hint)
 			}
 			if result.Confidence <= 0 || result.Confidence > 1 || len(result.Reasons) == 0 {
 				t.Errorf("confidence %v, reasons %q", result.Confidence, result.Reasons)

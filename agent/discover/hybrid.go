@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 // trusted is the confidence from which a rule is promised to hold.
@@ -33,7 +34,7 @@ func (s *search) hybrid(ctx context.Context) (*Result, error) {
 	case isFatal(ctx, err):
 		return nil, err
 	}
-	return nil, fmt.Errorf("%w\nthe model did not help: %s", ownErr, err.Error())
+	return nil, fmt.Errorf("%w\nthe model did not help: %s", ownErr, fault.Explain(ctx, err))
 }
 
 func (s *search) improve(ctx context.Context, own *Result) (*Result, error) {
@@ -43,7 +44,7 @@ func (s *search) improve(ctx context.Context, own *Result) (*Result, error) {
 	case isFatal(ctx, err):
 		return nil, err
 	case err != nil:
-		s.origin.Why = "the model was asked for a better rule: " + err.Error()
+		s.origin.Why = "the model was asked for a better rule: " + fault.Explain(ctx, err)
 	case proposed.Confidence > own.Confidence:
 		s.origin.Why = fmt.Sprintf("its rule has confidence %.2f, and the built-in %s only %.2f", proposed.Confidence, own.Selector, own.Confidence)
 		return proposed, nil

@@ -86,7 +86,7 @@ func TestAmbiguityNamesWhatSettlesIt(t *testing.T) {
 	if a := result.Ambiguity; a == nil || !slices.Equal(slices.Concat(a.Adds, a.Drops), []string{"Samovar"}) {
 		t.Fatalf("ambiguity = %+v, want one over Samovar", a)
 	}
-	if hints := fmt.Sprint(result.Hints); !strings.Contains(hints, `-e "Samovar"`) || !strings.Contains(hints, `--not "Samovar"`) {
+	if hints := fmt.Sprint(result.Hints); !strings.Contains(result.Hints[0], `"Samovar" as an example or as a text not wanted`) {
 		t.Errorf("hints = %s", hints)
 	}
 	with := mustRun(t, goalOf(t, recipe.Goal{}, source, "Kettle|Teapot|Samovar"))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/views"
 )
 
@@ -48,9 +49,9 @@ func (o Options) Check() error {
 	case policy != Builtin && policy != Model && policy != Hybrid:
 		return fmt.Errorf("unknown policy %q: use builtin, model or hybrid", policy)
 	case policy != Builtin && o.Model == nil:
-		return fmt.Errorf("the policy %q needs a model: name one with --model", policy)
+		return fault.Advise(fmt.Errorf("the policy %q needs a model: name one", policy), fault.Model)
 	case o.Description != "" && o.Model == nil:
-		return fmt.Errorf("the description %.60q needs a model: name one with --model, or give examples", o.Description)
+		return fault.Advise(fmt.Errorf("the description %.60q needs a model: give examples, or name one", o.Description), fault.Model)
 	case o.MaxSteps < 0:
 		return fmt.Errorf("the step limit is %d: give a positive one", o.MaxSteps)
 	}

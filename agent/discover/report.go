@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -21,7 +22,7 @@ func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, verdict vie
 	r.Confidence, r.Reasons = assessed.Confidence, assessed.Reasons
 	if rival := assessed.Rival; rival != nil {
 		r.Ambiguity = &Ambiguity{rival.Rule, rival.Adds, rival.Drops}
-		r.Hints = append(r.Hints, r.Ambiguity.advice())
+		r.Hints = append(r.Hints, r.Ambiguity.advice(ctx))
 	}
 	r.Alternatives = alternatives(goal, rule, candidates)
 	if !r.Standard && !slices.ContainsFunc(r.Alternatives, func(a Alternative) bool { return a.Standard }) {
@@ -29,7 +30,7 @@ func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, verdict vie
 	}
 	if !goal.Many() && r.Standard {
 		if others := synth.Siblings(goal.Samples[0], rule); others > 1 {
-			r.Hints = append(r.Hints, fmt.Sprintf("this value looks like one of a list of %d; for all of them, add a second example or --all", others+1))
+			r.Hints = append(r.Hints, fmt.Sprintf("this value looks like one of a list of %d; for all of them, add a second example or ask for all%s", others+1, fault.Cite(ctx, fault.All)))
 		}
 	}
 	return r

@@ -1,7 +1,9 @@
 package discover
 
 import (
+	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -22,7 +24,8 @@ type Result struct {
 	Reasons []string `json:"reasons"`
 	// Values is what the rule finds on the first page.
 	Values []string `json:"values"`
-	// Hints are things the user may want to act on.
+	// Hints are things the user may want to act on. If there is an Ambiguity, the
+	// first is about that.
 	Hints []string `json:"hints,omitempty"`
 	// Ambiguity is set if the examples fit another answer nearly as well.
 	Ambiguity *Ambiguity `json:"ambiguity,omitempty"`
@@ -65,21 +68,27 @@ type Ambiguity struct {
 	Drops []string `json:"drops,omitempty"`
 }
 
-func (a *Ambiguity) advice() string {
+func (a *Ambiguity) advice(ctx context.Context) string {
 	some := func(values []string) string {
 		if len(values) == 1 {
 			return fmt.Sprintf("%.60q", values[0])
 		}
 		return fmt.Sprintf("%.60q and %d more", values[0], len(values)-1)
 	}
+	example := func(value string) fault.Option { return fault.Example.With(strconv.Quote(value)) }
+	settle := func(value string) string {
+		return fmt.Sprintf("settle it with %.60q as an example or as a text not wanted", value) +
+			fault.Cite(ctx, example(value), fault.Not.With(strconv.Quote(value)))
+	}
 	lead := "the examples also fit " + a.Selector
 	switch {
 	case len(a.Adds) > 0 && len(a.Drops) > 0:
-		return fmt.Sprintf("%s, which gives %s in place of %s; if that is right, add -e %q", lead, some(a.Adds), some(a.Drops), a.Adds[0])
+		return fmt.Sprintf("%s, which gives %s in place of %s; if that is right, add %.60q as an example%s",
+			lead, some(a.Adds), some(a.Drops), a.Adds[0], fault.Cite(ctx, example(a.Adds[0])))
 	case len(a.Adds) > 0:
-		return fmt.Sprintf("%s, which adds %s; settle it with -e %[3]q or --not %[3]q", lead, some(a.Adds), a.Adds[0])
+		return fmt.Sprintf("%s, which adds %s; %s", lead, some(a.Adds), settle(a.Adds[0]))
 	case len(a.Drops) > 0:
-		return fmt.Sprintf("%s, which leaves out %s; settle it with --not %[3]q or -e %[3]q", lead, some(a.Drops), a.Drops[0])
+		return fmt.Sprintf("%s, which leaves out %s; %s", lead, some(a.Drops), settle(a.Drops[0]))
 	}
-	return lead + ", in another part of the page; a second page (--page) on which the two differ would settle it"
+	return lead + ", in another part of the page; a second page on which the two differ would settle it" + fault.Cite(ctx, fault.Page)
 }

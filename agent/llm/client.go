@@ -19,6 +19,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/call"
 	"github.com/cssleuth/cssleuth/agent/prompt"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 // Errors of a client and its policy. Test for them with errors.Is.
@@ -107,7 +108,7 @@ func (c *Client) Complete(ctx context.Context, system, user string) (string, err
 	case err != nil:
 		return "", err
 	case got.Truncated:
-		return "", fmt.Errorf("%w: it was cut off; raise --context-tokens", ErrBadAnswer)
+		return "", fault.Advise(fmt.Errorf("%w: it was cut off; raise the size of the context", ErrBadAnswer), fault.ContextTokens)
 	case strings.TrimSpace(got.Text) == "":
 		return "", fmt.Errorf("%w: it was empty", ErrBadAnswer)
 	}

@@ -88,7 +88,7 @@ func TestAzureFromEnv(t *testing.T) {
 func TestBadConfig(t *testing.T) {
 	t.Setenv("OPENAI_API_KEY", "never read by New")
 	for want, config := range map[string]llm.Config{
-		"--model":              {},
+		"no model is named":    {},
 		"OPENAI_API_KEY":       {Model: "m"},
 		"must look like":       {Model: "m", BaseURL: "localhost:11434"},
 		"unknown model mode":   {Model: "m", Mode: "xml"},

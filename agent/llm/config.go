@@ -12,6 +12,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/call"
 	"github.com/cssleuth/cssleuth/agent/prompt"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 const (
@@ -77,7 +78,7 @@ func (c *Config) complete() (*url.URL, error) {
 	base, err := url.Parse(c.BaseURL)
 	switch {
 	case c.Model == "" && c.Replay == "":
-		return nil, errors.New("no model is named: give one with --model")
+		return nil, fault.Advise(errors.New("no model is named: give one"), fault.Model)
 	case err != nil || base.Host == "" || base.RawQuery != "" || base.Scheme != "http" && base.Scheme != "https":
 		// The URL is not repeated, since it may hold a secret.
 		return nil, errors.New("the base URL must look like http://localhost:11434/v1, with no query")
@@ -90,7 +91,7 @@ func (c *Config) complete() (*url.URL, error) {
 	case c.Record != "" && c.Replay != "":
 		return nil, errors.New("cannot both record and replay: choose one")
 	case c.BaseURL == openAIURL && c.APIKey == "" && c.Replay == "":
-		return nil, fmt.Errorf("%w: set OPENAI_API_KEY, or name a local server with --base-url", ErrAuth)
+		return nil, fault.Advise(fmt.Errorf("%w: set OPENAI_API_KEY, or name a local server", ErrAuth), fault.BaseURL)
 	}
 	if isAzure(base) && !isVersionless(c.BaseURL) {
 		c.APIVersion = cmp.Or(c.APIVersion, azureVersion)

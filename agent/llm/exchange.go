@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
 )
 
@@ -110,8 +111,8 @@ func (q question) put(d dialect) (r request, err error) {
 		return r, err
 	}
 	if r.size += measure(r.messages); r.size > d.promptTokens() {
-		return r, fmt.Errorf("%w: the prompt needs %d tokens, and a context of %d has room for %d; raise --context-tokens",
-			ErrTokenLimit, r.size, d.window, d.promptTokens())
+		return r, fault.Advise(fmt.Errorf("%w: the prompt needs %d tokens, and a context of %d has room for %d; raise the size of the context",
+			ErrTokenLimit, r.size, d.window, d.promptTokens()), fault.ContextTokens)
 	}
 	if q.long {
 		r.length = max(r.length, min(d.window-r.size*5/4, 4096))

@@ -3,6 +3,8 @@ package llm
 import (
 	"fmt"
 	"sync"
+
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 // shortestAnswer is the least room in which an answer is worth asking for.
@@ -25,8 +27,8 @@ func (m *meter) reserve(size, length int) (int, error) {
 	if m.limit > 0 {
 		spent := m.used.PromptTokens + m.used.CompletionTokens
 		if length = min(length, m.limit-spent-m.reserved-size); length < shortestAnswer {
-			return 0, fmt.Errorf("%w: %d of %d are used or reserved, and the next request needs %d; raise --max-tokens",
-				ErrTokenLimit, spent+m.reserved, m.limit, size+shortestAnswer)
+			return 0, fault.Advise(fmt.Errorf("%w: %d of %d are used or reserved, and the next request needs %d; raise the limit",
+				ErrTokenLimit, spent+m.reserved, m.limit, size+shortestAnswer), fault.MaxTokens)
 		}
 	}
 	m.reserved += size + length

@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cssleuth/cssleuth/agent/call"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
@@ -116,7 +117,7 @@ func (s *server) explain(ctx context.Context, err error) error {
 	if rejected, ok := errors.AsType[*rejection](err); ok && saysOverflow(rejected.complaint) {
 		return fmt.Errorf("%w: %w; give the server a larger context", ErrTokenLimit, err)
 	}
-	return fmt.Errorf("%w %s at %s: %w; check the server, --base-url and --model", ErrUnreachable, s.model, s.host, err)
+	return fault.Advise(fmt.Errorf("%w %s at %s: %w; check the server, its address and the model's name", ErrUnreachable, s.model, s.host, err), fault.BaseURL, fault.Model)
 }
 
 // kindOf returns the sentinel that a failed request matches, if any.
@@ -127,6 +128,12 @@ func kindOf(err error) error {
 		}
 	}
 	return nil
+}
+
+// kindNames are what recordings call the kinds. They stay as they are when a message changes.
+var kindNames = map[error]string{
+	ErrUnreachable: "cannot use the model", ErrAuth: "no valid API key",
+	ErrTokenLimit: "token limit reached", ErrBadAnswer: "the model gave no usable answer",
 }
 
 func failureKinds() []error { return []error{ErrUnreachable, ErrAuth, ErrTokenLimit, ErrBadAnswer} }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
@@ -53,7 +54,7 @@ func openTape(config *Config) (*tape, error) {
 		return nil, fmt.Errorf("reading the recording: %w", err)
 	}
 	if err := json.Unmarshal(data, t); err != nil || t.Version != tapeVersion {
-		return nil, fmt.Errorf("%s is not a recording that this version can replay: make one with --record", t.path)
+		return nil, fault.Advise(fmt.Errorf("%s is not a recording that this version can replay: record a new one", t.path), fault.Record)
 	}
 	// Agents size their observations by the context, so it must be as it was.
 	config.Model, config.ContextTokens = cmp.Or(config.Model, t.Model), t.ContextTokens
@@ -66,7 +67,7 @@ func (t *tape) record(identity any, got answer, used Usage, failure error) error
 		entry.Error = failure.Error()
 	}
 	if kind := kindOf(failure); kind != nil {
-		entry.Kind = kind.Error()
+		entry.Kind = kindNames[kind]
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -109,7 +110,7 @@ type replayedError struct{ text, kind string }
 func (e replayedError) Error() string { return terminal.Line(e.text) }
 
 func (e replayedError) Is(target error) bool {
-	return kindOf(target) != nil && target.Error() == e.kind
+	return e.kind != "" && kindNames[kindOf(target)] == e.kind
 }
 
 func digest(identity any) string {

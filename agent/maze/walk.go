@@ -8,6 +8,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/prompt"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 // Options are the settings of a walk. The zero value is usable.
@@ -88,7 +89,7 @@ func (m *Maze) Walk(ctx context.Context, policy agent.Policy, opts Options) (Res
 	case isRejected:
 		result.Outcome, result.Reason = Rejected, rejected.Error()
 	case errors.Is(err, agent.ErrStepLimit), errors.Is(err, llm.ErrLoop), errors.Is(err, llm.ErrBadAnswer):
-		result.Outcome, result.Reason = Lost, err.Error()
+		result.Outcome, result.Reason = Lost, fault.Explain(ctx, err)
 	default:
 		return result, err
 	}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 const (
@@ -100,7 +101,7 @@ func (g *game) Decide(ctx context.Context, _ agent.Turn) (agent.Decision, error)
 	}
 	decision, err := g.propose(ctx, player, "")
 	if errors.Is(err, errNoMove) && ctx.Err() == nil {
-		return g.propose(ctx, fallback(), err.Error())
+		return g.propose(ctx, fallback(), fault.Explain(ctx, err))
 	}
 	return decision, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/ask"
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 )
@@ -128,7 +129,7 @@ func (a *askCommand) answer(cmd *cobra.Command, conversation *ask.Conversation, 
 		if !slices.ContainsFunc(unanswered, func(target error) bool { return errors.Is(err, target) }) {
 			return err
 		}
-		result.Error = err.Error()
+		result.Error = fault.Explain(cmd.Context(), err)
 	}
 	if a.json {
 		err = output.JSONLine(cmd.OutOrStdout(), result)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/export"
 	"github.com/cssleuth/cssleuth/internal/format/output"
@@ -51,7 +52,7 @@ func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	program, err := export.Write(r, e.target)
 	if errors.Is(err, export.ErrInexpressible) {
-		cmd.PrintErrln("cssleuth:", terminal.Block(err.Error()))
+		cmd.PrintErrln("cssleuth:", terminal.Block(fault.Explain(cmd.Context(), err)))
 		return exitStatus(exitNo)
 	}
 	if err != nil {

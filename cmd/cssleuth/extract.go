@@ -158,7 +158,7 @@ func report(cmd *cobra.Command, out *destination, bar *progressBar, result *cssl
 			tellEach(cmd, cssleuth.ParseSource(cmp.Or(result.URL, result.Source)).String(), result.Notices)
 		}
 		if result.Err != nil {
-			tell(cmd, "cssleuth: %v", result.Err)
+			tell(cmd, "cssleuth: %s", result.Error)
 		}
 	})
 	return err

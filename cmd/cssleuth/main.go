@@ -17,6 +17,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/solver"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
@@ -36,7 +37,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func main() {
 	solver.ServeIfChild()
 	collectLate()
-	ctx := untilSignal()
+	ctx := fault.WithWording(untilSignal(), flagWording)
 	err := newRootCommand().ExecuteContext(ctx)
 	if err == nil {
 		return
@@ -47,7 +48,7 @@ func main() {
 		err = exitStatus(exitSignal + syscall.SIGPIPE)
 	}
 	if _, printed := errors.AsType[exitStatus](err); !printed {
-		fmt.Fprintln(os.Stderr, "cssleuth:", terminal.Block(err.Error()))
+		fmt.Fprintln(os.Stderr, "cssleuth:", terminal.Block(fault.Explain(ctx, err)))
 	}
 	os.Exit(exitCode(err))
 }

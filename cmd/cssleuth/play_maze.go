@@ -15,6 +15,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/maze"
 	"github.com/cssleuth/cssleuth/agent/solver"
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 type mazeCommand struct {
@@ -126,7 +127,7 @@ func (c *mazeCommand) walkAll(cmd *cobra.Command, m *maze.Maze, mazeFor mazeSour
 	for seed := c.seed; ; {
 		result, err := m.Walk(cmd.Context(), policy, c.opts)
 		if errors.Is(err, llm.ErrTokenLimit) {
-			c.trace.tell(cmd, "error", err.Error())
+			c.trace.tell(cmd, "error", fault.Explain(cmd.Context(), err))
 			return exitStatus(exitNo)
 		} else if err != nil {
 			return err
@@ -229,7 +230,7 @@ func (c *mazeCommand) startSolver(cmd *cobra.Command, client *llm.Client) (*solv
 	if client == nil { // solver.Write says so itself.
 		err = fmt.Errorf("no program was accepted: %w", err)
 	}
-	c.trace.tell(cmd, "error", err.Error())
+	c.trace.tell(cmd, "error", fault.Explain(cmd.Context(), err))
 	return nil, exitStatus(exitNo)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/solver"
 	"github.com/cssleuth/cssleuth/agent/tictactoe"
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 type ticTacToeCommand struct {
@@ -119,7 +120,7 @@ func (t *ticTacToeCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	if t.strategy == "solver" {
 		err = fmt.Errorf("rejected: %w", err)
 	}
-	t.trace.tell(cmd, "error", err.Error())
+	t.trace.tell(cmd, "error", fault.Explain(cmd.Context(), err))
 	return exitStatus(exitNo)
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/serve/server"
 	"github.com/cssleuth/cssleuth/internal/serve/workbench"
 	"github.com/cssleuth/cssleuth/page"
@@ -85,7 +86,7 @@ func (u *uiCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%w; give --listen a free HOST:PORT, such as 127.0.0.1:8548", err)
 	}
-	ctx, drain := twoSignals(cmd.Context())
+	ctx, drain := twoSignals(fault.WithWording(cmd.Context(), nil)) // The workbench shows no flags.
 	u.announce(cmd, "http://"+reachable(listener.Addr())+"/#token="+config.Token)
 	return api.Serve(ctx, listener, drain)
 }

@@ -51,7 +51,7 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 			defer close(queue)
 			for source := range request.Sources {
 				r.pages.Begin(source)
-				if refused = r.admit(source); refused != nil {
+				if refused = r.admit(ctx, source); refused != nil {
 					return
 				}
 				next := pending{make(chan []*extract.Result, 1), !source.Remote()}

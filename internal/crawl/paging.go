@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/extract/control"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -83,12 +84,12 @@ func (p *pager) turn(ctx context.Context, d *load.Document, found *extract.Resul
 		button := extract.NextControl(d.Page, p.recipe)
 		if button == nil {
 			if len(p.results) == 1 && p.limit > 1 {
-				p.note("no control for a next page was found; if there is one, name it with discover --next")
+				p.note("no control for a next page was found; if there is one, name it when the recipe is learned%s", fault.Cite(ctx, fault.Next))
 			}
 			return ""
 		}
 		link = control.Link(d.Page, button)
-		if reason := p.obstacle(d, link, empty); reason != "" {
+		if reason := p.obstacle(ctx, d, link, empty); reason != "" {
 			p.note("paging stopped: %s", reason)
 			return ""
 		}
@@ -104,19 +105,19 @@ func (p *pager) turn(ctx context.Context, d *load.Document, found *extract.Resul
 }
 
 // obstacle says why a next control is not followed, if it is not.
-func (p *pager) obstacle(d *load.Document, link string, empty bool) string {
+func (p *pager) obstacle(ctx context.Context, d *load.Document, link string, empty bool) string {
 	address, err := url.Parse(link)
 	switch {
 	case p.addresses[link] && link != "":
 		return "the next link leads back to an earlier page"
 	case len(p.results) >= p.limit:
-		return fmt.Sprintf("there is a next page, but the limit is %d; raise it with --pages", p.limit)
+		return fmt.Sprintf("there is a next page, but the limit is %d; raise it to go on%s", p.limit, fault.Cite(ctx, fault.Pages))
 	case empty:
 		return "there is a next page, but this one has no values"
 	case !d.Source.Remote():
 		return "there is a next page, but a saved page is never followed to the web; give its URL instead"
 	case d.Borrowed:
-		return "there is a next page, but --tab leaves the tab as it is"
+		return "there is a next page, but an open tab is left as it is" + fault.Cite(ctx, fault.Tab)
 	case link == "" && d.Tab == nil:
 		return "the next page takes a click, which needs a browser"
 	case link != "" && (err != nil || address.Scheme != "http" && address.Scheme != "https"):
@@ -128,7 +129,7 @@ func (p *pager) obstacle(d *load.Document, link string, empty bool) string {
 func (p *pager) permitted(ctx context.Context, address string) bool {
 	err := p.visit(ctx, address)
 	if err != nil {
-		p.note("paging stopped before %s: %v", load.WithoutCredentials(address), err)
+		p.note("paging stopped before %s: %s", load.WithoutCredentials(address), fault.Explain(ctx, err))
 	}
 	return err == nil
 }

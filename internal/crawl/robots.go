@@ -14,16 +14,18 @@ import (
 	"github.com/temoto/robotstxt"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 // ErrDisallowed means that a site's robots.txt forbids a page.
 var ErrDisallowed = errors.New("the site's robots.txt disallows this page")
 
-const (
-	// agent is the name that a robots.txt can address.
-	agent  = "cssleuth"
-	optOut = "--ignore-robots goes on without it"
-)
+// agent is the name that a robots.txt can address.
+const agent = "cssleuth"
+
+func withOptOut(err error) error {
+	return fault.Advise(fmt.Errorf("%w; to go on without it, ignore robots.txt", err), fault.IgnoreRobots)
+}
 
 // robots is what a host's robots.txt said.
 type robots struct {
@@ -50,9 +52,9 @@ func (c *Crawl) consultRobots(ctx context.Context, h *host, address string) (tim
 	case r.rules == nil:
 		return 0, r.err
 	case !r.rules.Test(escaped(parsed.RequestURI())):
-		return 0, fmt.Errorf("%w; %s", ErrDisallowed, optOut)
+		return 0, withOptOut(ErrDisallowed)
 	case r.rules.CrawlDelay > longestWait:
-		return 0, fmt.Errorf("%s/robots.txt asks for %v between pages; %s", h.origin, r.rules.CrawlDelay, optOut)
+		return 0, withOptOut(fmt.Errorf("%s/robots.txt asks for %v between pages", h.origin, r.rules.CrawlDelay))
 	}
 	return r.rules.CrawlDelay, nil
 }
@@ -72,7 +74,7 @@ func (c *Crawl) readRobots(ctx context.Context, r *robots, address string) {
 	case err != nil:
 		r.err = nil // Earlier rules stand.
 	case transient(status):
-		r.err = fmt.Errorf("%w, so what the site allows is unknown; %s", &browser.StatusError{URL: address, Code: status}, optOut)
+		r.err = withOptOut(fmt.Errorf("%w, so what the site allows is unknown", &browser.StatusError{URL: address, Code: status}))
 	default:
 		r.rules, r.err, r.expires = nil, nil, time.Now().Add(24*time.Hour)
 		if data, err := robotstxt.FromString(wellFormed(string(body))); err == nil && status < http.StatusMultipleChoices {

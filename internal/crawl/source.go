@@ -41,7 +41,7 @@ func newRun(request Batch) *run {
 
 // admit fails if the recipe or the options lack something that a URL needs, such as a
 // secret. That is a fault of the request, which would fail every page alike.
-func (r *run) admit(source load.Source) error {
+func (r *run) admit(ctx context.Context, source load.Source) error {
 	if !source.Remote() {
 		return nil
 	}
@@ -49,7 +49,7 @@ func (r *run) admit(source load.Source) error {
 	if err := r.pages.Plan(d, r.recipe); err != nil {
 		return err
 	}
-	_, err := r.pages.Request(d)
+	_, err := r.pages.Request(ctx, d)
 	return err
 }
 
@@ -67,7 +67,7 @@ func (r *run) remote(ctx context.Context, visit *Visit, source load.Source) []*e
 	t := r.newTrail(source)
 	err := visit.Run(ctx, func() string { return t.next.Source.URL }, func() error { return t.walk(ctx) })
 	if len(t.results) == 0 {
-		t.results = []*extract.Result{r.refusal(source, err)}
+		t.results = []*extract.Result{r.refusal(ctx, source, err)}
 	} else if last := t.results[len(t.results)-1]; last.Err != nil && errors.Is(err, last.Err) {
 		last.Err = err // which now says how often the page was tried
 	}
@@ -75,10 +75,10 @@ func (r *run) remote(ctx context.Context, visit *Visit, source load.Source) []*e
 }
 
 // refusal is the result for a page that was never asked for.
-func (r *run) refusal(source load.Source, err error) *extract.Result {
+func (r *run) refusal(ctx context.Context, source load.Source, err error) *extract.Result {
 	result := extract.Failure(r.recipe, fault.Wrap(fault.ErrUnreachable, fmt.Errorf("%s: %w", source, err)))
 	if errors.Is(err, ErrDisallowed) {
-		result.Status, result.Notices, result.Err = extract.Blocked, []string{err.Error()}, nil
+		result.Status, result.Notices, result.Err = extract.Blocked, []string{fault.Explain(ctx, err)}, nil
 	}
 	result.Source = source.Label()
 	return result

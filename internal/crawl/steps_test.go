@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
@@ -81,11 +82,11 @@ func TestSteps(t *testing.T) {
 		{"/form", `{press: Tab}, {select: select, option: Age}`, extract.Failed, "", `step 2, select "select": it has no option "Age", only ["Name","Price"]`},
 		{"/form", `{press: Entr}`, extract.Failed, "", "no such key"},
 		{"/login", `{fill: input, secret: STEP_PASSWORD}`, extract.OK, "6", ""},
-		{"/login", `{fill: input, secret: HOME}`, extract.Failed, "", "--allow-env HOME"},
+		{"/login", `{fill: input, secret: HOME}`, extract.Failed, "", `"HOME", which it may read only if`},
 		{"/leaky", `{fill: input, secret: STEP_PASSWORD}, {press: Enter}`, extract.Failed, "", "secret in its address"},
 		{"/shadow", `{click: Go}`, extract.OK, "in", ""},
 		{"/feed", `{scroll: page}`, extract.OK, rowsUpTo(24), ""},
-		{"/endless", `{scroll: page, limit: 2}`, extract.Suspect, rowsUpTo(24), "limit of 2"},
+		{"/endless", `{scroll: page, limit: 2}`, extract.Suspect, rowsUpTo(24), "limit of 2 loads; raise the step's limit, in the recipe or for this run (the limit)"},
 		{"/broken", `{scroll: page}`, extract.Suspect, rowsUpTo(12), "request for more failed"},
 		{"/trimmed", `{scroll: page}`, extract.OK, rowsUpTo(30), ""},
 		{"/more", `{load_more: Load more}`, extract.OK, rowsUpTo(7), ""},
@@ -97,7 +98,7 @@ func TestSteps(t *testing.T) {
 	} {
 		r := writtenRecipe(t, "steps: ["+test.steps+"]")
 		group = append(group, func() {
-			got := extract.Source(t.Context(), pages, r, load.URL(site+test.path))
+			got := extract.Source(fault.WithWording(t.Context(), fault.Wording{fault.StepLimit: "the limit"}), pages, r, load.URL(site+test.path))
 			values, said := strings.Join(got.Fields["value"], " "), fmt.Sprint(got.Err)+strings.Join(got.Notices, "\n")
 			if got.Status != test.status || values != test.values || !strings.Contains(said, test.says) {
 				t.Errorf("%s with %s: %s, %q, %q; want %s, %q, %q", test.path, test.steps, got.Status, values, said, test.status, test.values, test.says)

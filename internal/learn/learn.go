@@ -189,18 +189,18 @@ func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goa
 	matches, _ := field.Apply(goal.Samples[0].Page) // it passed validation on this page
 	field.Remembered = relocate.Remember(goal.Samples[0].Page, matches)
 	finding := &Finding{Result: result}
-	finding.hintAtDoubts(*field, goal.Samples[0])
-	finding.warnOfExtras(taught[0].Page)
+	finding.hintAtDoubts(ctx, *field, goal.Samples[0])
+	finding.warnOfExtras(ctx, taught[0].Page, s.Target)
 	finding.checkInBrowser(ctx, taught)
 	s.found.Fields[field.Name] = finding
 	return ctx.Err()
 }
 
 // hintAtDoubts says so if the rule's values are suspect on a page it was learned on.
-func (f *Finding) hintAtDoubts(field recipe.Field, sample recipe.Sample) {
+func (f *Finding) hintAtDoubts(ctx context.Context, field recipe.Field, sample recipe.Sample) {
 	matches, _ := field.Apply(sample.Page) // it passed validation on this page
 	for _, doubt := range (recipe.Field{Profile: field.Profile}).Doubts(sample.Page, matches) {
-		f.Hints = append(f.Hints, fmt.Sprintf("extract will call %s suspect: the field %s; add that as an example, or rule it out with --not", sample.Name, doubt))
+		f.Hints = append(f.Hints, fmt.Sprintf("extract will call %s suspect: the field %s; add that as an example, or rule it out%s", sample.Name, doubt, fault.Cite(ctx, fault.Not)))
 	}
 }
 
@@ -208,6 +208,9 @@ func (f *Finding) hintAtDoubts(field recipe.Field, sample recipe.Sample) {
 func (s *search) explained(err error) error {
 	if !errors.Is(err, fault.ErrNoSelector) {
 		return err
+	}
+	if s.Count > 0 {
+		err = fault.Advise(err, fault.Count)
 	}
 	for _, notice := range s.found.Notices {
 		err = fmt.Errorf("%w\n%s", err, notice)
@@ -219,7 +222,7 @@ func (s *search) explained(err error) error {
 		if wall := obstacle.On(d.Page); wall != "" {
 			err = fmt.Errorf("%w\n%s is %s", err, d.Source.String(), wall)
 		} else if s.Static && load.HasScripts(d.Page) {
-			err = fmt.Errorf("%w\n%s has scripts that did not run; try without --static", err, d.Source.String())
+			err = fault.Advise(fmt.Errorf("%w\n%s has scripts that did not run; try a load that is not static", err, d.Source.String()), fault.Static)
 		}
 	}
 	return err

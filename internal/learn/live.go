@@ -38,7 +38,7 @@ func (s *search) learnNext() error {
 		return nil
 	}
 	if s.Next != "" {
-		return fault.Errorf(fault.ErrNoSelector, "no enabled link or button has the label %q or matches it as a selector: give --next the text of the control that leads to the next page", s.Next)
+		return fault.Advise(fault.Errorf(fault.ErrNoSelector, "no enabled link or button has the label %q or matches it as a selector: give the text of the control that leads to the next page", s.Next), fault.Next)
 	}
 	return nil
 }

@@ -141,7 +141,7 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field) error {
 		short, _ = rows.Shorten(s.samples(), layout, *field, false)
 	}
 	field.Selector = short
-	s.hintAtGaps(*field)
+	s.hintAtGaps(ctx, *field)
 	return nil
 }
 
@@ -169,7 +169,7 @@ func (s *search) replace(ctx context.Context, field *recipe.Field, css string) b
 }
 
 // hintAtGaps says where a field's records hold less than its list does.
-func (s *search) hintAtGaps(field recipe.Field) {
+func (s *search) hintAtGaps(ctx context.Context, field recipe.Field) {
 	finding, table := s.found.Fields[field.Name], s.samples()[0].Split(*s.found.Recipe.Rows)
 	having, values := table.Count(field.Name), 0
 	for _, row := range table {
@@ -177,7 +177,8 @@ func (s *search) hintAtGaps(field recipe.Field) {
 	}
 	if having < len(table) && !field.Optional {
 		finding.Hints = append(finding.Hints, fmt.Sprintf(
-			"it is null in %d of %d rows; if a page may have none, mark it with --optional", len(table)-having, len(table)))
+			"it is null in %d of %d rows; if a page may have none, mark it as optional%s",
+			len(table)-having, len(table), fault.Cite(ctx, fault.Optional.With(field.Name))))
 	}
 	if table.Slides(field) {
 		finding.Warnings = append(finding.Warnings,

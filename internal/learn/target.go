@@ -19,7 +19,7 @@ import (
 // learnTarget gives a field a selector for the one control that its example names on each page.
 func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal recipe.Goal) error {
 	if goal.Many() || len(goal.Not) > 0 {
-		return fault.Errorf(fault.ErrInput, "a target is one control: give one text for each page, and no --all, --count or --not")
+		return fault.Advise(fault.Errorf(fault.ErrInput, "a target is one control: give one text for each page, and no list, count or exclusion"), fault.All, fault.Count, fault.Not)
 	}
 	controls := make([]*html.Node, len(goal.Samples))
 	var hints []string
@@ -57,13 +57,7 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 	if result.Confidence, result.Reasons = judged.Confidence, judged.Reasons; result.Confidence < s.MinConfidence {
 		return lowConfidence(&result, s.MinConfidence)
 	}
-	if err := s.adopt(ctx, field, goal, result); err != nil {
-		return err
-	}
-	// The selector is for the element, so how the recipe reads it is nothing to warn of.
-	finding := s.found.Fields[field.Name]
-	finding.Warnings = slices.DeleteFunc(finding.Warnings, func(w string) bool { return field.Within == "" && strings.Contains(w, "the recipe also") })
-	return nil
+	return s.adopt(ctx, field, goal, result)
 }
 
 // checkTargets reports why the controls of a name are not one.

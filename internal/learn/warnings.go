@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -19,10 +20,11 @@ func (f *Finding) warn(format string, args ...any) {
 }
 
 // warnOfExtras warns of each way in which the rule is more than standard CSS
-// whose matches' texts are the values.
-func (f *Finding) warnOfExtras(p *page.Page) {
+// whose matches' texts are the values. A target's selector is for the element,
+// so how the recipe reads that is nothing to warn of.
+func (f *Finding) warnOfExtras(ctx context.Context, p *page.Page, target bool) {
 	if !f.Standard {
-		f.warn("it is not standard CSS (--standard-css finds one that is)")
+		f.warn("it is not standard CSS; ask for standard CSS to get one that is%s", fault.Cite(ctx, fault.StandardCSS))
 	}
 	nodes, _ := p.Select(f.Selector) // it passed validation on this page
 	texts := make([]string, len(nodes))
@@ -31,6 +33,7 @@ func (f *Finding) warnOfExtras(p *page.Page) {
 	}
 	switch steps := readingSteps(f.Rule); {
 	case slices.Equal(texts, f.Values) && f.Within == "":
+	case len(steps) > 0 && target && f.Within == "":
 	case len(steps) > 0:
 		f.warn("the recipe also %s", strings.Join(steps, ", and "))
 	default:

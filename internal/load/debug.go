@@ -18,8 +18,8 @@ import (
 )
 
 // withEvidence makes a document's request. If that fails, Debug gets what was shown instead.
-func (l *Loader) withEvidence(d *Document, do func(browser.Request) error) error {
-	request, err := l.Request(d)
+func (l *Loader) withEvidence(ctx context.Context, d *Document, do func(browser.Request) error) error {
+	request, err := l.Request(ctx, d)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"maps"
@@ -37,7 +38,7 @@ func (l *Loader) origin(address string) string {
 }
 
 // Request returns how to load a document in the session, and in that of its recipe.
-func (l *Loader) Request(d *Document) (browser.Request, error) {
+func (l *Loader) Request(ctx context.Context, d *Document) (browser.Request, error) {
 	l.Begin(d.Source)
 	kept := new(recipe.Session)
 	if r := cmp.Or(d.Recipe, d.Extends); r != nil {
@@ -58,7 +59,7 @@ func (l *Loader) Request(d *Document) (browser.Request, error) {
 	case l.Session.Tab:
 		request.Open, request.Steps = true, nil // its owner has brought it to where it is
 	default:
-		request.Identity.Headers, err = l.headers(d, kept)
+		request.Identity.Headers, err = l.headers(ctx, d, kept)
 	}
 	return request, cmp.Or(l.Unusable, err)
 }
@@ -70,7 +71,7 @@ func (l *Loader) appearance(kept *recipe.Session) browser.Identity {
 }
 
 // headers returns the caller's credentials and the recipe's, each under its origin.
-func (l *Loader) headers(d *Document, kept *recipe.Session) (map[string]http.Header, error) {
+func (l *Loader) headers(ctx context.Context, d *Document, kept *recipe.Session) (map[string]http.Header, error) {
 	own, err := l.ownHeaders()
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func (l *Loader) headers(d *Document, kept *recipe.Session) (map[string]http.Hea
 	byOrigin := map[string]http.Header{}
 	if origin := l.origin(""); len(own) > 0 && origin != "" {
 		byOrigin[origin] = own
-		notice := fmt.Sprintf("no headers or password were sent, since they are for %s; name another origin with --origin", origin)
+		notice := fmt.Sprintf("no headers or password were sent, since they are for %s; name another origin to send them there%s", origin, fault.Cite(ctx, fault.Origin))
 		if l.Session.Origin == "" && origin != browser.Origin(d.Source.URL) && !slices.Contains(d.Notices, notice) {
 			d.Notices = append(d.Notices, notice)
 		}

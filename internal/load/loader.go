@@ -101,7 +101,7 @@ func (l *Loader) Live(ctx context.Context, d *Document, ready func(*page.Page) b
 			return Classify(ctx, err)
 		}
 		d.Notices = append(d.Notices, "no Chromium or Chrome was found, so the page was fetched over plain HTTP "+
-			"and its scripts did not run; install one, or name it with --browser")
+			"and its scripts did not run; install one, or give its path"+fault.Cite(ctx, fault.Browser))
 	}
 	if err := l.Fetch(ctx, d); err != nil {
 		return err
@@ -111,7 +111,7 @@ func (l *Loader) Live(ctx context.Context, d *Document, ready func(*page.Page) b
 
 // load renders a document in the session, and calls inspect while its tab is open.
 func (l *Loader) load(ctx context.Context, d *Document, ready func(*page.Page) bool, inspect func(*browser.Tab)) error {
-	return l.withEvidence(d, func(request browser.Request) error {
+	return l.withEvidence(ctx, d, func(request browser.Request) error {
 		request.Ready = ready
 		request.Inspect = func(_ context.Context, tab *browser.Tab) error {
 			inspect(tab)
@@ -136,7 +136,7 @@ func (l *Loader) render(ctx context.Context, d *Document, request browser.Reques
 
 // Fetch gets a document's page over plain HTTP.
 func (l *Loader) Fetch(ctx context.Context, d *Document) error {
-	return Classify(ctx, l.withEvidence(d, func(request browser.Request) (err error) {
+	return Classify(ctx, l.withEvidence(ctx, d, func(request browser.Request) (err error) {
 		if d.Page, err = l.chromium.Fetch(ctx, request); err != nil {
 			return err
 		}

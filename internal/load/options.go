@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/netguard"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -31,9 +32,9 @@ func (o Options) Check() error {
 	case o.Static && o.Render:
 		return errors.New("static and render contradict each other: choose one")
 	case o.Static && (o.Session.needsBrowser() || o.Screenshot != ""):
-		return errors.New("--static starts no browser, which --profile, --show-browser, --browser-url and --screenshot need: choose one")
+		return fault.Advise(errors.New("a static load starts no browser, which a profile, a window, a running browser and a screenshot need: choose one"), fault.Static, fault.Profile, fault.ShowBrowser, fault.BrowserURL, fault.Screenshot)
 	case o.Session.Tab && len(o.Steps) > 0:
-		return errors.New("--tab leaves the tab as it is, so it takes no steps")
+		return fault.Advise(errors.New("an open tab is left as it is, so it takes no steps"), fault.Tab)
 	case o.Timeout < 0:
 		return fmt.Errorf("the timeout is %v: give a positive one", o.Timeout)
 	}

@@ -45,7 +45,7 @@ func (l *Loader) draw(ctx context.Context, d *Document) (*Preview, error) {
 	var options inert.Options
 	switch {
 	case d.Source.Remote():
-		source.URL, options.Fetch = WithoutCredentials(d.Page.URL()), l.fromSite(d)
+		source.URL, options.Fetch = WithoutCredentials(d.Page.URL()), l.fromSite(ctx, d)
 	case d.Source.Path != "":
 		options.Base, options.Fetch = &url.URL{Scheme: "file", Path: "/"}, fromFolder(filepath.Dir(d.Source.Path))
 	}
@@ -61,8 +61,8 @@ func (l *Loader) draw(ctx context.Context, d *Document) (*Preview, error) {
 }
 
 // fromSite fetches a live page's files in its session.
-func (l *Loader) fromSite(d *Document) func(context.Context, string) ([]byte, error) {
-	session, unusable := l.Request(d)
+func (l *Loader) fromSite(ctx context.Context, d *Document) func(context.Context, string) ([]byte, error) {
+	session, unusable := l.Request(ctx, d)
 	return func(ctx context.Context, address string) ([]byte, error) {
 		if unusable != nil {
 			return nil, unusable

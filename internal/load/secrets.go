@@ -165,7 +165,7 @@ func (l *Loader) conceal(d *Document) (err error) {
 // from then on. A recipe reads only the variables that its user allows.
 func (l *Loader) secret(name string, fromRecipe bool) (string, error) {
 	if fromRecipe && !slices.Contains(l.AllowEnv, name) {
-		return "", fault.Errorf(fault.ErrInput, "the recipe wants the environment variable %q: if you trust it with that, add --allow-env %s", name, name)
+		return "", fault.Advise(fault.Errorf(fault.ErrInput, "the recipe wants the environment variable %q, which it may read only if you trust it with that and allow it", name), fault.AllowEnv.With(name))
 	}
 	value := os.Getenv(name)
 	if value == "" {

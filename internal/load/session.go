@@ -58,13 +58,13 @@ func (s Session) kept(origin string) *recipe.Session {
 func (s Session) check() error {
 	switch {
 	case s.Tab && s.BrowserURL == "":
-		return errors.New("--tab reads a tab of a running browser: name that with --browser-url")
+		return fault.Advise(errors.New("an open tab is read from a running browser: give its address"), fault.BrowserURL)
 	case s.BrowserURL != "" && (s.Profile != "" || s.ShowBrowser):
-		return errors.New("a running browser has its own profile and windows: drop --profile and --show-browser, or --browser-url")
+		return fault.Advise(errors.New("a running browser has its own profile and windows: ask for no profile and no window, or for no running browser"), fault.Profile, fault.ShowBrowser, fault.BrowserURL)
 	case s.Tab && (s.HasCredentials() || s.CookieFile+s.Proxy+s.UserAgent+s.Viewport+s.Locale != ""):
-		return errors.New("--tab leaves the tab as it is, so it takes no headers, cookies, proxy, user agent, viewport or locale")
+		return fault.Advise(errors.New("an open tab is left as it is, so it takes no headers, cookies, proxy, user agent, viewport or locale"), fault.Tab)
 	case s.ProxyAuthEnv != "" && s.Proxy == "":
-		return errors.New("--proxy-auth-env goes with --proxy")
+		return fault.Advise(errors.New("a proxy's password goes with a proxy"), fault.ProxyAuthEnv, fault.Proxy)
 	}
 	for name, value := range s.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {

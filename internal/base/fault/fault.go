@@ -1,4 +1,5 @@
-// Package fault has the kinds of failure that every layer reports.
+// Package fault has the kinds of failure that every layer reports, and the options
+// of a request that errors and notices point to.
 package fault
 
 import (

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/selector"
 )
 
@@ -120,7 +121,8 @@ func (x locator) matches(value, pattern string) string {
 	case x.regexps:
 		return "re:test(string(" + value + "), " + xpathString(python.pattern(pattern)) + ")"
 	}
-	x.gaps.add(`the selector's regular expression %#q has no equal in CSS or XPath 1.0; use :contains, :matches(^\s*label\s*$) or --to scrapy`, pattern)
+	x.gaps.add(`the selector's regular expression %#q has no equal in CSS or XPath 1.0; use :contains, :matches(^\s*label\s*$) or export to scrapy`, pattern)
+	x.gaps.advice = append(x.gaps.advice, fault.ExportTo.With("scrapy"))
 	return ""
 }
 

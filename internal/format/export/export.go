@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -56,15 +57,16 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 		p.Notices = append(p.Notices, "the recipe's session is not exported: set its login and browser settings in the code")
 	}
 	if len(gaps.found) > 0 {
-		return nil, fmt.Errorf("%s %w:\n  %s", target, ErrInexpressible, strings.Join(gaps.found, "\n  "))
+		return nil, fault.Advise(fmt.Errorf("%s %w:\n  %s", target, ErrInexpressible, strings.Join(gaps.found, "\n  ")), gaps.advice...)
 	}
 	return p, nil
 }
 
 // gaps collects all that a target cannot express, so that one run tells of it all.
 type gaps struct {
-	place string
-	found []string
+	advice []fault.Option
+	place  string
+	found  []string
 }
 
 func (g *gaps) add(format string, args ...any) {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -13,7 +14,8 @@ func scrapy(r *recipe.Recipe, gaps *gaps) string {
 	s := newScript(python, gaps)
 	if r.Render {
 		gaps.place = "render"
-		gaps.add("the values appear only once the page's scripts have run, and Scrapy runs none; use --to playwright")
+		gaps.add("the values appear only once the page's scripts have run, and Scrapy runs none; export to playwright")
+		gaps.advice = append(gaps.advice, fault.ExportTo.With("playwright"))
 	}
 	var fields strings.Builder
 	for _, f := range r.Fields {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/load"
 )
@@ -70,7 +71,7 @@ func ReadEarlier(r io.Reader, format string, opts Options) (*Earlier, error) {
 			return nil, err
 		}
 		if opening := e.lines.opening; number == 1 && !strings.HasPrefix(text, opening) && !strings.HasPrefix(opening, text) {
-			return nil, errors.New("it does not start as this recipe's output does: give the recipe, --format and --pages of the first run")
+			return nil, fault.Advise(errors.New("it does not start as this recipe's output does: give the recipe, format and limit of pages of the first run"), fault.Format, fault.Pages)
 		}
 		if err != nil {
 			break // A line without its end is torn.
@@ -134,7 +135,7 @@ func jsonLines(opts Options) lineFormat {
 			case !slices.Equal(slices.Sorted(maps.Keys(result.Fields)), fields):
 				return line{}, errors.New("its fields are not the recipe's")
 			case result.URL != "" && (!opts.Paged || result.Source != previous):
-				return line{}, errors.New("it was reached by paging: give the same --pages")
+				return line{}, fault.Advise(errors.New("it was reached by paging: give the same limit of pages"), fault.Pages)
 			}
 			return line{result.Source, result.Status, result.URL != ""}, nil
 		},

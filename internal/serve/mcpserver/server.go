@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -31,6 +32,17 @@ type Options struct {
 	Load    cssleuth.LoadOptions
 	// NoFiles keeps tools from reading this computer's files.
 	NoFiles bool
+}
+
+// members gives the tools' argument for each option that a caller can set.
+var members = fault.Wording{
+	fault.All:         `"all"`,
+	fault.Count:       `"count"`,
+	fault.Example:     `"examples"`,
+	fault.Not:         `"not"`,
+	fault.Page:        `"also"`,
+	fault.StandardCSS: `"standard_css"`,
+	fault.Static:      `"static" of open`,
 }
 
 type server struct {
@@ -72,9 +84,9 @@ func add[In, Out any](tools *mcp.Server, name, help string, call func(context.Co
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(name == "open")},
 	}
 	mcp.AddTool(tools, tool, func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, Out, error) {
-		answer, err := call(ctx, input)
+		answer, err := call(fault.WithWording(ctx, members), input)
 		if err != nil {
-			return nil, answer, withNextMove(err)
+			return nil, answer, withNextMove(ctx, err)
 		}
 		text, err := asText(answer)
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, answer, err
@@ -92,22 +104,24 @@ func asText(answer any) (string, error) {
 	return strings.TrimSpace(text.String()), err
 }
 
-// withNextMove adds what a caller of tools can do about an error.
-func withNextMove(err error) error {
+// withNextMove adds what a caller of tools can do about an error. The context has
+// the operator's wording.
+func withNextMove(ctx context.Context, err error) error {
+	explained := errors.New(fault.Explain(fault.WithWording(ctx, members), err))
 	var move string
 	switch {
 	case errors.Is(err, cssleuth.ErrNoSelector):
 		move = "call focus with an example to see how the page has it; if scripts make it, call open again with wait_for"
 	case errors.Is(err, cssleuth.ErrForbidden):
-		move = "open a public address, or ask the user to start the server with --allow"
+		move = "open a public address, or ask the user to start the server with this one allowed" + fault.Cite(ctx, fault.Allow)
 	case errors.Is(err, cssleuth.ErrUnreachable):
 		move = "check the address, or get the page another way and give it to open as html"
 	case errors.Is(err, cssleuth.ErrBrowser):
 		move = "call open with static set, which needs no browser"
 	default:
-		return err
+		return explained
 	}
-	return nextMove(err, move)
+	return nextMove(explained, move)
 }
 
 func nextMove(err error, move string) error { return fmt.Errorf("%w\nNext: %s", err, move) }

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 // ErrNeedsToken means that other machines could reach the server, and it has no token.
@@ -37,7 +39,7 @@ func (s *Server) checkHost(r *http.Request) error {
 	if name == "localhost" || slices.ContainsFunc(s.config.Hosts, func(host string) bool { return hostName(host) == name }) {
 		return nil
 	}
-	return refuse(http.StatusForbidden, "host", "the server is not called %q: its operator can add that name with --host", name)
+	return refuse(http.StatusForbidden, "host", "the server is not called %q: its operator can add that name%s", name, fault.Cite(r.Context(), fault.Host))
 }
 
 func hostName(hostAndPort string) string {

@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/fixtures"
 )
 
 type health struct {
@@ -20,7 +19,7 @@ func (s *Server) addAPI() {
 			return cssleuth.Discover(ctx, request)
 		})
 	Post(s, "/v1/extract", "Apply a recipe to a page", cssleuth.Extract)
-	Post(s, "/v1/check", "Check a recipe on pages with known values", check)
+	Post(s, "/v1/check", "Check a recipe on pages with known values", cssleuth.Check)
 	Post(s, "/v1/repair", "Find a recipe's broken fields again",
 		func(ctx context.Context, request cssleuth.RepairRequest) (*cssleuth.Mending, error) {
 			request.Model = s.config.Model
@@ -38,18 +37,4 @@ func (s *Server) addAPI() {
 	s.Handle("GET /openapi.json", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.answer(w, r, s.describe())
 	}))
-}
-
-// check rewords the notices, where a page's error is part of the result.
-func check(ctx context.Context, request cssleuth.CheckRequest) (*fixtures.Report, error) {
-	report, err := cssleuth.Check(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	for _, result := range report.Results {
-		for i, notice := range result.Notices {
-			result.Notices[i] = forClient(notice)
-		}
-	}
-	return report, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -32,7 +33,7 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) (*bytes.Buffe
 			return nil, badInput("the body could not be read: %v", err)
 		}
 	}
-	return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "the body has more than %d bytes: the server's operator can raise --body-limit", limit)
+	return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "the body has more than %d bytes: the server's operator can raise the limit%s", limit, fault.Cite(r.Context(), fault.BodyLimit))
 }
 
 func releaseBody(body *bytes.Buffer) {

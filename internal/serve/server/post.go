@@ -31,7 +31,7 @@ func (s *Server) work(w http.ResponseWriter, r *http.Request, request any, call 
 		return
 	}
 	defer s.queue.leave()
-	ctx, cancel := context.WithTimeout(r.Context(), s.config.TimeLimit)
+	ctx, cancel := context.WithTimeout(clientContext(r), s.config.TimeLimit)
 	defer cancel()
 	body, err := readBody(w, r, s.config.BodyLimit)
 	var result any

@@ -2,13 +2,14 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -38,7 +39,7 @@ func badInput(format string, args ...any) error {
 }
 
 // problemOf returns nil for an error of no known kind.
-func problemOf(err error) *problem {
+func problemOf(ctx context.Context, err error) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
@@ -60,29 +61,21 @@ func problemOf(err error) *problem {
 		{cssleuth.ErrInput, http.StatusBadRequest, "input"},
 	} {
 		if errors.Is(err, kind.is) {
-			return refuse(kind.status, kind.code, "%s", forClient(err.Error()))
+			return refuse(kind.status, kind.code, "%s", fault.Explain(ctx, err))
 		}
 	}
 	return nil
 }
 
-// forClient replaces the advice to allow an environment variable, which serve never does.
-func forClient(message string) string {
-	if cause, _, found := strings.Cut(message, ": if you trust it with that, add --allow-env "); found {
-		return cause + ": a posted recipe may not read the server's environment, so load the page yourself and post its html"
-	}
-	return message
-}
-
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	p := problemOf(err)
+	p := problemOf(clientContext(r), err)
 	if p == nil {
 		p = refuse(http.StatusInternalServerError, "internal", "the server failed")
 	}
 	switch p.Code {
 	case "internal", "browser", "model":
 		// These are the operator's to mend, and may name files or the model's endpoint.
-		s.config.Log.Error("request failed", "path", r.URL.Path, "error", err.Error())
+		s.config.Log.Error("request failed", "path", r.URL.Path, "error", fault.Explain(r.Context(), err))
 		p.Detail = "the server could not do its part (" + p.Code + "): its log says why"
 	case "token":
 		w.Header().Set("WWW-Authenticate", "Bearer")

@@ -24,7 +24,9 @@ export async function post(route, body, signal) {
   if (response.status === 401) {
     throw new Error("This tab lacks the token of this launch. Open the whole address that “cssleuth ui” printed.");
   }
-  if (!response.ok || !answer) throw new Error(answer?.detail ?? `The server answered ${response.status}.`);
+  if (!response.ok || !answer) {
+    throw Object.assign(new Error(answer?.detail ?? `The server answered ${response.status}.`), { code: answer?.code });
+  }
   return answer;
 }
 

@@ -59,7 +59,8 @@ async function opening(name, work) {
   try {
     await work(signal);
   } catch (error) {
-    if (!signal.aborted) state.problem = error.message.includes(name) ? error.message : `Could not open ${name}: ${error.message}`;
+    // The server names an address that it cannot reach.
+    if (!signal.aborted) state.problem = error.code === "unreachable" ? error.message : `Could not open ${name}: ${error.message}`;
   }
   if (!signal.aborted) update({ loading: "" });
 }

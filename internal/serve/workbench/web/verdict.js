@@ -38,9 +38,8 @@ export const offerNewField = (field) =>
   field.examples.length > 1 && field.examples.at(-1).place !== undefined &&
   h("button", { onclick: () => moveToNewField(field, field.examples.at(-1)) }, "Move the last example to a new field");
 
-// hintsOf leaves out the command line's advice on what the workbench asks in its own way.
-const hintsOf = (finding) => (finding.hints ?? []).filter((hint) => !/ --(not|all)\b/.test(hint))
-  .map((hint) => hint.replace(/; [^;]* --optional$/, ""));
+// hintsOf leaves out the hint on an ambiguity, which comes first: the workbench asks about that itself.
+const hintsOf = (finding) => (finding.hints ?? []).slice(finding.ambiguity ? 1 : 0);
 
 // readingOf lists what a rule does besides matching, in the recipe's words.
 function readingOf(rule) {

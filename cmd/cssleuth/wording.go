@@ -1,0 +1,48 @@
+package main
+
+import "github.com/cssleuth/cssleuth/internal/base/fault"
+
+// flagWording gives the flag for each option that the library's messages point to.
+// Where another command has the flag, that is named too.
+var flagWording = fault.Wording{
+	fault.All:         "--all",
+	fault.Count:       "--count",
+	fault.Example:     "-e %s",
+	fault.Field:       "--field",
+	fault.Next:        "discover --next",
+	fault.Not:         "--not %s",
+	fault.Optional:    "--optional %s",
+	fault.Page:        "--page",
+	fault.Selector:    "--selector",
+	fault.StandardCSS: "--standard-css",
+
+	fault.AllowEnv:     "--allow-env %s",
+	fault.Browser:      "--browser",
+	fault.BrowserURL:   "--browser-url",
+	fault.IgnoreRobots: "--ignore-robots",
+	fault.Origin:       "--origin",
+	fault.Pages:        "--pages",
+	fault.Profile:      "--profile",
+	fault.Proxy:        "--proxy",
+	fault.ProxyAuthEnv: "--proxy-auth-env",
+	fault.Render:       "--render",
+	fault.Screenshot:   "--screenshot",
+	fault.ShowBrowser:  "--show-browser",
+	fault.Static:       "--static",
+	fault.StepLimit:    "--step-limit",
+	fault.Tab:          "--tab",
+
+	fault.BaseURL:       "--base-url",
+	fault.ContextTokens: "--context-tokens",
+	fault.MaxTokens:     "--max-tokens",
+	fault.Model:         "--model",
+	fault.Record:        "--record",
+
+	fault.ExportTo: "--to %s",
+	fault.Format:   "--format",
+	fault.Update:   "check --update",
+
+	fault.Allow:     "--allow",
+	fault.BodyLimit: "--body-limit",
+	fault.Host:      "--host",
+}
