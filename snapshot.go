@@ -17,9 +17,9 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
-	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -156,7 +156,7 @@ func learnWritten(ctx context.Context, r *recipe.Recipe, d *load.Document) error
 	if err != nil {
 		return err
 	}
-	field.Remembered = relocate.Remember(d.Page, found.Fields[field.Name])
+	field.Remembered = memory.Remember(d.Page, found.Fields[field.Name])
 	return field.Learn([]recipe.Sample{{Page: d.Page}})
 }
 

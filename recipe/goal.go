@@ -18,6 +18,8 @@ type Goal struct {
 	Count int
 	// StandardCSS forbids selectors that a browser would reject.
 	StandardCSS bool
+	// Rows, if set, leaves out the matches that are in none of them, as a recipe with rows does.
+	Rows *Rows
 }
 
 // A Sample is a page and some of the texts wanted from it.

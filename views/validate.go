@@ -10,6 +10,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
+	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
@@ -54,14 +55,14 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	if goal.StandardCSS && !parsed.Standard() {
 		verdict.Problems = append(verdict.Problems, "the selector is not standard CSS")
 	}
-	if namesTbody(parsed) {
+	if namesTbody(parsed) && !pointsAtTbody(goal) {
 		verdict.Problems = append(verdict.Problems, "the selector names tbody, which some parsers do not add; leave it out")
 	}
 	trials := make([]trial, len(goal.Samples))
 	var examples []*html.Node
 	traits := &similarity.Traits{AcrossScopes: rule.Within != ""}
 	for i, sample := range goal.Samples {
-		if trials[i], err = newTrial(sample, rule); err != nil {
+		if trials[i], err = newTrial(sample, rule, goal.Rows); err != nil {
 			return Verdict{}, err
 		}
 		if goal.Many() {
@@ -116,6 +117,12 @@ func (v Verdict) Render(budget int) string {
 	return tokens.Truncate("failed:\n- "+strings.Join(v.Problems, "\n- "), budget)
 }
 
+// pointsAtTbody reports whether sections of a table are the answer. Those are in its source.
+func pointsAtTbody(goal recipe.Goal) bool {
+	first := goal.Samples[0]
+	return len(first.Examples) == 0 && len(first.Pointed) > 0 && first.Pointed[0].Data == "tbody"
+}
+
 func namesTbody(parsed *selector.Selector) bool {
 	for compound := range parsed.Tree().Compounds() {
 		for _, part := range compound.Parts {
@@ -139,7 +146,7 @@ type trial struct {
 	hasExample bool
 }
 
-func newTrial(sample recipe.Sample, rule recipe.Rule) (trial, error) {
+func newTrial(sample recipe.Sample, rule recipe.Rule, rows *recipe.Rows) (trial, error) {
 	read, err := rule.Reader()
 	if err != nil {
 		return trial{}, err
@@ -161,6 +168,14 @@ func newTrial(sample recipe.Sample, rule recipe.Rule) (trial, error) {
 			}
 		}
 	}
+	if rows != nil {
+		starts, err := rows.Within.Select(sample.Page, rows.Selector)
+		if err != nil {
+			return trial{}, err
+		}
+		index := rowindex.New(starts, rows.Siblings)
+		t.matches = slices.DeleteFunc(t.matches, func(m recipe.Match) bool { return index.RowOf(m.Node) < 0 })
+	}
 	t.byValue = make(map[string][]int, len(t.matches))
 	for i, match := range t.matches {
 		key := fold.String(match.Value)
@@ -179,7 +194,7 @@ func (t trial) checkGoquery() error {
 }
 
 // exampleNodes returns one matched element for each example that was found. An
-// example may also stand in a menu, which must not make the menu kin, so those
+// example may also stand in a menu, which must not make the menu one of the list, so those
 // that occur once lead and the others follow the nearest of them.
 func (t trial) exampleNodes(traits *similarity.Traits) []*html.Node {
 	var found [][]int

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -154,5 +155,19 @@ func TestValidateElementsWithoutExamples(t *testing.T) {
 			test.goal.Samples = []recipe.Sample{{Page: p, Pointed: pointed}}
 			expectVerdict(t, test.goal, test.rule, test.problems...)
 		})
+	}
+}
+
+func TestOnlyMatchesInRowsCount(t *testing.T) {
+	p, err := page.Parse([]byte(`<nav><a>Home</a></nav><ul><li><a>Tin mug</a><li><a>Clay mug</a></ul>`), page.Origin{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	goal := recipe.Goal{Samples: []recipe.Sample{{Page: p, Examples: []string{"Tin mug", "Clay mug"}}}}
+	for rows, want := range map[*recipe.Rows]bool{nil: false, {Selector: "li"}: true, {Selector: "li:first-child"}: false} {
+		goal.Rows = rows
+		if verdict, err := Validate(goal, recipe.Rule{Selector: "a"}); err != nil || verdict.Passed != want {
+			t.Errorf("in rows %v: got %+v, %v", rows, verdict, err)
+		}
 	}
 }

@@ -13,9 +13,9 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
-	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -187,7 +187,7 @@ func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goa
 		return err
 	}
 	matches, _ := field.Apply(goal.Samples[0].Page) // it passed validation on this page
-	field.Remembered = relocate.Remember(goal.Samples[0].Page, matches)
+	field.Remembered = memory.Remember(goal.Samples[0].Page, matches)
 	finding := &Finding{Result: result}
 	finding.hintAtDoubts(ctx, *field, goal.Samples[0])
 	finding.warnOfExtras(ctx, taught[0].Page, s.Target)

@@ -140,7 +140,10 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field) error {
 	if wider && !s.replace(ctx, field, layout.Selector+" "+short) {
 		short, _ = rows.Shorten(s.samples(), layout, *field, false)
 	}
-	field.Selector = short
+	inRows, shortened := s.goal(field.Name), field.Rule
+	if inRows.All, inRows.Rows, shortened.Selector = true, &layout, short; Passes(inRows, shortened) {
+		field.Rule = shortened
+	}
 	s.hintAtGaps(ctx, *field)
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/load"
-	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/internal/synth/repeats"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -81,7 +81,7 @@ func suggestion(d *load.Document, list repeats.List) (Suggestion, bool) {
 		}
 		matches, err := field.Apply(d.Page)
 		if err == nil && len(matches) > 0 && field.Learn([]recipe.Sample{{Page: d.Page}}) == nil {
-			field.Optional, field.Remembered = len(matches) < list.Count, relocate.Remember(d.Page, matches)
+			field.Optional, field.Remembered = len(matches) < list.Count, memory.Remember(d.Page, matches)
 			r.Fields = append(r.Fields, field)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/views"
 )
 
 // learnTarget gives a field a selector for the one control that its example names on each page.
@@ -43,8 +44,9 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 	if len(candidates) == 0 {
 		return fault.Errorf(fault.ErrNoSelector, "no one selector finds %q, and nothing else, on every page; try the pages one at a time", goal.Samples[0].Examples[0])
 	}
+	verdict, _ := views.Validate(exact, candidates[0].Rule) // it has just passed
 	result := discover.Result{
-		Standard: true, Hints: hints, Alternatives: []discover.Alternative{},
+		Standard: true, Hints: append(hints, verdict.Notes...), Alternatives: []discover.Alternative{},
 		Found: discover.Origin{By: string(discover.Builtin), Policy: discover.Builtin, Why: "a target needs no model"},
 	}
 	for i := range candidates {

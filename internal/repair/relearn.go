@@ -9,6 +9,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
@@ -19,7 +20,7 @@ import (
 func (r *repairer) recall(field *recipe.Field) {
 	for _, old := range r.fixtures {
 		if matches, err := field.Apply(old.Page); err == nil && field.Remembered == nil {
-			field.Remembered = relocate.Remember(old.Page, matches)
+			field.Remembered = memory.Remember(old.Page, matches)
 		}
 	}
 }
@@ -59,7 +60,7 @@ func (r *repairer) relearn(ctx context.Context, field *recipe.Field, values []st
 		}
 	}
 	field.Rule = rule
-	field.Remembered = relocate.Remember(r.page, matches)
+	field.Remembered = memory.Remember(r.page, matches)
 	return errors.Join(err, field.Learn(goal.Samples))
 }
 

@@ -8,34 +8,35 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // A group is elements that may be a field together, and their values.
 type group struct {
-	spots  []*spot
+	spots  []*memory.Spot
 	values []string
 }
 
-// groups returns each element that gives a value, or for a list each set of
+// groupsOf returns each element that gives a value, or for a list each set of
 // elements of one kind, once for each way of reading them.
-func (s *survey) groups(rule recipe.Rule, w *wanted) []*group {
+func groupsOf(s *memory.Survey, rule recipe.Rule, w *wanted) []*group {
 	var groups []*group
 	for _, read := range readers(rule, w) {
 		byKind := map[string]*group{}
-		for _, at := range s.spots {
+		for _, at := range s.Spots {
 			readsText := rule.Attribute == "" && rule.JSON == "" && rule.Read != recipe.FollowingText
-			if readsText && (at.size == 0 || at.size > 20*w.length[1]+400 || s.innermost(at) != at) {
+			if readsText && (at.Size == 0 || at.Size > 20*w.length[1]+400 || s.Innermost(at) != at) {
 				continue
 			}
-			values := read(s.page, at.node)
+			values := read(s.Page, at.Node)
 			if len(values) == 0 {
 				continue
 			}
 			kinds := []string{fmt.Sprint(len(groups))}
 			if w.many {
-				kinds = s.kinds(at)
+				kinds = kindsOf(s, at)
 			}
 			for _, kind := range kinds {
 				g := byKind[kind]
@@ -70,19 +71,19 @@ func readers(rule recipe.Rule, w *wanted) (readers []func(*page.Page, *html.Node
 	return readers
 }
 
-// kinds returns keys that the elements of one list share: their markup alone,
+// kindsOf returns keys that the elements of one list share: their markup alone,
 // and that with their place in the row or their label, for rows whose parts are alike.
-func (s *survey) kinds(at *spot) []string {
+func kindsOf(s *memory.Survey, at *memory.Spot) []string {
 	var markup strings.Builder
-	for level, n := 0, at.node; level < 4 && n.Type == html.ElementNode; level, n = level+1, n.Parent {
+	for level, n := 0, at.Node; level < 4 && n.Type == html.ElementNode; level, n = level+1, n.Parent {
 		fmt.Fprint(&markup, similarity.Lasting(n).Kind(), page.Attr(n, "itemprop"))
 	}
-	fmt.Fprint(&markup, column(at.node))
-	place, outer := 0, s.wrappers(at)
+	fmt.Fprint(&markup, memory.Column(at.Node))
+	place, outer := 0, s.Wrappers(at)
 	for n := outer[len(outer)-1].PrevSibling; n != nil && place < 20; n = n.PrevSibling {
 		if n.Type == html.ElementNode {
 			place++
 		}
 	}
-	return []string{markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String() + ":" + label.Of(at.node)}
+	return []string{markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String() + ":" + label.Of(at.Node)}
 }

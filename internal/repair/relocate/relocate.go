@@ -13,6 +13,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -72,7 +73,7 @@ type wanted struct {
 	place string
 }
 
-func newWanted(field recipe.Field, s *survey, stated []string) *wanted {
+func newWanted(field recipe.Field, s *memory.Survey, stated []string) *wanted {
 	w := &wanted{snapshot: newSnapshot(field.Remembered), stated: stated}
 	w.count, w.length, w.signs = len(w.Values), [2]int{len(w.Values[0]), len(w.Values[0])}, signsOf(w.Values[0])
 	if field.Profile != nil && field.Profile.Length[1] > 0 {
@@ -82,9 +83,9 @@ func newWanted(field recipe.Field, s *survey, stated []string) *wanted {
 	if field.Profile != nil && field.Profile.Label != "" {
 		w.label = shape.Gist(field.Profile.Label)
 	}
-	w.sameRecord = w.Title == "" || shape.Overlap(shape.Words(w.Title), shape.Words(s.title)) >= 0.7
+	w.sameRecord = w.Title == "" || shape.Overlap(shape.Words(w.Title), shape.Words(s.Title)) >= 0.7
 	if at := slices.IndexFunc(w.path[1:], isNamed); at >= 0 {
-		if name := w.path[at+1].Names[0]; slices.ContainsFunc(s.spots, func(at *spot) bool { return hasName(at.node, name) }) {
+		if name := w.path[at+1].Names[0]; slices.ContainsFunc(s.Spots, func(at *memory.Spot) bool { return hasName(at.Node, name) }) {
 			w.place = name
 		}
 	}
@@ -109,9 +110,9 @@ func Rank(field recipe.Field, p *page.Page) []Candidate {
 	stated := field.Stated(p)
 	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
 	var candidates []Candidate
-	for scope := range scopes(p) {
-		s := newSurvey(scope)
-		candidates = append(candidates, s.candidates(field.Rule, newWanted(field, s, stated), matches)...)
+	for scope := range memory.Scopes(p) {
+		s := memory.NewSurvey(scope)
+		candidates = append(candidates, candidatesOf(s, field.Rule, newWanted(field, s, stated), matches)...)
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	var best []Candidate
@@ -128,27 +129,27 @@ func (c Candidate) repeats(other Candidate) bool {
 	return slices.Equal(c.Values, other.Values) || similarity.Contains(c.node, other.node) || similarity.Contains(other.node, c.node)
 }
 
-func (s *survey) candidates(rule recipe.Rule, w *wanted, matches []recipe.Match) []Candidate {
-	matched := map[*spot]bool{}
+func candidatesOf(s *memory.Survey, rule recipe.Rule, w *wanted, matches []recipe.Match) []Candidate {
+	matched := map[*memory.Spot]bool{}
 	for _, m := range matches {
-		if at := s.byNode[m.Node]; at != nil {
-			matched[s.innermost(at)] = true
+		if at := s.ByNode[m.Node]; at != nil {
+			matched[s.Innermost(at)] = true
 		}
 	}
 	var candidates []Candidate
-	for _, g := range s.groups(rule, w) {
+	for _, g := range groupsOf(s, rule, w) {
 		at := g.spots[0]
-		now := newSnapshot(s.describe(at))
-		c := Candidate{Values: g.values, Path: now.Path, node: at.node}
+		now := newSnapshot(s.Describe(at))
+		c := Candidate{Values: g.values, Path: now.Path, node: at.Node}
 		c.features.compareMarkup(w.snapshot, now)
 		c.features.compareValues(w, g.values)
-		if w.label != "" && !strings.Contains(shape.Gist(now.Label+page.Text(at.node)), w.label) {
+		if w.label != "" && !strings.Contains(shape.Gist(now.Label+page.Text(at.Node)), w.label) {
 			c.features[otherLabel], c.features[sameLabel] = 1, 0
 		}
-		c.features[setAside], c.features[notShown] = one(at.aside), one(at.hidden)
-		c.features[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
+		c.features[setAside], c.features[notShown] = one(at.Aside), one(at.Hidden)
+		c.features[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.Node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
 		// Another product, in a sidebar, may well cost the same.
-		c.features[byChance] = one(at.aside && w.signs != "")
+		c.features[byChance] = one(at.Aside && w.signs != "")
 		if matched[at] {
 			c.features[passedOver] = 0
 		}

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/internal/testkit/property"
 	"github.com/cssleuth/cssleuth/page"
@@ -29,7 +30,7 @@ func relocated(t rapid.TB, before, selector, after string) ([]string, error) {
 	if err != nil || len(matches) == 0 {
 		t.Fatalf("%s matches nothing: %v", selector, err)
 	}
-	field.Remembered = relocate.Remember(old, matches)
+	field.Remembered = memory.Remember(old, matches)
 	chosen, err := relocate.Choose(relocate.Rank(field, parse(after)))
 	return chosen.Values, err
 }

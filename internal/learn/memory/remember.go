@@ -1,4 +1,5 @@
-package relocate
+// Package memory describes a field's element, so that repair can find it again.
+package memory
 
 import (
 	"fmt"
@@ -31,27 +32,27 @@ func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
 	if len(matches) == 0 {
 		return nil
 	}
-	var s *survey
-	for scope := range scopes(p) {
+	var s *Survey
+	for scope := range Scopes(p) {
 		if similarity.Contains(scope.Root(), matches[0].Node) {
-			s = newSurvey(scope)
+			s = NewSurvey(scope)
 			break
 		}
 	}
 	if s == nil {
 		return nil
 	}
-	at := s.byNode[matches[0].Node]
-	m := s.describe(s.innermost(at))
-	m.Title, m.Neighbours = shorten(s.title), s.neighbours(at, matches)
+	at := s.ByNode[matches[0].Node]
+	m := s.Describe(s.Innermost(at))
+	m.Title, m.Neighbours = Shorten(s.Title), s.neighbours(at, matches)
 	for _, match := range matches[:min(len(matches), keptValues)] {
-		m.Values = append(m.Values, shorten(match.Value))
+		m.Values = append(m.Values, Shorten(match.Value))
 	}
 	return m
 }
 
-// scopes yields a page, then its frames and shadow roots at any depth.
-func scopes(p *page.Page) iter.Seq[*page.Page] {
+// Scopes yields a page, then its frames and shadow roots at any depth.
+func Scopes(p *page.Page) iter.Seq[*page.Page] {
 	return func(yield func(*page.Page) bool) {
 		for queue := []*page.Page{p}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
 			for _, inner := range queue[0].Inner() {
@@ -61,18 +62,20 @@ func scopes(p *page.Page) iter.Seq[*page.Page] {
 	}
 }
 
-func shorten(text string) string { return fmt.Sprintf("%.*s", keptCharacters, text) }
+// Shorten cuts a text to what a memory keeps of it.
+func Shorten(text string) string { return fmt.Sprintf("%.*s", keptCharacters, text) }
 
-func (s *survey) describe(at *spot) *recipe.Memory {
+// Describe returns what would be remembered of an element itself.
+func (s *Survey) Describe(at *Spot) *recipe.Memory {
 	var steps, words []string
-	wrappers := len(s.wrappers(at))
-	for n := at.node; n.Type == html.ElementNode && n.DataAtom != atom.Body && len(steps) < keptLevels; n = n.Parent {
+	wrappers := len(s.Wrappers(at))
+	for n := at.Node; n.Type == html.ElementNode && n.DataAtom != atom.Body && len(steps) < keptLevels; n = n.Parent {
 		step, own := n.Data, similarity.Lasting(n).Names
 		for _, name := range own[:min(len(own), keptNames)] {
 			step += "." + name
 		}
 		if n.DataAtom == atom.Td {
-			step += fmt.Sprintf(":%d", column(n))
+			step += fmt.Sprintf(":%d", Column(n))
 		}
 		if len(steps) < wrappers {
 			words = append(words, attributeWords(n)...)
@@ -83,7 +86,7 @@ func (s *survey) describe(at *spot) *recipe.Memory {
 	slices.Sort(words)
 	return &recipe.Memory{
 		Path: strings.Join(steps, " > "), Attributes: strings.Join(slices.Compact(words), " "),
-		Label: label.Of(at.node), Position: at.first - s.heading,
+		Label: label.Of(at.Node), Position: at.First - s.heading,
 	}
 }
 
@@ -108,7 +111,7 @@ func attributeWords(n *html.Node) []string {
 }
 
 // neighbours lists the names of the nearest elements that are no part of the field.
-func (s *survey) neighbours(at *spot, matches []recipe.Match) string {
+func (s *Survey) neighbours(at *Spot, matches []recipe.Match) string {
 	const reach = 60 // elements on each side
 	own := map[string]bool{}
 	for _, match := range matches[:min(len(matches), reach)] {
@@ -119,10 +122,10 @@ func (s *survey) neighbours(at *spot, matches []recipe.Match) string {
 		}
 	}
 	var found []string
-	index := slices.Index(s.spots, at)
+	index := slices.Index(s.Spots, at)
 	for step := 2; step < 2*reach && len(found) < keptNeighbours; step++ {
-		if i := index + step/2*(1-step%2*2); i >= 0 && i < len(s.spots) && s.spots[i].size > 0 {
-			if theirs := slices.DeleteFunc(similarity.Lasting(s.spots[i].node).Names, func(name string) bool { return own[name] }); len(theirs) > 0 {
+		if i := index + step/2*(1-step%2*2); i >= 0 && i < len(s.Spots) && s.Spots[i].Size > 0 {
+			if theirs := slices.DeleteFunc(similarity.Lasting(s.Spots[i].Node).Names, func(name string) bool { return own[name] }); len(theirs) > 0 {
 				own[theirs[0]], found = true, append(found, theirs[0])
 			}
 		}
