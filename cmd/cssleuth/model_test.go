@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
@@ -21,8 +22,9 @@ func discoverKettles(t *testing.T, server *llmtest.Server, args ...string) (stdo
 	root.SetOut(&out)
 	root.SetErr(&notes)
 	root.SetArgs(append([]string{"discover", samplePages + "/shop/kettles.html"}, args...))
-	if err := root.ExecuteContext(t.Context()); err != nil {
-		return out.String(), notes.String() + err.Error(), exitCode(err)
+	ctx := fault.WithWording(t.Context(), flagWording)
+	if err := root.ExecuteContext(ctx); err != nil {
+		return out.String(), notes.String() + fault.Explain(ctx, err), exitCode(err)
 	}
 	return out.String(), notes.String(), 0
 }

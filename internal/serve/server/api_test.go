@@ -65,6 +65,14 @@ func TestViews(t *testing.T) {
 	c.result("/v1/validate", request, `"passed":false`)
 }
 
+func TestHintsNameMembers(t *testing.T) {
+	c, source := start(t, New(Config{})), sample(t, "kettles.html")
+	request := object{"pages": []object{{"source": source, "examples": object{"name": []string{"Glass teapot"}}}}}
+	c.result("/v1/discover", request, `ask for all (\"all\")`)
+	request["count"] = 99
+	c.problem(c.post("/v1/discover", request), 422, "no_selector", `(\"count\")`)
+}
+
 func TestBadRequests(t *testing.T) {
 	t.Setenv("SHOP_TOKEN", "sesame")
 	site := httptest.NewServer(http.NotFoundHandler())

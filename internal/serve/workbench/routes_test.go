@@ -117,6 +117,15 @@ func TestApplyNumbersElements(t *testing.T) {
 	}
 }
 
+func TestHintsNameNoOptions(t *testing.T) {
+	r := newRoutes(t, Options{}, cssleuth.LoadOptions{})
+	training := members{"source": r.drop(listing(5)).Source, "examples": cssleuth.Examples{"name": {"Kettle 2"}}}
+	found := answerTo[learned](r, "/ui/learn", members{"pages": []members{training}})
+	if hints := strings.Join(found.Discovery.Fields["name"].Hints, "\n"); !strings.HasSuffix(hints, "or ask for all") {
+		t.Errorf("the hints are %q", hints)
+	}
+}
+
 func TestLearnTellsOfItsRun(t *testing.T) {
 	r := newRoutes(t, Options{}, cssleuth.LoadOptions{})
 	source := r.drop(listing(3)).Source
