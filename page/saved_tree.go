@@ -213,6 +213,7 @@ func (r *treeReader) openScope(address, quirks, parsed string) *Page {
 		quirks: quirks != "", rendered: parsed == "", hidden: map[*html.Node]bool{},
 	}
 	p.base = sync.OnceValue(p.findBase)
+	p.plain = sync.OnceValues(p.restore)
 	r.open = append(r.open, openNode{p.root, p})
 	return p
 }
