@@ -21,13 +21,24 @@ const (
 // elements' paths. Each round adds one move to each of the best few drafts, so
 // the work is bounded however many classes and ancestors there are.
 func (s *search) explore(a *targetSet) {
+	b := s.newBeam(a)
+	b.offer(s.moves(b.path))
+	if b.grow(&draft{unwanted: none, vagueness: 1}); !b.found {
+		b.spellOut()
+	}
+}
+
+func (s *search) newBeam(a *targetSet) *beam {
 	r := &route{search: s, path: s.path(a.target), matches: s.newSet(), next: s.newSet()}
 	for _, e := range r.path {
 		r.tags = append(r.tags, s.tagPredicate(e))
 	}
-	b := beam{route: r, targetSet: a, cheapest: math.Inf(1), tried: map[uint64]bool{}, contrasted: map[element]bool{}}
-	b.offer(s.moves(r.path))
-	drafts := []*draft{{unwanted: none, vagueness: 1}}
+	return &beam{route: r, targetSet: a, levels: len(r.path), cheapest: math.Inf(1), tried: map[uint64]bool{}, contrasted: map[element]bool{}}
+}
+
+// grow records the selectors that begin as the given draft.
+func (b *beam) grow(start *draft) {
+	drafts := []*draft{start}
 	for range maxMoves {
 		var next []*draft
 		for _, d := range drafts {
@@ -40,14 +51,13 @@ func (s *search) explore(a *targetSet) {
 		}
 		drafts = best(next)
 	}
-	if !b.found {
-		b.spellOut()
-	}
 }
 
 type beam struct {
 	*route
-	targetSet  *targetSet
+	targetSet *targetSet
+	// levels is how much of the path the moves may test.
+	levels     int
 	offered    []*move
 	tried      map[uint64]bool
 	contrasted map[element]bool
@@ -64,7 +74,7 @@ func (b *beam) offer(moves []move) {
 		known := slices.ContainsFunc(b.offered, func(have *move) bool {
 			return have.level == m.level && have.relation == m.relation && have.css == m.css
 		})
-		if !known && b.reaches(m) {
+		if !known && m.level < b.levels && b.reaches(m) {
 			b.offered = append(b.offered, m)
 		}
 	}

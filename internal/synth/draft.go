@@ -74,7 +74,7 @@ func (d *draft) accepts(m *move) bool {
 			return false
 		}
 	}
-	if len(d.moves) == 0 {
+	if len(d.moves) == 0 || d.moves[len(d.moves)-1].level > 0 {
 		return m.level == 0
 	}
 	return below || m.relation != asParent

@@ -1,118 +1,14 @@
 package rows
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/base/fold"
-	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/recipe"
 )
-
-// Fault says how a field's rule goes wrong inside the rows, or returns "". A
-// fault is minor if it only concerns which of a row's values comes first.
-func Fault(samples []Sample, rows recipe.Rows, field recipe.Field) (fault string, minor bool) {
-	for _, s := range samples {
-		table := s.with(field).Split(rows)
-		if fault := table.stray(field, s.Examples); fault != "" {
-			return fault, false
-		}
-		for _, example := range s.Examples {
-			want, said := example[field.Name]
-			holding, compared := table.Holding(example)
-			if !said || compared == 0 || len(holding) == 0 || slices.ContainsFunc(holding, func(row map[string][]recipe.Match) bool {
-				own := row[field.Name]
-				return want == nil && len(own) == 0 || want != nil && (len(own) == 0 || fold.String(own[0].Value) == fold.String(*want))
-			}) {
-				continue
-			}
-			got := holding[0][field.Name][0].Value
-			if want == nil {
-				return fmt.Sprintf("finds %.60q in a row that should have none", got), false
-			}
-			fault, minor = fmt.Sprintf("finds %.60q before the example %.60q in its row", got, *want), true
-		}
-	}
-	return fault, minor
-}
-
-// with returns the sample as it is under another rule for a field.
-func (s Sample) with(field recipe.Field) Sample {
-	s.Matches = maps.Clone(s.Matches)
-	s.Matches[field.Name], _ = field.Apply(s.Page) // a rule that fails finds nothing
-	return s
-}
-
-// stray tells of a rule that is tied to one row, or slides onto a neighbour.
-func (t Table) stray(field recipe.Field, examples []recipe.Record) string {
-	parsed, err := selector.Parse(field.Selector)
-	if err != nil {
-		return err.Error()
-	}
-	having, borrowed := t.Count(field.Name), []string(nil)
-	var own []recipe.Match
-	for _, row := range t {
-		if len(row[field.Name]) == 0 {
-			continue
-		}
-		first := row[field.Name][0]
-		own = append(own, first)
-		for _, name := range slices.Sorted(maps.Keys(row)) {
-			switch value := row[name][0].Value; {
-			case name == field.Name:
-			case having == 1 && slices.Contains(parsed.Literals(), value):
-				return fmt.Sprintf("tests for %.60q, which only one row has", value)
-			case row[name][0] == first:
-				borrowed = append(borrowed, value)
-			}
-		}
-	}
-	if !byPosition(field.Selector) {
-		return ""
-	}
-	if len(borrowed) > 0 && len(borrowed) < having {
-		return fmt.Sprintf("takes %.60q from another field, in a row that has fewer parts", borrowed[0])
-	}
-	vouched := map[candidate]bool{}
-	for _, example := range examples {
-		for _, match := range own {
-			if want := example[field.Name]; want != nil && fold.String(*want) == fold.String(match.Value) {
-				vouched[compounds(match.Node, false)[0]] = true
-			}
-		}
-	}
-	for _, match := range own {
-		if len(vouched) > 0 && !vouched[compounds(match.Node, false)[0]] && isNeighbour(match.Node, own) {
-			return fmt.Sprintf("takes the neighbour %.60q in a row that lacks the field", match.Value)
-		}
-	}
-	return ""
-}
-
-// isNeighbour reports whether an element has the name that, in most other rows,
-// a sibling of the field has instead.
-func isNeighbour(n *html.Node, firsts []recipe.Match) bool {
-	name := compounds(n, false)[0]
-	if name.cost > hookCost {
-		return false
-	}
-	const mostCompared = 20
-	firsts = firsts[:min(len(firsts), mostCompared)]
-	beside := 0
-	for _, other := range firsts {
-		named := func(e *html.Node) bool {
-			return e.Type == html.ElementNode && slices.Contains(compounds(e, false), name)
-		}
-		if !named(other.Node) && slices.ContainsFunc(slices.Collect(other.Node.Parent.ChildNodes()), named) {
-			beside++
-		}
-	}
-	return 2*beside >= len(firsts)
-}
 
 // Refine returns variants of a faulty selector that have no fault and crowd no row
 // with more values, those that fill the most rows first. They are for the whole
@@ -140,47 +36,89 @@ func Refine(samples []Sample, rows recipe.Rows, field recipe.Field) []string {
 	return sound
 }
 
+// variants returns selectors that leave out the elements known to be wrong: first
+// for all the field's other elements, then for its examples and any of their like.
 func variants(samples []Sample, rows recipe.Rows, field recipe.Field) []string {
-	const mostNames = 6
-	var named []string
+	var starts, examples, rest, like []*html.Node
 	for _, s := range samples {
-		for _, match := range s.Matches[field.Name] {
-			if css := compounds(match.Node, false)[0].css; len(named) < mostNames && !slices.Contains(named, css) {
-				named = append(named, css)
+		table := s.Split(rows)
+		right, wrong := table.judge(field.Name, s.Examples)
+		var own []*html.Node
+		for _, row := range table {
+			for _, match := range row[field.Name] {
+				own = append(own, match.Node)
 			}
 		}
+		isWrong := func(n *html.Node) bool { return wrong[n] }
+		here, _ := rows.Within.Select(s.Page, rows.Selector) // a selector that fails has no rows
+		starts, examples = append(starts, here...), append(examples, right...)
+		like = append(like, slices.DeleteFunc(sameKind(own), isWrong)...)
+		rest = append(rest, slices.DeleteFunc(own, isWrong)...)
 	}
-	var bases, filters, all []string
-	if !strings.Contains(field.Selector, ":contains") {
-		bases = append(bases, field.Selector)
+	lead := rows.Selector + " "
+	if rows.Siblings {
+		lead, starts = "", nil
 	}
-	for _, css := range named {
-		bases, filters = append(bases, rows.Selector+" "+css), append(filters, ":not("+css+")")
-	}
-	filters = append(filters, "", ":first-of-type", ":last-of-type", ":first-of-type:not(:last-of-type)",
-		":last-of-type:not(:first-of-type)", ":nth-of-type(2)", ":nth-last-of-type(2)")
-	for _, filter := range filters {
-		for _, base := range bases {
-			all = append(all, base+filter)
+	var all []string
+	index := newIndex(samples, field.Within)
+	for _, required := range [][]*html.Node{rest, examples} {
+		for _, c := range index.Pin(synth.Choice{Required: required, Optional: like, Rows: starts}) {
+			if css := lead + c.Rule.Selector; !slices.Contains(all, css) {
+				all = append(all, css)
+			}
 		}
 	}
 	return all
 }
 
-// Slides reports whether a field is found by position among siblings whose
-// number differs from row to row, so that no page proves it to be the same thing.
-func (t Table) Slides(field recipe.Field) bool {
-	counts := map[int]bool{}
-	for _, row := range t {
-		if own := row[field.Name]; len(own) > 0 && compounds(own[0].Node, false)[0].cost > layoutCost {
-			count := 0
-			for n := range own[0].Node.Parent.ChildNodes() {
-				if n.Type == html.ElementNode && n.Data == own[0].Node.Data {
-					count++
-				}
+// judge returns the elements of a field that the examples vouch for, and those
+// that cannot be meant.
+func (t Table) judge(field string, examples []recipe.Record) (right []*html.Node, wrong map[*html.Node]bool) {
+	wrong = map[*html.Node]bool{}
+	for _, match := range slices.Concat(t.borrowed(field), t.neighbours(field, examples)) {
+		wrong[match.Node] = true
+	}
+	for _, example := range examples {
+		want, said := example[field]
+		holding, compared := t.Holding(example)
+		if !said || compared == 0 || len(holding) == 0 {
+			continue
+		}
+		// Of several rows that an example fits, one that agrees with it is meant.
+		agrees := slices.IndexFunc(holding, func(row map[string][]recipe.Match) bool {
+			return len(row[field]) == 0 || gives(row[field][0], want)
+		})
+		for _, match := range holding[max(agrees, 0)][field] {
+			if gives(match, want) {
+				right = append(right, match.Node)
+				break
 			}
-			counts[count] = true
+			wrong[match.Node] = true
 		}
 	}
-	return len(counts) > 1 && byPosition(field.Selector) && !strings.Contains(field.Selector, ":contains")
+	return right, wrong
+}
+
+// sameKind returns the elements of the models' documents that are of a kind with one of them.
+func sameKind(models []*html.Node) (like []*html.Node) {
+	var traits similarity.Traits
+	kinds, roots := map[similarity.Kind]bool{}, map[*html.Node]bool{}
+	for _, n := range models {
+		kinds[traits.Kind(n)] = true
+	}
+	for _, root := range models {
+		for root.Parent != nil {
+			root = root.Parent
+		}
+		if roots[root] {
+			continue
+		}
+		roots[root] = true
+		for n := range root.Descendants() {
+			if n.Type == html.ElementNode && kinds[traits.Kind(n)] {
+				like = append(like, n)
+			}
+		}
+	}
+	return like
 }

@@ -1,5 +1,6 @@
 // Package rows finds the rows that the values of several fields fall into, and
-// what of each field's selector is needed inside a row. It is pure.
+// what of each field's selector is needed inside a row. It chooses elements, and
+// leaves their selectors to package synth. It is pure.
 package rows
 
 import (
@@ -11,6 +12,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
+	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -87,7 +89,9 @@ type fit struct {
 	// elements of one field.
 	joined, crowded int
 	rows            int
-	cost            float64
+	// siblings is 1 if a row goes on up to the next, so that a row of one element
+	// wins wherever it does as well.
+	siblings int
 	// keyed is true if a field has one element in each of several rows, and never more.
 	keyed bool
 }
@@ -128,60 +132,73 @@ func (f *fit) add(s Sample, table Table) {
 
 func (f fit) makesRecords() bool { return f.keyed && f.joined > 1 && (f.kept > 0 || f.broken == 0) }
 
-func (f fit) beats(other fit) bool {
+// compare is negative if f is the better fit.
+func (f fit) compare(other fit) int {
 	return cmp.Or(
 		cmp.Compare(other.kept, f.kept), cmp.Compare(other.covered, f.covered), cmp.Compare(other.joined, f.joined),
-		cmp.Compare(f.crowded, other.crowded), cmp.Compare(f.rows, other.rows), cmp.Compare(f.cost, other.cost),
-	) < 0
+		cmp.Compare(f.crowded, other.crowded), cmp.Compare(f.rows, other.rows), cmp.Compare(f.siblings, other.siblings),
+	)
+}
+
+// fitOf measures some elements of each sample as rows, each alone or with the
+// siblings after it. It reports false if neither makes records.
+func fitOf(samples []Sample, starts [][]*html.Node) (fit, bool) {
+	alone, withSiblings := fit{}, fit{siblings: 1}
+	for i, s := range samples {
+		alone.add(s, s.split(starts[i], false))
+		withSiblings.add(s, s.split(starts[i], true))
+	}
+	if withSiblings.makesRecords() && (!alone.makesRecords() || withSiblings.compare(alone) < 0) {
+		return withSiblings, true
+	}
+	return alone, alone.makesRecords()
 }
 
 // Find returns the rows that best join the fields into records, or nil if the
 // fields are unrelated.
 func Find(ctx context.Context, samples []Sample) *recipe.Rows {
+	proposals := propose(ctx, samples)
+	if len(proposals) == 0 {
+		return nil
+	}
 	var best *recipe.Rows
 	var bestFit fit
-	var known trials
-	for _, c := range candidates(samples) {
+	var bestCost float64
+	index := newIndex(samples, samples[0].Within)
+	for _, p := range proposals {
 		if ctx.Err() != nil {
 			return nil
 		}
-		t := known.of(samples, c.css)
-		t.alone.cost, t.withSiblings.cost = c.cost, c.cost+siblingsCost
-		for i, f := range []fit{t.alone, t.withSiblings} {
-			if f.makesRecords() && (best == nil || f.beats(bestFit)) {
-				best, bestFit = &recipe.Rows{Within: samples[0].Within, Selector: c.css, Siblings: i == 1}, f
-			}
+		if best != nil && p.fit.compare(bestFit) > 0 {
+			break
 		}
-	}
-	if best != nil && !best.Siblings {
-		best.Selector += emptyKinds(samples, *best)
+		choice := synth.Choice{Required: slices.Concat(p.starts...)}
+		pinned := index.Pin(choice)
+		if len(pinned) == 0 {
+			choice.Optional = sameKind(choice.Required) // rows without values, which no selector tells from the rest
+			pinned = index.Pin(choice)
+		}
+		if len(pinned) == 0 {
+			continue
+		}
+		rows, starts := recipe.Rows{Within: samples[0].Within, Selector: pinned[0].Rule.Selector}, make([][]*html.Node, len(samples))
+		for i, s := range samples {
+			starts[i], _ = rows.Within.Select(s.Page, rows.Selector) // a selector that fails has no rows
+		}
+		if f, ok := fitOf(samples, starts); ok && (best == nil || cmp.Or(f.compare(bestFit), cmp.Compare(pinned[0].Cost, bestCost)) < 0) {
+			rows.Siblings = f.siblings > 0
+			best, bestFit, bestCost = &rows, f, pinned[0].Cost
+		}
 	}
 	return best
 }
 
-// A trial is how well some elements of each sample serve as rows.
-type trial struct {
-	starts              [][]*html.Node
-	alone, withSiblings fit
-}
-
-// trials are kept because most candidates match the same elements as an earlier one.
-type trials []trial
-
-func (known *trials) of(samples []Sample, css string) trial {
-	t := trial{starts: make([][]*html.Node, len(samples))}
-	for i, s := range samples {
-		t.starts[i], _ = s.Within.Select(s.Page, css) // a selector that fails has no rows
+// newIndex indexes what a scope leads to on each sample's page.
+func newIndex(samples []Sample, within recipe.Scope) *synth.Index {
+	var pages []*page.Page
+	for _, s := range samples {
+		scopes, _ := within.Enter(s.Page) // a way that is refused leads nowhere
+		pages = append(pages, scopes...)
 	}
-	for _, earlier := range *known {
-		if slices.EqualFunc(earlier.starts, t.starts, slices.Equal) {
-			return earlier
-		}
-	}
-	for i, s := range samples {
-		t.alone.add(s, s.split(t.starts[i], false))
-		t.withSiblings.add(s, s.split(t.starts[i], true))
-	}
-	*known = append(*known, t)
-	return t
+	return synth.NewIndex(pages...)
 }

@@ -1,13 +1,16 @@
 package rows
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -16,55 +19,17 @@ import (
 // because the steps named only the examples' kind of row, wider is true; that is
 // allowed only with mayWiden.
 func Shorten(samples []Sample, rows recipe.Rows, field recipe.Field, mayWiden bool) (css string, wider bool) {
-	whole := field.Selector
-	css = whole
-	for _, cut := range cuts(whole) {
-		if reachesInside(samples, rows, field.Name, whole[:cut.end]) {
+	css = field.Selector
+	for _, tail := range synth.Tails(css) {
+		if reachesInside(samples, rows, field.Name, tail.Lead) {
 			break
 		}
-		field.Selector = whole[cut.rest:]
-		if first, _, _ := strings.Cut(field.Selector, " "); cut.child && !strings.ContainsAny(first, ".[#") && first != "td" && !strings.HasPrefix(first, "td:") {
-			continue // a bare tag deeper in a row would be another thing
-		}
+		field.Selector = tail.Selector
 		if kept, gained := compare(samples, rows, field); kept && (!gained || mayWiden) {
 			css, wider = field.Selector, gained
 		}
 	}
 	return css, wider
-}
-
-// A cut is a descendant or child combinator: where the steps before it end, and
-// the rest begins.
-type cut struct {
-	end, rest int
-	child     bool
-}
-
-func cuts(css string) []cut {
-	if parsed, err := selector.Parse(css); err != nil || len(parsed.Tree()) != 1 {
-		return nil
-	}
-	var all []cut
-	for i := 1; i < len(css); i++ {
-		if css[i] != ' ' {
-			continue
-		}
-		rest, child := strings.CutPrefix(css[i+1:], "> ")
-		// A space in a string, in brackets or in an escape does not add up to the whole.
-		if before, after := steps(css[:i]), steps(rest); before > 0 && after > 0 && before+after == steps(css) {
-			all = append(all, cut{i, len(css) - len(rest), child})
-		}
-	}
-	return all
-}
-
-// steps counts a selector's compounds. It is 0 if the text is not a selector.
-func steps(css string) int {
-	parsed, err := selector.Parse(css)
-	if err != nil {
-		return 0
-	}
-	return len(parsed.Tree()[0])
 }
 
 // byPosition reports whether a selector counts or steps along siblings.
@@ -104,6 +69,7 @@ func reachesInside(samples []Sample, rows recipe.Rows, field, lead string) bool 
 // compare applies a changed rule. It is kept if no row's values change, except
 // that a row without any may gain an element like the others.
 func compare(samples []Sample, rows recipe.Rows, field recipe.Field) (kept, gained bool) {
+	traits := new(similarity.Traits)
 	for _, s := range samples {
 		matches, err := field.Apply(s.Page)
 		if err != nil {
@@ -114,13 +80,13 @@ func compare(samples []Sample, rows recipe.Rows, field recipe.Field) (kept, gain
 		paths := map[string]bool{}
 		for i, row := range before {
 			for _, match := range row[field.Name] {
-				paths[path(starts[i], match.Node)] = true
+				paths[path(traits, starts[i], match.Node)] = true
 			}
 		}
 		for i := range before {
 			switch old, now := before[i][field.Name], after[i][field.Name]; {
 			case slices.Equal(old, now):
-			case len(old) == 0 && len(now) == 1 && paths[path(starts[i], now[0].Node)]:
+			case len(old) == 0 && len(now) == 1 && paths[path(traits, starts[i], now[0].Node)]:
 				gained = true
 			default:
 				return false, false
@@ -130,11 +96,12 @@ func compare(samples []Sample, rows recipe.Rows, field recipe.Field) (kept, gain
 	return true, gained
 }
 
-// path names the elements from n up to its row.
-func path(row, n *html.Node) string {
-	var names []string
+// path names the kinds of the elements from n up to its row.
+func path(traits *similarity.Traits, row, n *html.Node) string {
+	var kinds []string
 	for ; n != nil && n != row; n = n.Parent {
-		names = append(names, compounds(n, false)[0].css)
+		kind := traits.Kind(n)
+		kinds = append(kinds, cmp.Or(kind.Name, kind.Tag))
 	}
-	return strings.Join(names, " < ")
+	return strings.Join(kinds, " ")
 }

@@ -7,12 +7,13 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 )
 
 // A column is the first element at one path in each of the rows that were read.
 type column struct {
-	steps     []string
+	path      *path
 	attribute string
 	cells     []*html.Node
 	// share is the part of those rows that have a cell.
@@ -30,17 +31,21 @@ func (c *column) weight() float64 {
 }
 
 // columns returns what at least half of the first rows hold, in their order.
-func columns(p *page.Page, rows []*html.Node) []*column {
+func (t *tree) columns(rows []*html.Node) []*column {
 	rows = rows[:min(len(rows), mostRowsRead)]
 	var found []*column
-	byKey := map[string]*column{}
+	type source struct {
+		path      *path
+		attribute string
+	}
+	byKey := map[source]*column{}
 	for _, row := range rows {
 		filled := map[*column]bool{}
-		eachValue(p, row, func(n *html.Node, steps []string, attribute, value string) {
-			key := strings.Join(steps, ">") + "@" + attribute
+		t.eachValue(row, func(n *html.Node, at *path, attribute, value string) {
+			key := source{at, attribute}
 			c := byKey[key]
 			if c == nil {
-				c = &column{steps: slices.Clone(steps), attribute: attribute}
+				c = &column{path: at, attribute: attribute}
 				byKey[key] = c
 				found = append(found, c)
 			}
@@ -60,25 +65,59 @@ func columns(p *page.Page, rows []*html.Node) []*column {
 }
 
 // eachValue visits the texts, links and images that a row shows.
-func eachValue(p *page.Page, row *html.Node, visit func(n *html.Node, steps []string, attribute, value string)) {
+func (t *tree) eachValue(row *html.Node, visit func(n *html.Node, at *path, attribute, value string)) {
 	read := 0
-	var walk func(n *html.Node, steps []string)
-	walk = func(n *html.Node, steps []string) {
-		if read++; read > mostNodesRead || p.Hides(n) {
+	var walk func(n *html.Node, at *path)
+	walk = func(n *html.Node, at *path) {
+		if read++; read > mostNodesRead || t.page.Hides(n) {
 			return
 		}
 		if strings.TrimSpace(page.OwnText(n)) != "" {
-			visit(n, steps, "", page.Text(n))
+			visit(n, at, "", page.Text(n))
 		}
 		if name := addressAttribute(n); name != "" && page.Attr(n, name) != "" {
-			visit(n, steps, name, page.Attr(n, name))
+			visit(n, at, name, page.Attr(n, name))
 		}
-		children, alike := childSteps(n)
-		for _, child := range children {
-			walk(child.node, append(steps, child.columnStep(alike)))
+		for _, child := range t.childrenOf(n) {
+			walk(child.node, t.intern(path{above: at, step: child.step, place: child.place}))
 		}
 	}
 	walk(row, nil)
+}
+
+// selector returns a selector, relative to the rows, for all elements at the column's path.
+func (c *column) selector(t *tree, index *synth.Index, rows []*html.Node) (css string, ok bool) {
+	if c.path == nil {
+		return "", true
+	}
+	choice := synth.Choice{Required: t.follow(rows, c.path), Rows: rows}
+	pinned := index.Pin(choice)
+	if len(pinned) == 0 {
+		// A record takes its row's first value, so later ones do it no harm.
+		choice.Optional = after(choice.Required, rows)
+		pinned = index.Pin(choice)
+	}
+	if len(pinned) == 0 {
+		return "", false
+	}
+	return pinned[0].Rule.Selector, true
+}
+
+// after returns the elements that follow one of the cells in its row.
+func after(cells, rows []*html.Node) (later []*html.Node) {
+	isCell := map[*html.Node]bool{}
+	for _, cell := range cells {
+		isCell[cell] = true
+	}
+	for _, row := range rows {
+		passed := false
+		for n := range row.Descendants() {
+			if passed = passed || isCell[n]; passed {
+				later = append(later, n)
+			}
+		}
+	}
+	return later
 }
 
 func addressAttribute(n *html.Node) string {

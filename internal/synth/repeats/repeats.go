@@ -5,11 +5,13 @@ package repeats
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -48,9 +50,6 @@ const (
 
 // A group is the elements that share a path from the root.
 type group struct {
-	// path holds the steps down to the rows' parent, and step the rows' own.
-	path *path
-	step string
 	rows []*html.Node
 	// siblings is true if some of the rows stand side by side.
 	siblings bool
@@ -61,14 +60,14 @@ type group struct {
 // Find returns up to 12 lists, those with the most content first. It does not
 // look into frames or shadow roots.
 func Find(p *page.Page) []List {
-	var traits similarity.Traits
-	groups := repeated(p)
+	t := &tree{page: p, children: map[*html.Node][]child{}, paths: map[path]*path{}}
+	groups := t.repeated()
 	for _, g := range groups {
-		g.columns = columns(p, g.rows)
+		g.columns = t.columns(g.rows)
 		for _, c := range g.columns {
 			g.score += c.weight() * float64(len(g.rows))
 		}
-		if isAside(&traits, g.rows[0]) {
+		if isAside(&t.traits, g.rows[0]) {
 			g.score *= asideWeight
 		}
 	}
@@ -77,6 +76,7 @@ func Find(p *page.Page) []List {
 	var lists []List
 	claimed := map[*html.Node]bool{}
 	tried := 0
+	index := sync.OnceValue(func() *synth.Index { return synth.NewIndex(p) })
 	for _, g := range groups {
 		if len(lists) == mostLists || tried == 2*mostLists {
 			break
@@ -85,41 +85,56 @@ func Find(p *page.Page) []List {
 			continue
 		}
 		tried++
-		if list, ok := g.describe(p); ok {
+		if list, ok := g.describe(t, index()); ok {
 			lists = append(lists, list)
 		}
 	}
 	return lists
 }
 
+// describe finds selectors for the group, and fails if none matches just its rows.
+func (g *group) describe(t *tree, index *synth.Index) (List, bool) {
+	pinned := index.Pin(synth.Choice{Required: g.rows})
+	if len(pinned) == 0 {
+		return List{}, false
+	}
+	list := List{Selector: pinned[0].Rule.Selector, Count: len(g.rows)}
+	for _, c := range g.columns {
+		if css, ok := c.selector(t, index, g.rows); ok {
+			list.Columns = append(list.Columns, Column{
+				Name:      c.name(g.rows, list.Columns),
+				Selector:  css,
+				Attribute: c.attribute,
+				Samples:   c.values[:min(len(c.values), mostSamples)],
+			})
+		}
+	}
+	return list, len(list.Columns) > 0
+}
+
 // repeated returns the groups that could be lists, outer ones first.
-func repeated(p *page.Page) []*group {
+func (t *tree) repeated() []*group {
 	var groups []*group
 	byPath := map[path]*group{}
-	paths := map[path]*path{}
 	var walk func(parent *html.Node, above *path)
 	walk = func(parent *html.Node, above *path) {
-		steps, alike := childSteps(parent)
-		for _, child := range steps {
-			key := path{above, child.step}
+		for _, child := range t.childrenOf(parent) {
+			key := path{above: above, step: child.step}
 			g := byPath[key]
 			if g == nil {
-				g = &group{path: above, step: child.step}
+				g = &group{}
 				byPath[key] = g
 				groups = append(groups, g)
 			}
 			g.rows = append(g.rows, child.node)
-			g.siblings = g.siblings || alike[child.step] > 1
-			if id := idStep(child.node); id != "" && alike[child.step] < fewestRows {
-				key.step = id
+			g.siblings = g.siblings || child.alike > 1
+			if id := landmark(child.node); id != "" && child.alike < fewestRows {
+				key = path{above: above, id: id}
 			}
-			if paths[key] == nil {
-				paths[key] = &key
-			}
-			walk(child.node, paths[key])
+			walk(child.node, t.intern(key))
 		}
 	}
-	walk(p.Root(), nil)
+	walk(t.page.Root(), nil)
 	return slices.DeleteFunc(groups, func(g *group) bool {
 		return !g.siblings || len(g.rows) < fewestRows || isCell(g.rows[0])
 	})
