@@ -57,7 +57,9 @@ type beam struct {
 	*route
 	targetSet *targetSet
 	// levels is how much of the path the moves may test.
-	levels     int
+	levels int
+	// mustAnchor refuses a tag with nothing to say which of them, or where.
+	mustAnchor bool
 	offered    []*move
 	tried      map[uint64]bool
 	contrasted map[element]bool
@@ -120,6 +122,9 @@ func (b *beam) try(d *draft, m *move, number int) *draft {
 	fit, ok := b.targetSet.judge(b.match(moves))
 	if !ok || fit.count == d.count && ownCost >= d.fragility+weights[vague]*d.vagueness && m.level > 3 {
 		return nil
+	}
+	if b.mustAnchor && b.isLoose(moves) {
+		fit.wrong++
 	}
 	grown.moves, grown.count, grown.unwanted = slices.Clone(moves), fit.count, fit.unwanted
 	grown.valid = fit.wrong == 0 && fit.unwanted == none

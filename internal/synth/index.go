@@ -80,7 +80,7 @@ func (x *Index) Pin(choice Choice) []Candidate {
 	s.ranking = ranking{lowest: math.Inf(1)}
 	b, start := s.newBeam(a), &draft{unwanted: none, vagueness: 1}
 	var row *move
-	if len(choice.Rows) > 0 {
+	if b.mustAnchor = len(choice.Rows) == 0; !b.mustAnchor {
 		rows := x.setOf(choice.Rows)
 		if b.levels = 1 + slices.IndexFunc(b.path[1:], rows.has); b.levels == 0 {
 			return nil
@@ -101,6 +101,17 @@ func (x *Index) Pin(choice Choice) []Candidate {
 	return candidates
 }
 
+// isLoose reports whether a selector neither names its elements nor says what
+// holds them, so that it is right only for a page with no others of their tag.
+func (b *beam) isLoose(moves []*move) bool {
+	return !slices.ContainsFunc(moves, func(m *move) bool {
+		if m.level == 0 {
+			return m.relation == itself && m.feature != byTag && m.strength > 0 && m.css[0] != ':'
+		}
+		return m.relation == asParent || !isRoot(b.tag(b.path[m.level]))
+	})
+}
+
 // asChildOf returns the move that makes the level below a child of the given one's.
 func asChildOf(m *move) *move {
 	return &move{predicate: m.predicate, level: m.level, relation: asParent}
@@ -110,10 +121,14 @@ func asChildOf(m *move) *move {
 // it knows every member, so it can count them off in more ways.
 func (s *search) setMoves(path []element) []move {
 	var moves []move
-	if s.tag(path[0]) == "tr" {
-		// Whatever else data rows hold, this is what parts them from headings.
+	switch s.tag(path[0]) {
+	case "tbody":
+		// A parser supplies one to a table, so those that serve as rows are in the source.
+		moves = append(moves, move{predicate: s.tagPredicate(path[0])})
+	case "tr":
+		// Every data row holds a cell, so this test depends on no content.
 		cells := s.holders(predicate{css: "td", passing: s.passing("td", among(s.byTag["td"], nil))})
-		moves = append(moves, move{predicate: predicate{css: ":has(td)", passing: cells, feature: byColumn, needsTag: true}})
+		moves = append(moves, move{predicate: predicate{css: ":has(td)", passing: cells, feature: extraStep, needsTag: true}})
 	}
 	for _, m := range s.moves(path) {
 		// "li + li" would lose the first row of a page that has no odd one before it.

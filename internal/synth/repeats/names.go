@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -16,7 +17,7 @@ import (
 // name returns a name for a column that none of the taken ones has.
 func (c *column) name(rows []*html.Node, taken []Column) string {
 	const mostWords = 4
-	words := names.Words(label(c.cells[0], rows))
+	words := names.Words(markupName(c.cells[0], rows))
 	stem := cmp.Or(strings.Join(words[:min(len(words), mostWords)], "_"), "text")
 	switch c.attribute {
 	case "href":
@@ -31,11 +32,14 @@ func (c *column) name(rows []*html.Node, taken []Column) string {
 	return name
 }
 
-// label returns what the nearest markup, up to the row, calls an element.
-func label(n *html.Node, rows []*html.Node) string {
+// markupName returns what the nearest markup, up to the row, calls an element.
+func markupName(n *html.Node, rows []*html.Node) string {
 	for ; n != nil && !slices.Contains(rows, n); n = n.Parent {
-		if said := cmp.Or(page.Attr(n, "itemprop"), columnHeader(n)); said != "" {
-			return said
+		if property := page.Attr(n, "itemprop"); property != "" {
+			return property
+		}
+		if header := label.Header(n); header != "" && isCell(n) {
+			return header
 		}
 		for class := range strings.FieldsSeq(page.Attr(n, "class")) {
 			if names.Classify(class).Kind == names.Semantic {
@@ -48,26 +52,6 @@ func label(n *html.Node, rows []*html.Node) string {
 		case atom.Time:
 			return "date"
 		}
-	}
-	return ""
-}
-
-// columnHeader returns the heading above a cell, in its table's first row.
-func columnHeader(cell *html.Node) string {
-	if !isCell(cell) || cell.Parent.Parent == nil || cell.Parent.Parent.Parent == nil {
-		return ""
-	}
-	cells := func(row *html.Node) []*html.Node {
-		return slices.DeleteFunc(slices.Collect(row.ChildNodes()), func(n *html.Node) bool { return !isCell(n) })
-	}
-	for first := range cell.Parent.Parent.Parent.Descendants() {
-		if first.DataAtom != atom.Tr {
-			continue
-		}
-		if headers, own := cells(first), cells(cell.Parent); hasOnlyHeadings(first) && len(headers) == len(own) {
-			return page.Text(headers[slices.Index(own, cell)])
-		}
-		break
 	}
 	return ""
 }

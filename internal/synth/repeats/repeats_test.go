@@ -22,7 +22,7 @@ func TestFind(t *testing.T) {
 		"no list": {"<h1>Title</h1><p>One<p>Two", "[]"},
 		"content before a longer menu": {
 			"<nav><ul>" + times(9, "<li>m#") + "</ul></nav><ul>" + times(3, `<li class="post-# product"><h2><a href="/#">n#</a></h2><b class=price>$#</b>`),
-			"[{li.product 3 [{title a  [n1 n2 n3]} {link a href [/1 /2 /3]} {price b.price  [$1 $2 $3]}]} {nav > ul > li 9 [{text   [m1 m2 m3]}]}]",
+			"[{.product 3 [{title a  [n1 n2 n3]} {link a href [/1 /2 /3]} {price .price  [$1 $2 $3]}]} {nav li 9 [{text   [m1 m2 m3]}]}]",
 		},
 		"table without its heading": {
 			"<table><tr><th>A<th>B" + times(4, "<tr><td>a#<td>b#"),
@@ -30,7 +30,7 @@ func TestFind(t *testing.T) {
 		},
 		"cards, not the lines of their grid": {
 			times(3, "<div class=shelf>"+times(2, "<div class=card><h3>n#</h3></div>")+"</div>"),
-			"[{div.card 6 [{title h3  [n1 n2]}]}]",
+			"[{.card 6 [{title h3  [n1 n2]}]}]",
 		},
 		"lists told apart by id": {
 			"<ul id=fruit>" + times(4, "<li>f#") + "</ul><ul id=nuts>" + times(3, "<li>n#"),
