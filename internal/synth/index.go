@@ -108,7 +108,8 @@ func (b *beam) isLoose(moves []*move) bool {
 		if m.level == 0 {
 			return m.relation == itself && m.feature != byTag && m.strength > 0 && m.css[0] != ':'
 		}
-		return m.relation == asParent || !isRoot(b.tag(b.path[m.level]))
+		// Any wrapper is a div or a span, so only their parent says which are meant.
+		return m.relation == asParent || b.tags[0].strength > 0 && !isRoot(b.tag(b.path[m.level]))
 	})
 }
 
