@@ -66,6 +66,19 @@ func (x *Index) setOf(nodes []*html.Node) set {
 // Pin returns selectors for a choice of elements, best first. None is a union,
 // so each can be part of a longer one.
 func (x *Index) Pin(choice Choice) []Candidate {
+	candidates := x.pin(choice)
+	// All fields fail with their rows, so those take a name that the next build
+	// changes only where the alternative is to count.
+	if len(choice.Rows) == 0 && len(candidates) > 0 && candidates[0].features[byOpaqueName] > 0 {
+		if lasting := x.pin(choice, byOpaqueName, byPosition, byEdge); len(lasting) > 0 {
+			return lasting
+		}
+	}
+	return candidates
+}
+
+// pin leaves out the moves that have some features. Given none, it has a last resort.
+func (x *Index) pin(choice Choice, without ...feature) []Candidate {
 	s := x.search
 	a := &targetSet{reading: s.reading, goal: &s.goal, sure: x.setOf(choice.Required), allowed: x.setOf(choice.Optional), likely: s.newSet(), doubtful: s.newSet()}
 	for e := range a.sure.all() {
@@ -89,8 +102,8 @@ func (x *Index) Pin(choice Choice) []Candidate {
 		start.moves = []*move{row}
 		b.offered = append(b.offered, asChildOf(row))
 	}
-	b.offer(s.setMoves(b.path[:b.levels]))
-	if b.grow(start); !b.found {
+	b.offer(slices.DeleteFunc(s.setMoves(b.path[:b.levels]), func(m move) bool { return slices.Contains(without, m.feature) }))
+	if b.grow(start); !b.found && len(without) == 0 {
 		b.spellOutShared(start, row)
 	}
 	candidates := s.ranked()

@@ -1,6 +1,7 @@
 package similarity
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -18,12 +19,9 @@ func KindOf(n *html.Node) Kind {
 	const longest = 40
 	kind, best := Kind{Tag: n.Data}, names.State
 	for class := range strings.FieldsSeq(node.Attr(n, "class")) {
-		sort := names.Classify(class).Kind
+		sort := Kind{Name: class}.Grade()
 		// However short its number, "post-1" would set a row apart from the next.
-		numbered := sort < names.Hashed && strings.ContainsAny(class, "0123456789")
-		if sort == names.Hashed {
-			sort = names.Semantic // its stem says as much
-		}
+		numbered := strings.ContainsAny(class, "0123456789") && names.Classify(class).Kind < names.Hashed
 		if sort < best && !numbered && len(class) <= longest {
 			kind.Name, best = class, sort
 		}
@@ -32,6 +30,20 @@ func KindOf(n *html.Node) Kind {
 		}
 	}
 	return kind
+}
+
+// Grade returns how much a kind's name says. Without one it is names.Opaque.
+func (k Kind) Grade() names.Kind {
+	grade := names.Classify(k.Name).Kind
+	if grade == names.Hashed {
+		return names.Semantic // its stem says as much
+	}
+	return grade
+}
+
+// Names reports whether an element has the kind's name, perhaps among others.
+func (k Kind) Names(n *html.Node) bool {
+	return slices.Contains(strings.Fields(node.Attr(n, "class")), k.Name)
 }
 
 // Kind returns the kind of lasting markup, which its first name decides.

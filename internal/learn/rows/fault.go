@@ -99,27 +99,25 @@ func (t Table) borrowed(field string) []recipe.Match {
 // have the name that, in most other rows, a sibling of the field has instead.
 func (t Table) neighbours(field string, examples []recipe.Record) []recipe.Match {
 	const mostCompared = 20
-	var traits similarity.Traits
 	var firsts []recipe.Match
 	vouched := map[similarity.Kind]bool{}
 	for _, row := range t {
 		if own := row[field]; len(own) > 0 {
 			firsts = append(firsts, own[0])
 			if slices.ContainsFunc(examples, func(example recipe.Record) bool { return gives(own[0], example[field]) }) {
-				vouched[traits.Kind(own[0].Node)] = true
+				vouched[similarity.KindOf(own[0].Node)] = true
 			}
 		}
 	}
 	compared := firsts[:min(len(firsts), mostCompared)]
 	return slices.DeleteFunc(slices.Clone(firsts), func(match recipe.Match) bool {
-		kind := traits.Kind(match.Node)
-		if len(vouched) == 0 || vouched[kind] || kind.Grade != names.Semantic {
+		kind := similarity.KindOf(match.Node)
+		if len(vouched) == 0 || vouched[kind] || kind.Grade() != names.Semantic {
 			return true
 		}
-		named := func(n *html.Node) bool { return traits.HasName(n, kind) }
 		beside := 0
 		for _, other := range compared {
-			if !named(other.Node) && slices.ContainsFunc(slices.Collect(other.Node.Parent.ChildNodes()), named) {
+			if !kind.Names(other.Node) && slices.ContainsFunc(slices.Collect(other.Node.Parent.ChildNodes()), kind.Names) {
 				beside++
 			}
 		}
@@ -134,10 +132,9 @@ func gives(match recipe.Match, want *string) bool {
 // Slides reports whether a field is found by position among siblings whose
 // number differs from row to row, so that no page proves it to be the same thing.
 func (t Table) Slides(field recipe.Field) bool {
-	var traits similarity.Traits
 	counts := map[int]bool{}
 	for _, row := range t {
-		if own := row[field.Name]; len(own) > 0 && traits.Kind(own[0].Node).Grade > names.Layout {
+		if own := row[field.Name]; len(own) > 0 && similarity.KindOf(own[0].Node).Grade() > names.Layout {
 			count := 0
 			for n := range own[0].Node.Parent.ChildNodes() {
 				if n.Type == html.ElementNode && n.Data == own[0].Node.Data {

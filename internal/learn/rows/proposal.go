@@ -56,13 +56,12 @@ func propose(ctx context.Context, samples []Sample) []proposal {
 type model struct {
 	node      *html.Node
 	depth     int
-	traits    *similarity.Traits
 	family    *similarity.Family
 	distances map[*html.Node]float64
 }
 
 func newModel(n *html.Node, traits *similarity.Traits) *model {
-	return &model{n, len(slices.Collect(n.Ancestors())), traits, similarity.New([]*html.Node{n}, traits), map[*html.Node]float64{}}
+	return &model{n, len(slices.Collect(n.Ancestors())), similarity.New([]*html.Node{n}, traits), map[*html.Node]float64{}}
 }
 
 func (m *model) distance(n *html.Node) float64 {
@@ -77,11 +76,11 @@ func (m *model) distance(n *html.Node) float64 {
 // rowSets returns the elements like the model that hold values, in several senses
 // of "like": those that hold the model's field, and those that hold any.
 func (m *model) rowSets(samples []Sample, field string) (sets [][][]*html.Node) {
-	kind := m.traits.Kind(m.node)
-	related := func(n *html.Node) bool { return n.Data == kind.Tag || m.traits.HasName(n, kind) }
+	kind := similarity.KindOf(m.node)
+	related := func(n *html.Node) bool { return n.Data == kind.Tag || kind.Names(n) }
 	for _, like := range []func(*html.Node) bool{
-		func(n *html.Node) bool { return related(n) && m.distance(n) < similarity.Stranger },
-		func(n *html.Node) bool { return m.traits.Kind(n) == kind },
+		func(n *html.Node) bool { return related(n) && m.distance(n) < similarity.Unrelated },
+		func(n *html.Node) bool { return n.Data == kind.Tag && similarity.KindOf(n) == kind },
 		related,
 	} {
 		var own, all [][]*html.Node

@@ -101,10 +101,9 @@ func (t Table) judge(field string, examples []recipe.Record) (right []*html.Node
 
 // sameKind returns the elements of the models' documents that are of a kind with one of them.
 func sameKind(models []*html.Node) (like []*html.Node) {
-	var traits similarity.Traits
 	kinds, roots := map[similarity.Kind]bool{}, map[*html.Node]bool{}
 	for _, n := range models {
-		kinds[traits.Kind(n)] = true
+		kinds[similarity.KindOf(n)] = true
 	}
 	for _, root := range models {
 		for root.Parent != nil {
@@ -115,7 +114,7 @@ func sameKind(models []*html.Node) (like []*html.Node) {
 		}
 		roots[root] = true
 		for n := range root.Descendants() {
-			if n.Type == html.ElementNode && kinds[traits.Kind(n)] {
+			if n.Type == html.ElementNode && kinds[similarity.KindOf(n)] {
 				like = append(like, n)
 			}
 		}

@@ -69,7 +69,6 @@ func reachesInside(samples []Sample, rows recipe.Rows, field, lead string) bool 
 // compare applies a changed rule. It is kept if no row's values change, except
 // that a row without any may gain an element like the others.
 func compare(samples []Sample, rows recipe.Rows, field recipe.Field) (kept, gained bool) {
-	traits := new(similarity.Traits)
 	for _, s := range samples {
 		matches, err := field.Apply(s.Page)
 		if err != nil {
@@ -80,13 +79,13 @@ func compare(samples []Sample, rows recipe.Rows, field recipe.Field) (kept, gain
 		paths := map[string]bool{}
 		for i, row := range before {
 			for _, match := range row[field.Name] {
-				paths[path(traits, starts[i], match.Node)] = true
+				paths[path(starts[i], match.Node)] = true
 			}
 		}
 		for i := range before {
 			switch old, now := before[i][field.Name], after[i][field.Name]; {
 			case slices.Equal(old, now):
-			case len(old) == 0 && len(now) == 1 && paths[path(traits, starts[i], now[0].Node)]:
+			case len(old) == 0 && len(now) == 1 && paths[path(starts[i], now[0].Node)]:
 				gained = true
 			default:
 				return false, false
@@ -97,10 +96,10 @@ func compare(samples []Sample, rows recipe.Rows, field recipe.Field) (kept, gain
 }
 
 // path names the kinds of the elements from n up to its row.
-func path(traits *similarity.Traits, row, n *html.Node) string {
+func path(row, n *html.Node) string {
 	var kinds []string
 	for ; n != nil && n != row; n = n.Parent {
-		kind := traits.Kind(n)
+		kind := similarity.KindOf(n)
 		kinds = append(kinds, cmp.Or(kind.Name, kind.Tag))
 	}
 	return strings.Join(kinds, " ")

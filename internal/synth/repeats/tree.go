@@ -61,7 +61,7 @@ func (t *tree) childrenOf(parent *html.Node) []child {
 		if n.Type != html.ElementNode || page.Unread(n) || n.DataAtom == atom.Head || n.DataAtom == atom.Svg {
 			continue
 		}
-		c := child{node: n, step: step{t.traits.Kind(n), n.DataAtom == atom.Tr && hasOnlyHeadings(n)}}
+		c := child{node: n, step: step{similarity.KindOf(n), n.DataAtom == atom.Tr && hasOnlyHeadings(n)}}
 		alike[c.step]++
 		ofTag[n.Data]++
 		if isCell(n) {
