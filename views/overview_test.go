@@ -17,7 +17,7 @@ func TestOutlineShowsListsWithinItsBudget(t *testing.T) {
 	}
 	outline := views.Outline(p, views.DefaultBudget)
 	for _, want := range []string{
-		"500 rows: li.product\n", ` li.product h2 "&lt;b&gt; &quot;Mug&quot;"`, ` li.product a (attribute href) "/mug"`, `"Shop"`,
+		"500 rows: .product\n", ` .product h2 "&lt;b&gt; &quot;Mug&quot;"`, ` .product a (attribute href) "/mug"`, `"Shop"`,
 	} {
 		if !strings.Contains(outline, want) {
 			t.Errorf("no %s in\n%s", want, outline)

@@ -79,7 +79,7 @@ func TestALongConversationOnALongPageFits(t *testing.T) {
 	}
 	turn := policy.last
 	told := turn.System + turn.Task + turn.History[0].Observation() + turn.History[1].Observation()
-	for _, want := range []string{"::attr(NAME)", "400 rows: li.product", "Mug {{ x }}", "Q: Question 58?\nA: Many.", "with skip", `400. "$400.50"`} {
+	for _, want := range []string{"::attr(NAME)", "400 rows: .product", "Mug {{ x }}", "Q: Question 58?\nA: Many.", "with skip", `400. "$400.50"`} {
 		if !strings.Contains(told, want) {
 			t.Errorf("no %q in\n%s", want, told)
 		}

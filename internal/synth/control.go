@@ -31,7 +31,7 @@ func PinControl(p *page.Page, n *html.Node) []Candidate {
 // On a record these would vary, so they serve only when there are no examples.
 func (s *search) controlPredicates(e element) []predicate {
 	var predicates []predicate
-	if len(s.examples) > 0 || !slices.Contains([]string{"a", "button", "input", "select", "textarea", "form"}, s.tag(e)) && s.attr(e, "role") == "" {
+	if len(s.examples) > 0 || s.forRecords || !slices.Contains([]string{"a", "button", "input", "select", "textarea", "form"}, s.tag(e)) && s.attr(e, "role") == "" {
 		return nil
 	}
 	for _, name := range []string{"name", "aria-label", "placeholder", "title", "alt", "href", "action", "value"} {

@@ -43,6 +43,7 @@ func NewIndex(pages ...*page.Page) *Index {
 		goal.Samples = append(goal.Samples, recipe.Sample{Page: p})
 	}
 	s := newSearch(goal)
+	s.forRecords = true
 	s.reading = &reading{forest: s.forest, textless: true, probed: s.newSet(), yielding: s.newSet()}
 	s.reading.probed.addRange(0, element(len(s.entries)))
 	s.reading.yielding.join(s.reading.probed)

@@ -47,6 +47,9 @@ type search struct {
 	// meanings are the words of each JSON-LD path that holds the first example.
 	meanings [][]string
 
+	// forRecords is true where the elements are rows or their parts, with no example to show it.
+	forRecords bool
+
 	reading *reading
 	ranking
 }
