@@ -1,12 +1,13 @@
 package rows
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/cssleuth/cssleuth/internal/testkit/property"
 )
 
 // A listing is a page of records, and the records that it should give.
@@ -45,7 +46,7 @@ var layouts = []string{
 }
 
 func TestRecordsDoNotDependOnOrderWrappersOrGeneratedClasses(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		drawn := drawListing(t, rapid.SampledFrom(layouts).Draw(t, "layout"))
 		s := sampleOf(t, drawn.markup, "i", "b")
 		rows := Find(t.Context(), []Sample{s})
@@ -56,7 +57,7 @@ func TestRecordsDoNotDependOnOrderWrappersOrGeneratedClasses(t *testing.T) {
 }
 
 func TestRowsHoldOnTheNextBuildOfThePage(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		layout := rapid.SampledFrom(layouts).Draw(t, "layout")
 		before, after := drawListing(t, layout), drawListing(t, layout)
 		rows := Find(t.Context(), []Sample{sampleOf(t, before.markup, "i", "b")})
@@ -64,15 +65,4 @@ func TestRowsHoldOnTheNextBuildOfThePage(t *testing.T) {
 			t.Fatalf("rows %+v:\n got %s\nwant %s", rows, got, after.want)
 		}
 	})
-}
-
-// check runs a property repeatably, unless -rapid.seed is given.
-func check(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, property)
 }
