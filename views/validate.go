@@ -90,7 +90,7 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 			problems = append(problems, "the selector matches the whole page")
 		}
 		if t.hasExample {
-			problems = append(problems, t.strangers(family)...)
+			problems = append(problems, t.unrelated(family)...)
 		}
 		for _, problem := range problems {
 			verdict.Problems = append(verdict.Problems, onPage(t, problem))
@@ -276,7 +276,7 @@ func (t trial) miscounted(goal recipe.Goal) []string {
 	return nil
 }
 
-func (t trial) strangers(family *similarity.Family) []string {
+func (t trial) unrelated(family *similarity.Family) []string {
 	var values []string
 	var first *html.Node
 	for _, match := range t.matches {

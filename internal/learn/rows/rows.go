@@ -15,6 +15,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/views"
 )
 
 // A Sample is a page, what each field's rule finds on all of it, and the
@@ -185,12 +186,29 @@ func Find(ctx context.Context, samples []Sample) *recipe.Rows {
 		for i, s := range samples {
 			starts[i], _ = rows.Within.Select(s.Page, rows.Selector) // a selector that fails has no rows
 		}
-		if f, ok := fitOf(samples, starts); ok && (best == nil || cmp.Or(f.compare(bestFit), cmp.Compare(pinned[0].Cost, bestCost)) < 0) {
+		meant := p.starts
+		if len(choice.Optional) > 0 {
+			meant = starts // with those of the rows without values that the selector has to take
+		}
+		f, ok := fitOf(samples, starts)
+		if ok && (best == nil || cmp.Or(f.compare(bestFit), cmp.Compare(pinned[0].Cost, bestCost)) < 0) && passes(samples, rows, meant) {
 			rows.Siblings = f.siblings > 0
 			best, bestFit, bestCost = &rows, f, pinned[0].Cost
 		}
 	}
 	return best
+}
+
+// passes reports whether the gate finds that a selector gives the chosen rows, and no others.
+func passes(samples []Sample, rows recipe.Rows, meant [][]*html.Node) bool {
+	goal := recipe.Goal{StandardCSS: true}
+	for i, s := range samples {
+		if len(meant[i]) > 0 {
+			goal.Samples = append(goal.Samples, recipe.Sample{Page: s.Page, Pointed: meant[i]})
+		}
+	}
+	verdict, err := views.Validate(goal, recipe.Rule{Selector: rows.Selector, Within: rows.Within})
+	return err == nil && verdict.Passed
 }
 
 // newIndex indexes what a scope leads to on each sample's page.

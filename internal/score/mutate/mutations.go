@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cssleuth/cssleuth/internal/dom/names"
-	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 )
 
 var mutations = [...]struct {
@@ -69,9 +69,10 @@ func (e *editor) rowsOf(children []*html.Node) []int {
 	if at < 0 || slices.Contains([]atom.Atom{atom.Td, atom.Th, atom.Dd}, children[at].DataAtom) {
 		return nil
 	}
+	var traits similarity.Traits
 	var places []int
 	for i, n := range children {
-		if n.Type == html.ElementNode && n.Data == children[at].Data && page.Attr(n, "class") == page.Attr(children[at], "class") && !isHeaderRow(n) {
+		if n.Type == html.ElementNode && traits.Compare(children[at], n).Same() && !isHeaderRow(n) {
 			places = append(places, i)
 		}
 	}
