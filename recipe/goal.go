@@ -10,6 +10,14 @@ import (
 type Goal struct {
 	// Samples are the training pages. The rule must hold on each.
 	Samples []Sample
+	// Lacking are pages that have no such value, on which the rule must find nothing.
+	Lacking []Sample
+	// Unlabelled are more pages of the same kind, without examples. A rule is
+	// preferred if it finds a like value in a like place on each.
+	Unlabelled []Sample
+	// Prefer and Avoid list attributes, classes and ids for the selector to test for,
+	// or never to: "data-field", ".price", "#main". A * stands for any characters.
+	Prefer, Avoid []string
 	// Not lists texts that must not be among the values, on any page.
 	Not []string
 	// All asks for the whole list, even from one example.

@@ -31,8 +31,21 @@ type Result struct {
 	Ambiguity *Ambiguity `json:"ambiguity,omitempty"`
 	// Alternatives are other rules that passed, best first.
 	Alternatives []Alternative `json:"alternatives"`
+	// Witnesses are a few rules that give the same values from other evidence, best first.
+	Witnesses []recipe.Rule `json:"witnesses,omitempty"`
+	// Ask, if set, is the unlabelled page whose values would settle most.
+	Ask *Question `json:"ask,omitempty"`
 	// Found says who found the rule.
 	Found Origin `json:"found"`
+}
+
+// A Question asks what the values are on a page where good rules disagree.
+type Question struct {
+	// Source is the page's name.
+	Source string `json:"source"`
+	// Choices has the values of those rules, likeliest first. An empty one says that
+	// the page lacks the field.
+	Choices [][]string `json:"choices"`
 }
 
 // An Origin says who found a rule, why it was theirs that counted, and at what cost.
