@@ -3,6 +3,7 @@ package recipe
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	"github.com/cssleuth/cssleuth/page"
@@ -34,6 +35,7 @@ type Found struct {
 func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 	found := &Found{Fields: make(map[string][]Match, len(r.Fields))}
 	var index rowindex.Index
+	inRows := &rowFilter{func() rowindex.Index { return index }}
 	if r.Rows != nil {
 		rows, err := r.Rows.Within.Select(p, r.Rows.Selector)
 		if err != nil {
@@ -45,7 +47,11 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 		}
 	}
 	for _, field := range r.Fields {
-		matches, err := field.Apply(p)
+		var filter *rowFilter
+		if r.Rows != nil && !field.Page {
+			filter = inRows
+		}
+		matches, err := field.applyIn(p, filter)
 		if err != nil {
 			return nil, fmt.Errorf("field %q: %w", field.Name, err)
 		}
@@ -55,18 +61,59 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 				record[field.Name] = new(matches[0].Value)
 			}
 		}
-		if r.Rows != nil && !field.Page {
-			matches = slices.DeleteFunc(matches, func(match Match) bool {
-				row := index.RowOf(match.Node)
-				if row >= 0 && found.Records[row][field.Name] == nil {
-					found.Records[row][field.Name] = new(match.Value)
+		if filter != nil {
+			for _, match := range matches {
+				if record := found.Records[index.RowOf(match.Node)]; record[field.Name] == nil {
+					record[field.Name] = new(match.Value)
 				}
-				return row < 0
-			})
+			}
 		}
 		found.Fields[field.Name] = matches
 	}
 	return found, nil
+}
+
+// Apply returns the values of the first of the field's rules that finds any.
+func (f Field) Apply(p *page.Page) ([]Match, error) { return f.applyIn(p, nil) }
+
+func (f Field) applyIn(p *page.Page, rows *rowFilter) (matches []Match, err error) {
+	for _, rule := range f.rules() {
+		if matches, err = rows.apply(p, rule); err != nil || len(matches) > 0 {
+			break
+		}
+	}
+	return matches, err
+}
+
+func (f Field) rules() []Rule { return append([]Rule{f.Rule}, f.Otherwise...) }
+
+// A rowFilter keeps the matches that are in a row. A nil one keeps all.
+type rowFilter struct{ index func() rowindex.Index }
+
+// filterFor returns a field's filter, which looks for the rows only once it is used.
+func (r *Recipe) filterFor(f Field, p *page.Page) *rowFilter {
+	if r.Rows == nil || f.Page {
+		return nil
+	}
+	return &rowFilter{sync.OnceValue(func() rowindex.Index {
+		rows, _ := r.Rows.Within.Select(p, r.Rows.Selector) // Apply reports a selector that fails
+		return rowindex.New(rows, r.Rows.Siblings)
+	})}
+}
+
+func (f *rowFilter) apply(p *page.Page, rule Rule) ([]Match, error) {
+	matches, err := rule.Apply(p)
+	if f == nil || len(matches) == 0 {
+		return matches, err
+	}
+	index := f.index()
+	return slices.DeleteFunc(matches, func(match Match) bool { return index.RowOf(match.Node) < 0 }), nil
+}
+
+// values returns a witness's values. One that cannot be applied has none; Check reports it.
+func (f *rowFilter) values(p *page.Page, witness Rule) []string {
+	matches, _ := f.apply(p, witness)
+	return Values(matches)
 }
 
 func (r *Rows) check() error {

@@ -58,7 +58,7 @@ func remoteness(r Rule) int {
 // refutes reports whether a page shows that a rule is no check on its values.
 func (l lesson) refutes(r Rule) bool {
 	values, stated := distinct(Values(l.matches)), r.statements(l.Page)
-	if len(values) == 1 && len(stated) > 1 {
+	if len(values) <= 1 && len(stated) > len(values) {
 		return true
 	}
 	return len(stated) > 0 && disagreement(r, values, stated) != ""

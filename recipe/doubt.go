@@ -2,28 +2,33 @@ package recipe
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cssleuth/cssleuth/page"
 )
 
-// Learn sets the field's Profile and CrossCheck from what its rule finds on
-// the samples. A sample needs no examples.
+// sureEnough is the confidence below which a field is a guess.
+const sureEnough = 0.5
+
+// Learn sets the field's Profile and CrossCheck from what it finds on the samples,
+// and drops the Witnesses that do not bear that out. A sample needs no examples.
 func (f *Field) Learn(samples []Sample) error {
-	var lessons []lesson
+	var all, lessons []lesson
 	for _, sample := range samples {
 		matches, err := f.Apply(sample.Page)
 		if err != nil {
 			return err
 		}
-		if len(matches) > 0 {
+		if all = append(all, lesson{sample, matches}); len(matches) > 0 {
 			lessons = append(lessons, lesson{sample, matches})
 		}
 	}
 	f.Profile, f.CrossCheck = nil, nil
 	if len(lessons) > 0 {
-		f.Profile, f.CrossCheck = learnProfile(lessons), learnCrossCheck(lessons)
+		f.Profile, f.CrossCheck = learnProfile(lessons), learnCrossCheck(all)
 		f.Profile.Label = learnLabel(f.Selector, lessons)
 	}
+	f.Witnesses = f.provenWitnesses(all)
 	return nil
 }
 
@@ -33,24 +38,43 @@ type lesson struct {
 	matches []Match
 }
 
-// Doubts gives the reasons, if any, to distrust what the rule found on a page.
-// Each reads on from the field's name. No matches give no doubts.
+// IsGuess reports whether the field's confidence is so low that its values are in
+// doubt unless a witness or the cross-check supports them.
+func (f Field) IsGuess() bool { return 0 < f.Confidence && f.Confidence < sureEnough }
+
+// Doubts is [Recipe.Doubts] for a recipe without rows.
 func (f Field) Doubts(p *page.Page, matches []Match) []string {
+	return new(Recipe).Doubts(f, p, matches)
+}
+
+// Doubts gives the reasons, if any, to distrust what a field found on a page. Each
+// reads on from the field's name. No matches are in doubt only if witnesses have values.
+func (r *Recipe) Doubts(f Field, p *page.Page, matches []Match) []string {
 	if len(matches) == 0 {
-		return nil
+		return r.doubtAbsence(f, p)
 	}
-	values := Values(matches)
-	source, stated := f.stated(p)
-	if len(stated) > 0 {
-		doubt := disagreement(source, values, stated)
-		if doubt != "" {
-			return append(f.Profile.doubts(matches), doubt)
-		}
-		if source.JSON != "" && len(values) == len(stated) {
-			return nil // what the page itself vouches for may look as it likes
-		}
+	v := f.vote(p, r.filterFor(f, p), Values(matches))
+	switch {
+	case v.lost(0):
+		return append(f.Profile.doubts(matches), v.dissent...)
+	case v.stated:
+		return nil // what the page itself vouches for may look as it likes
+	case f.IsGuess() && v.support == 0 && !f.Remembered.describes(matches):
+		return append(f.Profile.doubts(matches), fmt.Sprintf(
+			"has %s from a guess, of confidence %.2f, that nothing on the page supports; "+
+				"discover it again with an example from this page too, or check the rule and remove its confidence",
+			quoteSome(Values(matches)), f.Confidence))
 	}
 	return f.Profile.doubts(matches)
+}
+
+func (r *Recipe) doubtAbsence(f Field, p *page.Page) []string {
+	values, _ := r.Witnessed(f, p)
+	// Where an optional field is left out, something else takes its position.
+	if len(values) == 0 || f.Optional && f.Profile != nil && !slices.ContainsFunc(values, f.Profile.fitsShape) {
+		return nil
+	}
+	return []string{fmt.Sprintf("has no value, but its witnesses give %s; repair can start from there", quoteSome(values))}
 }
 
 // quote shows the start of a value in a message.
@@ -60,4 +84,18 @@ func quote(value string) string {
 		value = string(letters[:most]) + "…"
 	}
 	return fmt.Sprintf("%q", value)
+}
+
+// quoteSome shows the first few of some values.
+func quoteSome(values []string) string {
+	const most = 3
+	values = distinct(values)
+	shown := quote(values[0])
+	for _, value := range values[1:min(len(values), most)] {
+		shown += ", " + quote(value)
+	}
+	if len(values) > most {
+		shown += fmt.Sprintf(" and %d more", len(values)-most)
+	}
+	return shown
 }

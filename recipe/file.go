@@ -97,7 +97,7 @@ func encode(value reflect.Value, name string) (*yaml.Node, error) {
 	case value.Kind() == reflect.Pointer && !value.IsNil():
 		return encode(value.Elem(), name)
 	case value.Kind() == reflect.Struct:
-		if value.Type() == reflect.TypeFor[Profile]() || value.Type() == reflect.TypeFor[Memory]() {
+		if value.Type() == reflect.TypeFor[Profile]() || value.Type() == reflect.TypeFor[Memory]() || name == "witnesses" {
 			node.Style = yaml.FlowStyle // one line, so that the rule stands out
 		}
 		for _, k := range keysOf(value.Type()) {

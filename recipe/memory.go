@@ -1,7 +1,16 @@
 package recipe
 
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
+	"github.com/cssleuth/cssleuth/page"
+)
+
 // A Memory describes a field's first element as it was learned, so that repair
-// can find it again on a page that has changed. Extraction does not use it.
+// can find it again on a page that has changed. Extraction uses it only to know the
+// page that a guess was learned on.
 type Memory struct {
 	// Values are the first few, cut short if long.
 	Values []string `json:"values,omitempty" yaml:"values,omitempty"`
@@ -17,4 +26,30 @@ type Memory struct {
 	Neighbours string `json:"neighbours,omitempty" yaml:"neighbours,omitempty"`
 	// Position counts the texts from the main heading to it.
 	Position int `json:"position,omitempty" yaml:"position,omitempty"`
+}
+
+// describes reports whether matches are the remembered values, under the remembered title.
+func (m *Memory) describes(matches []Match) bool {
+	if m == nil || len(m.Values) == 0 || len(matches) < len(m.Values) {
+		return false
+	}
+	for i, value := range m.Values {
+		if value != shape.Excerpt(matches[i].Value) {
+			return false
+		}
+	}
+	return m.Title == shape.Excerpt(titleAbove(matches[0].Node))
+}
+
+// titleAbove returns the title of the document that holds an element.
+func titleAbove(n *html.Node) string {
+	for n.Parent != nil {
+		n = n.Parent
+	}
+	for d := range n.Descendants() {
+		if d.DataAtom == atom.Title && page.Text(d) != "" {
+			return page.Text(d)
+		}
+	}
+	return ""
 }

@@ -61,10 +61,17 @@ type Fixture struct {
 type Field struct {
 	Name string `json:"name" yaml:"-"`
 	Rule `yaml:",inline"`
+	// Otherwise has rules for the site's other templates. Of the field's own rule and
+	// these, the first that finds something on a page gives the values.
+	Otherwise []Rule `json:"otherwise,omitempty" yaml:"otherwise,omitempty"`
 	// Optional is true if a page without the field is still in order.
 	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty"`
 	// Page is true if the field is of the whole page, and repeats in each record.
 	Page bool `json:"page,omitempty" yaml:"page,omitempty"`
+	// Confidence, if not 0, is the chance that the field holds on the site's other pages.
+	Confidence float64 `json:"confidence,omitempty" yaml:"confidence,omitempty"`
+	// Witnesses gave the same values from other evidence. They vote on each page's values.
+	Witnesses []Rule `json:"witnesses,omitempty" yaml:"witnesses,omitempty"`
 	// Profile, if set, describes the values that the rule was learned from.
 	Profile *Profile `json:"profile,omitempty" yaml:"profile,omitempty"`
 	// CrossCheck reads the same values from <meta> tags or JSON-LD, best source first.
@@ -95,12 +102,21 @@ func (f Field) check() error {
 	if strings.TrimSpace(f.Name) == "" {
 		return errors.New("a field has no name")
 	}
-	if err := cmp.Or(f.Check(), f.Profile.check()); err != nil {
+	if !(0 <= f.Confidence && f.Confidence <= 1) {
+		return fmt.Errorf("field %q: confidence is %v: write a number from 0 to 1, or remove it", f.Name, f.Confidence)
+	}
+	err := cmp.Or(f.Check(), f.Profile.check(),
+		checkRules("otherwise", f.Otherwise), checkRules("witnesses", f.Witnesses), checkRules("cross_check", f.CrossCheck))
+	if err != nil {
 		return fmt.Errorf("field %q: %w", f.Name, err)
 	}
-	for _, rule := range f.CrossCheck {
+	return nil
+}
+
+func checkRules(key string, rules []Rule) error {
+	for _, rule := range rules {
 		if err := rule.Check(); err != nil {
-			return fmt.Errorf("field %q: cross_check: %w", f.Name, err)
+			return fmt.Errorf("%s: %w", key, err)
 		}
 	}
 	return nil

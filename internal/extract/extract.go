@@ -35,6 +35,9 @@ type Result struct {
 	Matches map[string][]recipe.Match
 	// Order is that of the records' keys.
 	Order []string
+
+	// unread has the fields that are not judged, since they wait for content or lack their rows.
+	unread []string
 }
 
 // Failure is the result for a page that could not be read.
@@ -78,14 +81,18 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 		result.Fields[field.Name] = values
 		switch {
 		case placeholder != "":
-			waiting = true
+			waiting, result.unread = true, append(result.unread, field.Name)
 			result.miss("field %q still shows the placeholder %q, which is left out", field.Name, placeholder)
 			for _, record := range result.Records {
 				if value := record[field.Name]; value != nil && (len(values) == 0 || isPlaceholder(*value)) {
 					record[field.Name] = nil
 				}
 			}
-		case len(values) == 0 && (field.Optional || noRows && !field.Page):
+		case noRows && !field.Page:
+			result.unread = append(result.unread, field.Name)
+		case len(values) == 0 && field.Optional:
+		case len(values) == 0 && len(field.Otherwise) > 0:
+			result.miss("field %q found nothing with %s, or with its other rules", field.Name, field.Selector)
 		case len(values) == 0:
 			result.miss("field %q found nothing with %s", field.Name, field.Selector)
 		default:
@@ -101,7 +108,10 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 // Judge notes the recipe's doubts about the values, and lets go of the page.
 func (e *Result) Judge(r *recipe.Recipe, p *page.Page) {
 	for _, field := range r.Fields {
-		for _, doubt := range field.Doubts(p, e.Matches[field.Name]) {
+		if slices.Contains(e.unread, field.Name) {
+			continue
+		}
+		for _, doubt := range r.Doubts(field, p, e.Matches[field.Name]) {
 			e.Notices = append(e.Notices, fmt.Sprintf("field %q %s", field.Name, doubt))
 			if e.Status == OK {
 				e.Status = Suspect

@@ -13,7 +13,6 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
-	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
 	"github.com/cssleuth/cssleuth/page"
@@ -182,13 +181,12 @@ func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goa
 	taught := slices.DeleteFunc(slices.Clone(s.documents), func(d *load.Document) bool {
 		return !slices.ContainsFunc(goal.Samples, func(sample recipe.Sample) bool { return sample.Page == d.Page })
 	})
-	field.Rule = result.Rule
-	if err := field.Learn(goal.Samples); err != nil {
+	if err := Equip(field, goal, result); err != nil {
 		return err
 	}
-	matches, _ := field.Apply(goal.Samples[0].Page) // it passed validation on this page
-	field.Remembered = memory.Remember(goal.Samples[0].Page, matches)
 	finding := &Finding{Result: result}
+	finding.Witnesses = field.Witnesses
+	finding.hintAtGuess(ctx, *field)
 	finding.hintAtDoubts(ctx, *field, goal.Samples[0])
 	finding.warnOfExtras(ctx, taught[0].Page, s.Target)
 	finding.checkInBrowser(ctx, taught)

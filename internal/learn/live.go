@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"slices"
 
 	"golang.org/x/net/html"
 
@@ -59,11 +60,18 @@ func (s *search) tryRawHTML(ctx context.Context) {
 	if !s.maySkipBrowser() {
 		return
 	}
+	plain := *learned
+	plain.Fields = slices.Clone(plain.Fields)
 	for _, d := range s.documents {
-		if extract.NeedsBrowser(learned, s.pages.Raw(ctx, d), d.Page) {
+		raw := s.pages.Raw(ctx, d)
+		if extract.NeedsBrowser(learned, raw, d.Page) {
 			return
 		}
+		if raw != nil {
+			dropScriptedWitnesses(&plain, raw, d.Page)
+		}
 	}
+	learned.Fields = plain.Fields
 	learned.Render, s.found.RawHTML = false, true
 }
 

@@ -37,31 +37,30 @@ func (r *repairer) relearn(ctx context.Context, field *recipe.Field, values []st
 	}
 	alone := goal
 	alone.Samples = goal.Samples[:1]
-	rule, err := ruleFor(ctx, alone, values)
+	result, err := ruleFor(ctx, alone, values)
 	if err != nil {
 		return err
 	}
+	rule := result.Rule
 	// A union keeps each layout's own names. One selector for both has only what they share, so it comes last.
 	if !r.passesFixtures(field.Name, rule) {
 		if both, ok := join(field.Rule, rule); ok && learn.Passes(goal, both) && r.passesFixtures(field.Name, both) && sameValues(r.page, both, rule) {
-			rule = both
-		} else if shared, err := ruleFor(ctx, goal, values); err == nil && readAlike(shared, rule) && r.passesFixtures(field.Name, shared) {
-			rule = shared
+			result.Rule = both
+		} else if shared, err := ruleFor(ctx, goal, values); err == nil && readAlike(shared.Rule, rule) && r.passesFixtures(field.Name, shared.Rule) {
+			result = shared
 		} else {
 			goal = alone
 		}
 	}
-	matches, err := rule.Apply(r.page)
+	matches, err := result.Apply(r.page)
 	if field.Profile != nil {
 		// In a sale the old value is still on the page, but crossed out.
-		looks := recipe.Field{Rule: rule, Profile: &recipe.Profile{Shape: field.Profile.Shape}}
+		looks := recipe.Field{Profile: &recipe.Profile{Shape: field.Profile.Shape}}
 		if doubts := looks.Doubts(r.page, matches); len(doubts) > 0 {
 			return fmt.Errorf("it %s", strings.Join(doubts, ", and "))
 		}
 	}
-	field.Rule = rule
-	field.Remembered = memory.Remember(r.page, matches)
-	return errors.Join(err, field.Learn(goal.Samples))
+	return errors.Join(err, learn.Equip(field, goal, *result, field.Otherwise...))
 }
 
 // spread returns a few of a list's values, from its start to its end.
@@ -73,20 +72,20 @@ func spread(values []string) []string {
 }
 
 // ruleFor runs discovery, and makes sure that its rule keeps to the relocated values.
-func ruleFor(ctx context.Context, goal recipe.Goal, values []string) (recipe.Rule, error) {
+func ruleFor(ctx context.Context, goal recipe.Goal, values []string) (*discover.Result, error) {
 	result, err := discover.Run(ctx, goal, discover.Options{})
 	if err != nil {
-		return recipe.Rule{}, err
+		return nil, err
 	}
 	// A list may be larger than the elements of one markup, but not by much.
 	if got, want := len(result.Values), len(values); goal.Many() && (5*got < 4*want || got >= 2*want) {
 		if goal.Count > 0 || len(goal.Samples) > 1 {
-			return recipe.Rule{}, fmt.Errorf("the best selector gives %d values in place of %d", got, want)
+			return nil, fmt.Errorf("the best selector gives %d values in place of %d", got, want)
 		}
 		goal.Count = want
 		return ruleFor(ctx, goal, values)
 	}
-	return result.Rule, nil
+	return result, nil
 }
 
 // join returns one rule for two layouts, if they are read alike. A union is not

@@ -80,7 +80,7 @@ func Repair(ctx context.Context, request Request) (*Outcome, error) {
 	}
 	r := &repairer{request: request, page: d.Page, Outcome: Outcome{Status: Healthy, Changes: []Change{}, Notices: d.Notices}}
 	matches := before.Matches
-	if before.Judge(request.Recipe, d.Page); before.Status == extract.OK && !r.optionalHasMoved(matches) {
+	if before.Judge(trusting(request.Recipe), d.Page); before.Status == extract.OK && !r.optionalHasMoved(matches) {
 		r.Recipe = request.Recipe
 	} else if wall := obstacle.On(d.Page); wall != "" {
 		r.decline("the page is %s", wall)
@@ -88,6 +88,19 @@ func Repair(ctx context.Context, request Request) (*Outcome, error) {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return &r.Outcome, nil
+}
+
+// trusting returns a copy of a recipe in which no field is a guess. A guess is no
+// breakage: only more examples can settle it.
+func trusting(r *recipe.Recipe) *recipe.Recipe {
+	sure := *r
+	sure.Fields = slices.Clone(r.Fields)
+	for i, field := range sure.Fields {
+		if field.IsGuess() {
+			sure.Fields[i].Confidence = 1
+		}
+	}
+	return &sure
 }
 
 // A repairer is one call of Repair.
@@ -116,13 +129,15 @@ func (r *repairer) optionalHasMoved(matches map[string][]recipe.Match) bool {
 func (r *repairer) mend(ctx context.Context, matches map[string][]recipe.Match) error {
 	fixtures, notices := r.request.Fixtures()
 	r.fixtures, r.Notices = fixtures, append(r.Notices, notices...)
-	mended := *r.request.Recipe
+	mended, judge := *r.request.Recipe, trusting(r.request.Recipe)
 	mended.Fields = slices.Clone(mended.Fields)
 	for i := range mended.Fields {
 		field := &mended.Fields[i]
-		doubts := field.Doubts(r.page, matches[field.Name])
-		if len(matches[field.Name]) > 0 && len(doubts) == 0 {
-			continue
+		var doubts []string
+		if len(matches[field.Name]) > 0 {
+			if doubts = judge.Doubts(judge.Fields[i], r.page, matches[field.Name]); len(doubts) == 0 {
+				continue
+			}
 		}
 		problem, err := r.mendField(ctx, field, recipe.Values(matches[field.Name]), doubts)
 		switch {
@@ -192,7 +207,7 @@ func (r *repairer) prove(mended *recipe.Recipe) error {
 	for i := range r.Changes {
 		r.Changes[i].After = after.Fields[r.Changes[i].Field]
 	}
-	if after.Judge(mended, r.page); after.Status != extract.OK {
+	if after.Judge(trusting(mended), r.page); after.Status != extract.OK {
 		r.decline("with the new rules the page is still %s: %s", after.Status, strings.Join(after.Notices, "; "))
 		return nil
 	}

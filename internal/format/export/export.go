@@ -77,6 +77,9 @@ func (g *gaps) add(format string, args ...any) {
 // for leaving it out would change the values.
 func (g *gaps) enter(f recipe.Field) {
 	g.place = fmt.Sprintf("field %q", f.Name)
+	if len(f.Otherwise) > 0 {
+		g.add("otherwise is not exported; use cssleuth extract, or a recipe for each template")
+	}
 	for setting, value := range reflect.ValueOf(f.Rule).Fields() {
 		switch name := strings.ToLower(setting.Name); name {
 		case "selector", "read", "omit", "attribute", "json", "absolute", "after", "before", "pattern":

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -21,7 +22,6 @@ import (
 // How much a memory holds.
 const (
 	keptValues     = 3
-	keptCharacters = 120
 	keptLevels     = 6
 	keptNames      = 3
 	keptNeighbours = 10
@@ -44,9 +44,9 @@ func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
 	}
 	at := s.ByNode[matches[0].Node]
 	m := s.Describe(s.Innermost(at))
-	m.Title, m.Neighbours = Shorten(s.Title), s.neighbours(at, matches)
+	m.Title, m.Neighbours = shape.Excerpt(s.Title), s.neighbours(at, matches)
 	for _, match := range matches[:min(len(matches), keptValues)] {
-		m.Values = append(m.Values, Shorten(match.Value))
+		m.Values = append(m.Values, shape.Excerpt(match.Value))
 	}
 	return m
 }
@@ -61,9 +61,6 @@ func Scopes(p *page.Page) iter.Seq[*page.Page] {
 		}
 	}
 }
-
-// Shorten cuts a text to what a memory keeps of it.
-func Shorten(text string) string { return fmt.Sprintf("%.*s", keptCharacters, text) }
 
 // Describe returns what would be remembered of an element itself.
 func (s *Survey) Describe(at *Spot) *recipe.Memory {

@@ -9,7 +9,6 @@ import (
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
-	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -192,9 +191,9 @@ func (f *features) compareValues(w *wanted, values []string) {
 	sample := values[:min(len(values), 20)]
 	for _, value := range sample {
 		share := 1 / float64(len(sample))
-		f[sameOutline] += share * one(looks.Echoes(memory.Shorten(value)))
+		f[sameOutline] += share * one(looks.Echoes(shape.Excerpt(value)))
 		f[sameUnit] += share * one(w.many && w.signs != "" && w.signs == signsOf(value))
-		f[otherShape] += share * one(looks.Oddness(memory.Shorten(value)) >= shape.Unlike || strings.HasSuffix(value, ":") || w.signs != signsOf(value) && w.signs != "" && signsOf(value) != "")
+		f[otherShape] += share * one(looks.Oddness(shape.Excerpt(value)) >= shape.Unlike || strings.HasSuffix(value, ":") || w.signs != signsOf(value) && w.signs != "" && signsOf(value) != "")
 		length += utf8.RuneCountInString(value)
 	}
 	mean := float64(length)/float64(len(sample)) + 5
@@ -205,7 +204,7 @@ func (f *features) compareValues(w *wanted, values []string) {
 	}
 	gists := make([]string, len(values))
 	for i, value := range values {
-		gists[i] = shape.Gist(memory.Shorten(value))
+		gists[i] = shape.Gist(shape.Excerpt(value))
 	}
 	kept := oldValueElsewhere
 	if w.sameRecord {

@@ -112,7 +112,7 @@ async function tryDrafts(signal) {
       field.fault = { message: "Write a selector, or click the page." };
       continue;
     }
-    const { profile, cross_check, remembered, ...rule } = { ...field.rule, selector: field.draft };
+    const { confidence, witnesses, profile, cross_check, remembered, ...rule } = { ...field.rule, selector: field.draft };
     const recipe = { version: 1, fields: { [field.name]: rule } };
     const answer = await post("apply", { recipe, source: state.page.source }, signal);
     field.fault = own(answer.errors, field.name) ?? null;
