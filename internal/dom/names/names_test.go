@@ -26,6 +26,55 @@ func TestClassify(t *testing.T) {
 	}
 }
 
+func TestAPropertyIsAUtilityOnlyWithAStyleValue(t *testing.T) {
+	for want, list := range map[bool]string{
+		true: `duration-300 order-2 order-first order-md-1 tracking-wide font-bold font-sans font-weight-bold shadow-lg shadow rounded
+			border border-t-2 border-gray-200 border-bottom offset-md-3 gap-4 gap-x-2 line-clamp-2 size-8 margin-top-10 margin-bottom
+			bg-white bg-brand bg-slate-50 text-2xl text-red-500 text-brand-500 text-muted p-0.5 mt4 span6 d-none d-md-flex mx-auto w-full
+			max-w-prose justify-between items-center align-middle pull-right float-left overflow-hidden cursor-pointer leading-tight
+			whitespace-nowrap transition-colors aspect-video no-underline has-text-align-center list-none col-xs-12 flex-col sm:gap-2`,
+		false: `duration order-id tracking-number font-name shadow-minister margin border-crossing offset gap line-id size-eu
+			order-no order-1841 order-total leading-actor aspect-name transition-date outline ring-size basis float tracking cursor
+			top-bar list-price color-name color-id group-id p-name h-card max-age min-bid content-id line-item-2 text-ad padding
+			pull-request gap-year duration-label border-control display-name`,
+	} {
+		for name := range strings.FieldsSeq(list) {
+			if got := Classify(name).Kind == Utility; got != want {
+				t.Errorf("%q is a utility: got %v, want %v", name, got, want)
+			}
+		}
+	}
+}
+
+func TestPatterns(t *testing.T) {
+	for _, test := range []struct {
+		pattern, css string
+		want         bool
+	}{
+		{"data-testid", `li [data-testid^="price-"]`, true},
+		{"[data-*]", `li:not([data-ad])`, true},
+		{".price", `[class="big price"]`, true},
+		{"price", `#price`, true},
+		{".css-*", `div:has(> .css-1x2y)`, true},
+		{"id", `#main p`, true},
+		{"#price", `.price`, false},
+		{".price", `.price-old`, false},
+		{"span", `span`, false},
+	} {
+		if err := CheckPattern(test.pattern); err != nil {
+			t.Error(err)
+		}
+		if got := TestedBy(test.css, []string{test.pattern}) != ""; got != test.want {
+			t.Errorf("%s tests for %s: got %v, want %v", test.css, test.pattern, got, test.want)
+		}
+	}
+	for _, pattern := range []string{"", ".", "[]", "a b", "a,b", "[rel=next]", "div.price", "[rel", ":nth-child", "a\x1b"} {
+		if CheckPattern(pattern) == nil {
+			t.Errorf("%q was taken for a pattern", pattern)
+		}
+	}
+}
+
 func TestClassifyTakesScraps(t *testing.T) {
 	for _, name := range []string{"", "-", ":", "m-", "__", "\xff"} {
 		if got := Classify(name); got.Kind == Semantic || got.Stem != "" {

@@ -5,55 +5,6 @@ import (
 	"strings"
 )
 
-// isUtility recognises the single-purpose classes of Tailwind, Bootstrap and their like.
-func isUtility(name string) bool {
-	if strings.ContainsAny(name, "[/!@%") {
-		return true
-	}
-	if variant, rest, found := strings.Cut(name, ":"); found {
-		return len(variant) <= 3 && !strings.ContainsAny(rest, ".:") && (strings.Contains(rest, "-") || isLayoutWord(rest)) || isUtility(rest)
-	}
-	name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(name, "tw-"), "u-"), "-")
-	property, value, hasValue := strings.Cut(name, "-")
-	if !hasValue {
-		property = strings.TrimRight(property, "0123456789")
-		value = name[len(property):]
-	}
-	switch property {
-	case "flex", "block", "inline", "relative", "absolute", "fixed", "sticky", "static", "grid", "bold", "italic",
-		"underline", "uppercase", "lowercase", "capitalize", "truncate", "clearfix", "clear", "left", "right",
-		"center", "small", "large", "medium", "group", "text", "col", "span", "top", "bottom", "order", "line",
-		"list", "content", "items", "self", "object", "size", "space", "break", "no", "has", "display", "color":
-		return value == "" && !isLayoutWord(property) || value != "" && isStyleValue(value)
-	case "m", "mt", "mb", "ml", "mr", "mx", "my", "ms", "me", "p", "pt", "pb", "pl", "pr", "px", "py", "ps", "pe",
-		"w", "h", "z", "d", "g", "fs", "fw", "lh", "min", "max", "xs", "sm", "md", "lg", "xl":
-		return value != "" && isStyleValue(value)
-	case "bg", "font", "border", "rounded", "shadow", "gap", "justify", "align", "leading", "tracking", "overflow",
-		"opacity", "transition", "duration", "cursor", "whitespace", "float", "pull", "margin", "padding",
-		"shrink", "grow", "basis", "inset", "aspect", "offset", "antialiased", "ring", "outline", "divide":
-		return true
-	}
-	return false
-}
-
-// isStyleValue reports whether what follows a property is a size, side, colour or the like.
-func isStyleValue(value string) bool {
-	if last := value[len(value)-1]; len(value) <= 3 || '0' <= last && last <= '9' {
-		return true
-	}
-	word, _, _ := strings.Cut(value, "-")
-	switch word {
-	case "auto", "full", "none", "fit", "screen", "center", "left", "right", "start", "end", "between", "top",
-		"bottom", "middle", "block", "flex", "inline", "grid", "wrap", "nowrap", "col", "cols", "column", "row",
-		"base", "small", "medium", "large", "bold", "white", "black", "gray", "grey", "dark", "light", "muted",
-		"primary", "secondary", "uppercase", "capitalize", "underline", "decoration", "cover", "words", "disc",
-		"decimal", "unstyled", "ellipsis", "balance", "stretch", "baseline", "justify", "align", "text",
-		"background", "w", "h", "x", "y", "xs", "sm", "md", "lg", "xl", "grow", "shrink":
-		return true
-	}
-	return false
-}
-
 func isLayoutWord(word string) bool {
 	switch word {
 	case "wrap", "wrapper", "container", "inner", "outer", "row", "col", "column", "columns", "box", "block",
