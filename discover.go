@@ -15,8 +15,12 @@ import (
 // DefaultField is the name of a field that the user did not name.
 const DefaultField = learn.DefaultField
 
+// MaxSamples is the most pages without examples that one request takes.
+const MaxSamples = learn.MaxSamples
+
 // Examples holds, for each field, some of the texts wanted from a page. One text
-// means that value alone. Two or more mean the whole list they belong to.
+// means that value alone. Two or more mean the whole list they belong to. An empty
+// list says that the page lacks the field, which makes it optional.
 type Examples map[string][]string
 
 // A TrainingPage is a page to learn from.
@@ -36,6 +40,16 @@ type DiscoverRequest struct {
 	// Pages are the training pages. A rule must hold on all that have examples of
 	// its field.
 	Pages []TrainingPage `json:"pages"`
+	// Samples are more pages of the same kind, without examples: at most [MaxSamples].
+	// A rule that finds a like value on each is preferred, and where good rules
+	// disagree, [discover.Result.Ask] names one. A sample that cannot be loaded is
+	// left out with a notice.
+	Samples []Source `json:"samples,omitempty"`
+	// Prefer lists what selectors should test for if they can: an attribute's name,
+	// a ".class" or an "#id". A * stands for any characters.
+	Prefer []string `json:"prefer,omitempty"`
+	// Avoid lists, in the same form, what no selector may test for.
+	Avoid []string `json:"avoid,omitempty"`
 	// FieldOrder is the order of the recipe's fields. Those it leaves out follow by name.
 	FieldOrder []string `json:"field_order,omitempty"`
 	// Optional names the fields that a page may lack.
@@ -124,7 +138,10 @@ func (r DiscoverRequest) internal() learn.Request {
 		FieldOrder: r.FieldOrder, Optional: r.Optional, Extend: r.Extend, Next: r.Next, Target: r.Target,
 		All: r.All, Count: r.Count, Not: r.Not, StandardCSS: r.StandardCSS, MinConfidence: r.MinConfidence,
 		Describe: r.Describe, Policy: r.Policy, MaxSteps: r.MaxSteps, Model: r.Model, OnEvent: r.OnEvent,
-		Options: r.LoadOptions.internal(),
+		Prefer: r.Prefer, Avoid: r.Avoid, Options: r.LoadOptions.internal(),
+	}
+	for _, sample := range r.Samples {
+		request.Samples = append(request.Samples, sample.internal())
 	}
 	for _, p := range r.Pages {
 		request.Pages = append(request.Pages, learn.TrainingPage{Source: p.Source.internal(), Examples: learn.Examples(p.Examples), Records: p.Records, Places: p.Places})

@@ -14,6 +14,7 @@ import (
 //	{"pages": [{"source": "a.html", "examples": {"name": ["Steel kettle", "Glass teapot"]}}]}
 //
 // A page may have "records" instead, as in [{"name": "Tin mug", "price": null}].
+// The task may have "samples", a list of sources, and "optional", "prefer" and "avoid".
 // Sources are read as by [ParseSource], with paths relative to the file. Fields
 // keep the order in which the file first names them.
 func LoadTask(path string) (DiscoverRequest, error) {
@@ -25,7 +26,10 @@ func LoadTask(path string) (DiscoverRequest, error) {
 	if err != nil {
 		return DiscoverRequest{}, fault.Errorf(ErrInput, "task %s: %w", path, err)
 	}
-	request := DiscoverRequest{FieldOrder: task.FieldOrder, Optional: task.Optional}
+	request := DiscoverRequest{FieldOrder: task.FieldOrder, Optional: task.Optional, Prefer: task.Prefer, Avoid: task.Avoid}
+	for _, sample := range task.Samples {
+		request.Samples = append(request.Samples, sourceOf(sample))
+	}
 	for _, p := range task.Pages {
 		request.Pages = append(request.Pages, TrainingPage{Source: sourceOf(p.Source), Examples: Examples(p.Examples), Records: p.Records})
 	}

@@ -38,7 +38,8 @@ type Verdict struct {
 // rows of a list or a "next" link, the rule must instead select exactly those
 // elements, through its Within. They need no text, and goal.Count is not asked of them.
 //
-// Either way, the selector may not name tbody or take the whole page, and must
+// Either way, the selector may not name tbody, take the whole page, test for what
+// the goal avoids or find anything on a page that lacks the field, and must
 // be standard CSS if the goal says so. A standard selector that passes is also
 // tried in goquery, and the verdict's Notes say if it fails there.
 //
@@ -58,6 +59,7 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	if namesTbody(parsed) && !pointsAtTbody(goal) {
 		verdict.Problems = append(verdict.Problems, "the selector names tbody, which some parsers do not add; leave it out")
 	}
+	verdict.Problems = append(verdict.Problems, avoided(goal, rule)...)
 	trials := make([]trial, len(goal.Samples))
 	var examples []*html.Node
 	traits := &similarity.Traits{AcrossScopes: rule.Within != ""}
@@ -96,6 +98,7 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 			verdict.Problems = append(verdict.Problems, onPage(t, problem))
 		}
 	}
+	verdict.Problems = append(verdict.Problems, foundWhereLacking(goal, rule)...)
 	verdict.Passed = len(verdict.Problems) == 0
 	if verdict.Passed && parsed.Standard() {
 		for _, t := range trials {

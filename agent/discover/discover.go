@@ -119,5 +119,14 @@ func inWords(goal recipe.Goal) string {
 	if len(goal.Not) > 0 {
 		fmt.Fprintf(&task, "\nNot wanted: %.200q", goal.Not)
 	}
+	for _, sample := range goal.Lacking {
+		fmt.Fprintf(&task, "\nIt must find nothing on the page %.200q, which only validate sees.", sample.Name)
+	}
+	if len(goal.Prefer) > 0 {
+		fmt.Fprintf(&task, "\nIf you can, test for these attributes, classes or ids (* is a wildcard): %.200q", goal.Prefer)
+	}
+	if len(goal.Avoid) > 0 {
+		fmt.Fprintf(&task, "\nNever test for these attributes, classes or ids (* is a wildcard): %.200q", goal.Avoid)
+	}
 	return task.String()
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -56,18 +57,37 @@ type taskReader struct {
 
 func (r *taskReader) task() error {
 	return r.object("the task", func(key string) error {
-		if key == "optional" {
-			return r.list(`"optional"`, func() error {
-				name, err := r.text("a field's name")
-				r.request.Optional = append(r.request.Optional, name)
-				return err
-			})
+		switch key {
+		case "pages":
+			return r.list(`"pages"`, r.page)
+		case "samples":
+			return r.list(`"samples"`, r.sample)
+		case "optional":
+			return r.texts(key, "a field's name", &r.request.Optional)
+		case "prefer":
+			return r.texts(key, "a name to prefer", &r.request.Prefer)
+		case "avoid":
+			return r.texts(key, "a name to avoid", &r.request.Avoid)
 		}
-		if key != "pages" {
-			return fmt.Errorf("unknown key %q: a task looks like %s", key, taskShape)
-		}
-		return r.list(`"pages"`, r.page)
+		return fmt.Errorf(`unknown key %q: a task looks like %s, and may have "samples", "optional", "prefer" and "avoid"`, key, taskShape)
 	})
+}
+
+func (r *taskReader) texts(key, what string, into *[]string) error {
+	return r.list(strconv.Quote(key), func() error {
+		text, err := r.text(what)
+		*into = append(*into, text)
+		return err
+	})
+}
+
+func (r *taskReader) sample() error {
+	text, err := r.text("a sample's URL or path")
+	if err == nil && text == "" {
+		err = errors.New("a sample is empty: give a URL or a path")
+	}
+	r.request.Samples = append(r.request.Samples, load.ParseSource(text, r.folder))
+	return err
 }
 
 func (r *taskReader) page() error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
@@ -19,7 +18,6 @@ type Choice struct {
 
 // chooseExamples gives each page the examples that the model finds for the description.
 func (s *search) chooseExamples(ctx context.Context) error {
-	s.Pages = slices.Clone(s.Pages) // they are the caller's
 	for i, d := range s.documents {
 		choice, err := discover.Describe(ctx, d.Page, s.Not, s.options())
 		if err != nil {

@@ -70,6 +70,26 @@ func (p TrainingPage) records() []recipe.Record {
 	return records
 }
 
+// without reports whether an empty list of examples says that the page lacks a field.
+func (p TrainingPage) without(field string) bool {
+	examples, said := p.wanted()[field]
+	return said && len(examples) == 0
+}
+
+// examplesFirst moves the pages that only lack fields to the end, since results are
+// those of the first page.
+func examplesFirst(pages []TrainingPage) []TrainingPage {
+	var having, lacking []TrainingPage
+	for _, p := range pages {
+		if len(p.wanted().texts()) > 0 {
+			having = append(having, p)
+		} else {
+			lacking = append(lacking, p)
+		}
+	}
+	return append(having, lacking...)
+}
+
 // lacks reports whether an example record says that it has no value for a field.
 func (p TrainingPage) lacks(field string) bool {
 	return slices.ContainsFunc(p.Records, func(r recipe.Record) bool {

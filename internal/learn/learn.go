@@ -45,6 +45,7 @@ func Discover(ctx context.Context, request Request) (*Discovery, error) {
 	if err := request.Check(); err != nil {
 		return nil, fault.Wrap(fault.ErrInput, err)
 	}
+	request.Pages = examplesFirst(request.Pages)
 	s := search{Request: request, pages: load.New(request.Options).Concealing()}
 	defer s.pages.Close()
 	if err := s.parse(ctx); err != nil {
@@ -61,7 +62,10 @@ type search struct {
 	Request
 	pages     *load.Loader
 	documents []*load.Document // one for each training page
-	found     *Discovery
+	// unlabelled are the samples that could be loaded, and aboutSamples the notices of that.
+	unlabelled   []*load.Document
+	aboutSamples []string
+	found        *Discovery
 }
 
 func (s *search) parse(ctx context.Context) error {
@@ -81,6 +85,9 @@ func (s *search) parse(ctx context.Context) error {
 // inside the one before, so that live pages are still open to check selectors in.
 func (s *search) loadFrom(ctx context.Context, next int) error {
 	if next == len(s.Pages) {
+		if err := s.loadSamples(ctx); err != nil {
+			return err
+		}
 		return s.leaveEvidence(ctx, s.learn(ctx))
 	}
 	return s.pages.Showing(ctx, s.documents[next], Wanted(s.Pages[next].wanted().texts()), func() error {
@@ -109,6 +116,7 @@ func (s *search) learn(ctx context.Context) error {
 			s.found.Notices = append(s.found.Notices, d.Source.String()+": "+notice)
 		}
 	}
+	s.found.Notices = append(s.found.Notices, s.aboutSamples...)
 	if s.Describe != "" {
 		if err := s.chooseExamples(ctx); err != nil {
 			return err
@@ -116,8 +124,9 @@ func (s *search) learn(ctx context.Context) error {
 	}
 	fields := s.fields()
 	for _, name := range fields {
-		field := recipe.Field{Name: name, Optional: slices.Contains(s.Optional, name)}
-		if err := s.learnField(ctx, &field, s.goal(name)); err != nil {
+		goal := s.goal(name)
+		field := recipe.Field{Name: name, Optional: slices.Contains(s.Optional, name) || len(goal.Lacking) > 0}
+		if err := s.learnField(ctx, &field, goal); err != nil {
 			if len(fields) > 1 {
 				err = fmt.Errorf("field %q: %w", name, err)
 			}
@@ -140,14 +149,19 @@ func (s *search) learn(ctx context.Context) error {
 
 // goal returns what a field's rule has to find.
 func (s *search) goal(field string) recipe.Goal {
-	goal := recipe.Goal{Not: s.Not, All: s.All, Count: s.Count, StandardCSS: s.StandardCSS}
+	goal := recipe.Goal{Not: s.Not, All: s.All, Count: s.Count, StandardCSS: s.StandardCSS, Prefer: s.Prefer, Avoid: s.Avoid}
 	for i, d := range s.documents {
 		if examples := s.Pages[i].wanted()[field]; len(examples) > 0 {
 			if len(s.Pages[i].Records) > 1 && len(slices.Compact(slices.Clone(examples))) == 1 {
 				examples = examples[:1] // every record may repeat one value of the page
 			}
 			goal.Samples = append(goal.Samples, recipe.Sample{Name: d.Source.String(), Page: d.Page, Examples: examples, Pointed: pointed(d.Page, s.Pages[i].Places[field])})
+		} else if s.Pages[i].without(field) {
+			goal.Lacking = append(goal.Lacking, recipe.Sample{Name: d.Source.String(), Page: d.Page})
 		}
+	}
+	for _, d := range s.unlabelled {
+		goal.Unlabelled = append(goal.Unlabelled, recipe.Sample{Name: sampleName(d.Source), Page: d.Page})
 	}
 	return goal
 }

@@ -32,7 +32,7 @@ func (s *search) learnNext() error {
 			label = control.Label(button)
 		}
 		learned.Next = &recipe.Next{Text: label}
-		goal := recipe.Goal{Samples: []recipe.Sample{{Page: d.Page, Pointed: []*html.Node{button}}}, StandardCSS: true}
+		goal := recipe.Goal{Samples: []recipe.Sample{{Page: d.Page, Pointed: []*html.Node{button}}}, StandardCSS: true, Prefer: s.Prefer, Avoid: s.Avoid}
 		if pinned := passing(goal, synth.Pin(goal, recipe.Rule{}, goal.Samples[0].Pointed)); len(pinned) > 0 {
 			learned.Next.Selector = pinned[0].Rule.Selector
 		}

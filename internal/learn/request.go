@@ -12,6 +12,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -19,10 +20,15 @@ import (
 // DefaultField is the name of a field that the user did not name.
 const DefaultField = "value"
 
+// MaxSamples is the most pages without examples that one request takes.
+const MaxSamples = 1000
+
 // A Request asks for a rule for each field that has examples. The root package's
 // DiscoverRequest documents each member.
 type Request struct {
 	Pages         []TrainingPage
+	Samples       []load.Source
+	Prefer, Avoid []string
 	FieldOrder    []string
 	Optional      []string
 	Extend        *recipe.Recipe
@@ -46,6 +52,8 @@ func (r Request) Check() error {
 	switch {
 	case len(r.Pages) == 0:
 		return errors.New("there is no page to learn from")
+	case len(r.Samples) > MaxSamples:
+		return fmt.Errorf("there are %d samples: give at most %d; a few dozen tell as much", len(r.Samples), MaxSamples)
 	case r.Count < 0:
 		return fmt.Errorf("the count is %d: give a positive one", r.Count)
 	case !(r.MinConfidence >= 0 && r.MinConfidence <= 1):
@@ -61,7 +69,24 @@ func (r Request) Check() error {
 			return fmt.Errorf("%s: %w", training.Source.String(), err)
 		}
 	}
-	return cmp.Or(r.checkNames(), r.Options.Check())
+	return cmp.Or(r.checkNames(), r.checkPatterns(), r.Options.Check())
+}
+
+func (r Request) checkPatterns() error {
+	for _, pattern := range r.Prefer {
+		if err := names.CheckPattern(pattern); err != nil {
+			return fmt.Errorf("prefer: %w", err)
+		}
+		if slices.Contains(r.Avoid, pattern) {
+			return fmt.Errorf("%q is both preferred and avoided: keep one", pattern)
+		}
+	}
+	for _, pattern := range r.Avoid {
+		if err := names.CheckPattern(pattern); err != nil {
+			return fmt.Errorf("avoid: %w", err)
+		}
+	}
+	return nil
 }
 
 func (r Request) checkNames() error {
@@ -71,13 +96,14 @@ func (r Request) checkNames() error {
 	}
 	named := slices.Clone(r.Optional)
 	for _, training := range r.Pages {
+		named = append(named, slices.Sorted(maps.Keys(training.Examples))...)
 		for _, record := range training.Records {
 			named = append(named, slices.Sorted(maps.Keys(record))...)
 		}
 	}
 	for _, name := range named {
 		if !slices.Contains(fields, name) {
-			return fmt.Errorf("field %q has no examples: give one, or leave the field out", name)
+			return fmt.Errorf("field %q has no examples: give one on some page, or leave the field out", name)
 		}
 	}
 	if r.Extend == nil {
@@ -106,11 +132,8 @@ func (r Request) checkExamples(examples Examples) error {
 		return errors.New("the page has no examples: give a text that you want from it")
 	}
 	for _, field := range slices.Sorted(maps.Keys(examples)) {
-		switch {
-		case strings.TrimSpace(field) == "":
+		if strings.TrimSpace(field) == "" {
 			return errors.New("a field has no name")
-		case len(examples[field]) == 0:
-			return fmt.Errorf("field %q has no examples: give one, or leave the field out for this page", field)
 		}
 		for i, example := range examples[field] {
 			typed := fold.String(example)
@@ -129,7 +152,11 @@ func (r Request) checkExamples(examples Examples) error {
 func (r Request) fields() []string {
 	remaining := Examples{}
 	for _, training := range r.Pages {
-		maps.Copy(remaining, training.wanted())
+		for name, examples := range training.wanted() {
+			if len(examples) > 0 {
+				remaining[name] = examples
+			}
+		}
 	}
 	var ordered []string
 	for _, name := range r.FieldOrder {

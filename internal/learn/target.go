@@ -36,7 +36,7 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 			hints = append(hints, fmt.Sprintf("%d links of this name lead to the same address; this is the first", len(found)))
 		}
 	}
-	exact := recipe.Goal{StandardCSS: true}
+	exact := recipe.Goal{StandardCSS: true, Lacking: goal.Lacking, Prefer: goal.Prefer, Avoid: goal.Avoid}
 	for i, sample := range goal.Samples {
 		exact.Samples = append(exact.Samples, recipe.Sample{Name: sample.Name, Page: sample.Page, Pointed: controls[i : i+1]})
 	}

@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -47,6 +48,15 @@ func (d *Document) Parse(ctx context.Context) (err error) {
 		return fault.Errorf(fault.ErrInput, "%s: %w", d.Source.String(), WithoutPath(err))
 	}
 	return ctx.Err()
+}
+
+// Identity is the same for two documents with the same content, or that were loaded
+// from the same address after any redirects.
+func (d *Document) Identity() [sha256.Size]byte {
+	if d.content != nil {
+		return sha256.Sum256(d.content)
+	}
+	return sha256.Sum256([]byte(WithoutCredentials(d.Page.URL())))
 }
 
 // glance gives a document what its tab shows now.
