@@ -59,8 +59,8 @@ func (f field) inOneBlock() bool {
 	return len(places) == 1
 }
 
-// notLabel matches what introduces a step, or links to other pages.
-var notLabel = regexp.MustCompile(`(?i)\d$|^(search|trending|related|read|see|also|more|next|prev|watch|share|follow|note|tip)`)
+// notLabel matches what introduces a step, a choice, or links to other pages.
+var notLabel = regexp.MustCompile(`(?i)\d$|^(search|trending|related|read|see|also|more|next|prev|watch|share|follow|note|tip|jump|choose|select)`)
 
 func isLabelText(text string) bool {
 	return !notLabel.MatchString(text) && len(text) > 1 && len(text) <= 40 && len(strings.Fields(text)) <= 4 &&

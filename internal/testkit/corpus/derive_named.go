@@ -59,7 +59,8 @@ func namedFields(pages []*document, vagueToo bool) []field {
 			continue
 		}
 		for _, page := range pages {
-			if holders[name][page] == nil && page.sharesTemplate(f) && !page.hasPlaceOf(f) {
+			named := slices.ContainsFunc(strings.Fields(name), func(part string) bool { return page.names[part] && isFieldName(part, telling) })
+			if holders[name][page] == nil && !named && page.sharesTemplate(f) && !page.hasPlaceOf(f) {
 				f.absent = append(f.absent, page)
 			}
 		}
@@ -96,19 +97,17 @@ func fieldNames(n *html.Node, telling []string) []string {
 			}
 		}
 	}
-	if len(names) == 0 {
-		for _, outer := range namesOf(n.Parent) {
-			if isFieldName(outer, telling) {
-				names = append(names, outer+" "+n.Data)
-			}
+	for _, outer := range namesOf(n.Parent) {
+		if isFieldName(outer, telling) {
+			names = append(names, outer+" "+n.Data)
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// notFieldName matches the names of headings, controls and numbered items.
-var notFieldName = regexp.MustCompile(`(?i)\d|heading|header.?title|top.?title|label|nav|tab\b|button|btn|toggle|first|last\b|active`)
+// notFieldName matches the names of headings, controls, teasers and numbered items.
+var notFieldName = regexp.MustCompile(`(?i)\d|heading|header.?title|top.?title|label|nav|tab\b|button|btn|toggle|first|last\b|active|promo|hover|guide|action|follow|date.?bar|stagebox|^category-`)
 
 func isFieldName(name string, telling []string) bool {
 	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(telling, word) }) && !notFieldName.MatchString(name)

@@ -124,6 +124,9 @@ func (d *document) showing(name string, values []string) [][]leaf {
 	if len(values) == 0 || len(values) > mostValues || len(values) > 1 && !several {
 		return nil
 	}
+	if name == "price" && d.showsReduction(values[0]) {
+		return nil
+	}
 	var runs [][]leaf
 	for _, l := range d.leaves {
 		shows := slices.Contains(values, l.text) || name == "price" && isPrice(l.text, values[0])
@@ -141,6 +144,19 @@ func (d *document) showing(name string, values []string) [][]leaf {
 	return runs
 }
 
+// showsReduction reports whether a price stands before a percentage and a lower
+// price. Some shops state the price that they have struck out.
+func (d *document) showsReduction(price string) bool {
+	stated, _ := strconv.ParseFloat(price, 64)
+	return slices.ContainsFunc(d.leaves[:max(len(d.leaves)-2, 0)], func(l leaf) bool {
+		if !strings.HasSuffix(d.leaves[l.index+1].text, "%") || amount(l.text) != stated {
+			return false
+		}
+		reduced := amount(d.leaves[l.index+2].text)
+		return reduced > 0 && reduced < stated
+	})
+}
+
 // listAround returns a link with the links beside it, since data often states only the first.
 func (d *document) listAround(l leaf) []leaf {
 	parent := d.wrapper(l).Parent
@@ -156,16 +172,18 @@ func inBreadcrumb(l leaf) bool {
 
 var priceText = regexp.MustCompile(`^\D{0,4}?(\d[\d.,\s\x{a0}]*?)(?:[.,](\d\d))?\D{0,5}$`)
 
-// isPrice reports whether a text is an amount, with or without a currency, that equals a bare number.
-func isPrice(text, number string) bool {
-	want, err := strconv.ParseFloat(number, 64)
-	if err != nil || want == 0 {
-		return false
-	}
+// amount returns the number in a price, with or without a currency, or 0.
+func amount(text string) float64 {
 	parts := priceText.FindStringSubmatch(text)
 	if parts == nil {
-		return false
+		return 0
 	}
-	got, err := strconv.ParseFloat(strings.Join(words(parts[1]), "")+"."+parts[2], 64)
-	return err == nil && got == want
+	number, _ := strconv.ParseFloat(strings.Join(words(parts[1]), "")+"."+parts[2], 64)
+	return number
+}
+
+// isPrice reports whether a text shows the price that a bare number states.
+func isPrice(text, number string) bool {
+	stated, err := strconv.ParseFloat(number, 64)
+	return err == nil && stated != 0 && amount(text) == stated
 }

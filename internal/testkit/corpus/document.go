@@ -32,6 +32,7 @@ type leaf struct {
 // A document is a parsed page, indexed for alignment with the others of its site.
 type document struct {
 	path     string
+	language string
 	elements []*html.Node
 	leaves   []leaf
 	byText   map[string][]leaf
@@ -80,6 +81,9 @@ func readDocument(file string) (*document, error) {
 			}
 		case html.ElementNode:
 			d.elements = append(d.elements, n)
+			if n.Data == "html" {
+				d.language = node.Attr(n, "lang")
+			}
 			place, hidden = place+"/"+n.Data, hidden || isHidden(n)
 			aside = aside || (n.Data == "nav" || n.Data == "footer") && !isBreadcrumb(n)
 			for _, name := range namesOf(n) {
@@ -137,11 +141,14 @@ func (d *document) before(l leaf) string {
 
 func (d *document) mentions(text string) int { return strings.Count(d.lowered, strings.ToLower(text)) }
 
-// sharesTemplate reports whether a page has most of the names that all pages with a field have.
+// sharesTemplate reports whether a page has the language and most of the names of the pages with a field.
 // Only then does a missing label or name mean that the value is missing.
 func (d *document) sharesTemplate(f field) bool {
 	counts := map[string]int{}
 	for page := range f.found {
+		if page.language != d.language {
+			return false
+		}
 		for name := range page.names {
 			counts[name]++
 		}
