@@ -112,6 +112,9 @@ type Discovery struct {
 // A Finding is the rule for one field, and how far to trust it.
 type Finding struct {
 	discover.Result
+	// Otherwise has the rules for pages on which this one finds nothing, if the
+	// training pages are of several templates.
+	Otherwise []recipe.Rule `json:"otherwise,omitempty"`
 	// BrowserChecked is true if the selector matched the same elements in the live
 	// pages' own querySelectorAll.
 	BrowserChecked bool `json:"browser_checked"`

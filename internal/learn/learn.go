@@ -35,6 +35,7 @@ type Discovery struct {
 // A Finding is the rule for one field, and how far to trust it.
 type Finding struct {
 	discover.Result
+	Otherwise      []recipe.Rule
 	BrowserChecked bool
 	Warnings       []string
 }
@@ -172,6 +173,12 @@ func (s *search) learnField(ctx context.Context, field *recipe.Field, goal recip
 		return s.learnTarget(ctx, field, goal)
 	}
 	result, err := discover.Run(ctx, goal, s.options())
+	var otherwise []recipe.Rule
+	if s.Policy != discover.Model && (errors.Is(err, fault.ErrNoSelector) || err == nil && isGuess(result)) {
+		if split, rest := byTemplate(ctx, goal); split != nil && (err != nil || !isGuess(split)) {
+			result, otherwise, err = split, rest, nil
+		}
+	}
 	switch {
 	case err != nil:
 		return withKind(err)
@@ -181,7 +188,7 @@ func (s *search) learnField(ctx context.Context, field *recipe.Field, goal recip
 		}
 		return lowConfidence(result, s.MinConfidence)
 	}
-	return s.adopt(ctx, field, goal, *result)
+	return s.adopt(ctx, field, goal, *result, otherwise...)
 }
 
 func lowConfidence(result *discover.Result, least float64) error {
@@ -190,15 +197,15 @@ func lowConfidence(result *discover.Result, least float64) error {
 		result.Selector, result.Confidence, least, strings.Join(result.Reasons, "; "))
 }
 
-// adopt gives a field a rule that passed validation.
-func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goal, result discover.Result) error {
+// adopt gives a field a rule that passed validation, and any for other templates.
+func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goal, result discover.Result, otherwise ...recipe.Rule) error {
 	taught := slices.DeleteFunc(slices.Clone(s.documents), func(d *load.Document) bool {
 		return !slices.ContainsFunc(goal.Samples, func(sample recipe.Sample) bool { return sample.Page == d.Page })
 	})
-	if err := Equip(field, goal, result); err != nil {
+	if err := Equip(field, goal, result, otherwise...); err != nil {
 		return err
 	}
-	finding := &Finding{Result: result}
+	finding := &Finding{Result: result, Otherwise: otherwise}
 	finding.Witnesses = field.Witnesses
 	finding.hintAtGuess(ctx, *field)
 	finding.hintAtDoubts(ctx, *field, goal.Samples[0])

@@ -10,6 +10,7 @@ import (
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -26,6 +27,10 @@ func (f *Finding) warnOfExtras(ctx context.Context, p *page.Page, target bool) {
 	if !f.Standard {
 		f.warn("it is not standard CSS; ask for standard CSS to get one that is%s", fault.Cite(ctx, fault.StandardCSS))
 	}
+	if len(f.Otherwise) > 0 {
+		f.warnOfTemplates()
+		return
+	}
 	nodes, _ := p.Select(f.Selector) // it passed validation on this page
 	texts := make([]string, len(nodes))
 	for i, n := range nodes {
@@ -39,6 +44,17 @@ func (f *Finding) warnOfExtras(ctx context.Context, p *page.Page, target bool) {
 	default:
 		f.warn("it matches %d elements, and the recipe skips those without text", len(nodes))
 	}
+}
+
+func (f *Finding) warnOfTemplates() {
+	described := func(rule recipe.Rule) string {
+		return strings.Join(append([]string{rule.Selector}, readingSteps(rule)...), " and ")
+	}
+	order := "the recipe tries " + described(f.Rule)
+	for _, rule := range f.Otherwise {
+		order += "; if that finds nothing, it tries " + described(rule)
+	}
+	f.warn("the pages are of %d templates, so %s", len(f.Otherwise)+1, order)
 }
 
 func readingSteps(rule recipe.Rule) []string {
@@ -69,6 +85,11 @@ func (f *Finding) checkInBrowser(ctx context.Context, documents []*load.Document
 			continue
 		}
 		err := d.Tab.Verify(ctx, f.Selector)
+		for _, rule := range f.Otherwise {
+			if parsed, bad := selector.Parse(rule.Selector); err == nil && bad == nil && parsed.Standard() && rule.Within == "" {
+				err = d.Tab.Verify(ctx, rule.Selector)
+			}
+		}
 		f.BrowserChecked = err == nil
 		switch {
 		case errors.Is(err, browser.ErrMismatch):

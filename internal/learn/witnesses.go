@@ -17,7 +17,7 @@ import (
 // Nothing that was known of its earlier rules stays.
 func Equip(field *recipe.Field, goal recipe.Goal, result discover.Result, otherwise ...recipe.Rule) error {
 	field.Rule, field.Otherwise, field.Witnesses = result.Rule, otherwise, result.Witnesses
-	field.Confidence = max(math.Round(100*result.Confidence), 1) / 100 // 0 would say that it is not known
+	field.Confidence = storedConfidence(result.Confidence)
 	matches, err := field.Apply(goal.Samples[0].Page)
 	if err != nil {
 		return err
@@ -25,6 +25,9 @@ func Equip(field *recipe.Field, goal recipe.Goal, result discover.Result, otherw
 	field.Remembered = memory.Remember(goal.Samples[0].Page, matches)
 	return field.Learn(slices.Concat(goal.Samples, goal.Lacking))
 }
+
+// storedConfidence has two decimals. It is never 0, which says that none is known.
+func storedConfidence(confidence float64) float64 { return max(math.Round(100*confidence), 1) / 100 }
 
 // hintAtGuess says what a low confidence means for extraction.
 func (f *Finding) hintAtGuess(ctx context.Context, field recipe.Field) {

@@ -2,7 +2,6 @@ package repair
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,15 +51,61 @@ func (r *repairer) relearn(ctx context.Context, field *recipe.Field, values []st
 			goal = alone
 		}
 	}
-	matches, err := result.Apply(r.page)
-	if field.Profile != nil {
-		// In a sale the old value is still on the page, but crossed out.
-		looks := recipe.Field{Profile: &recipe.Profile{Shape: field.Profile.Shape}}
-		if doubts := looks.Doubts(r.page, matches); len(doubts) > 0 {
-			return fmt.Errorf("it %s", strings.Join(doubts, ", and "))
+	if err := r.checkShape(*field, result.Rule); err != nil {
+		return err
+	}
+	return learn.Equip(field, goal, *result)
+}
+
+// relearnTemplate mends a field with rules for several templates. The new rule replaces the
+// one that gave the wrong values. If none gave any, it comes last, since each may still serve elsewhere.
+func (r *repairer) relearnTemplate(ctx context.Context, field *recipe.Field, values []string) error {
+	goal := recipe.Goal{Samples: []recipe.Sample{{Page: r.page, Examples: spread(values)}}, All: relocate.IsList(*field)}
+	result, err := ruleFor(ctx, goal, values)
+	if err != nil {
+		return err
+	}
+	if err := r.checkShape(*field, result.Rule); err != nil {
+		return err
+	}
+	rules := append([]recipe.Rule{field.Rule}, field.Otherwise...)
+	if _, at := serving(*field, r.page); at >= 0 {
+		rules[at] = result.Rule
+	} else {
+		rules = append(rules, result.Rule)
+	}
+	for _, old := range r.fixtures {
+		goal.Samples = append(goal.Samples, recipe.Sample{Name: old.Name, Page: old.Page})
+	}
+	if result.Rule = rules[0]; field.Confidence > 0 {
+		result.Confidence = min(result.Confidence, field.Confidence)
+	}
+	return learn.Equip(field, goal, *result, rules[1:]...)
+}
+
+// serving returns the first of a field's rules that finds something, and its place
+// among them. If none does, that is the field's own rule and -1.
+func serving(field recipe.Field, p *page.Page) (recipe.Rule, int) {
+	for at, rule := range append([]recipe.Rule{field.Rule}, field.Otherwise...) {
+		if len(learn.ValuesOn(p, rule)) > 0 {
+			return rule, at
 		}
 	}
-	return errors.Join(err, learn.Equip(field, goal, *result, field.Otherwise...))
+	return field.Rule, -1
+}
+
+// checkShape refuses a rule whose values are not of the field's shape. In a sale the
+// old value is still on the page, but crossed out.
+func (r *repairer) checkShape(field recipe.Field, rule recipe.Rule) error {
+	matches, err := rule.Apply(r.page)
+	if err != nil || field.Profile == nil {
+		return err
+	}
+	looks := recipe.Field{Profile: &recipe.Profile{Shape: field.Profile.Shape}}
+	if doubts := looks.Doubts(r.page, matches); len(doubts) > 0 {
+		return fmt.Errorf("it %s", strings.Join(doubts, ", and "))
+	}
+	return nil
 }
 
 // spread returns a few of a list's values, from its start to its end.

@@ -121,7 +121,7 @@ func (r *repairer) optionalHasMoved(matches map[string][]recipe.Match) bool {
 		if len(matches[field.Name]) > 0 {
 			return false
 		}
-		chosen, doubt := relocate.Choose(relocate.Rank(field, r.page))
+		chosen, doubt := relocate.Choose(relocate.Rank(r.request.Recipe, field, r.page))
 		return doubt == nil && chosen.Vouched()
 	})
 }
@@ -166,7 +166,7 @@ func (r *repairer) mendField(ctx context.Context, field *recipe.Field, before, d
 	if field.Remembered == nil {
 		return "the recipe remembers nothing of it; run snapshot on a page where it worked, or discover it anew", nil
 	}
-	candidates := relocate.Rank(*field, r.page)
+	candidates := relocate.Rank(r.request.Recipe, *field, r.page)
 	chosen, doubt := relocate.Choose(candidates)
 	tied := slices.DeleteFunc(candidates, func(c relocate.Candidate) bool { return !c.Plausible() })
 	if doubt != nil && r.request.Model != nil && len(tied) > 1 {
@@ -186,14 +186,23 @@ func (r *repairer) mendField(ctx context.Context, field *recipe.Field, before, d
 	if doubt != nil {
 		return doubt.Error(), nil
 	}
-	change := Change{Field: field.Name, Old: field.Rule, Learned: field.Remembered.Values, Before: before, Reasons: chosen.Reasons}
-	if err := r.relearn(ctx, field, chosen.Values); err != nil {
+	change := Change{Field: field.Name, Learned: field.Remembered.Values, Before: before, Reasons: chosen.Reasons}
+	change.Old, _ = serving(*field, r.page)
+	relearn := r.relearn
+	if len(field.Otherwise) > 0 {
+		relearn = r.relearnTemplate
+	}
+	if err := relearn(ctx, field, chosen.Values); err != nil {
 		return fmt.Sprintf("it seems to be %.60q now, but: %v", chosen.Values[0], err), ctx.Err()
 	}
 	if !chosen.Vouched() {
 		r.Notices = append(r.Notices, fmt.Sprintf("field %q: only the markup vouches for %.60q at %s; make sure that it is not a look-alike", field.Name, chosen.Values[0], chosen.Path))
 	}
-	change.New, change.After = field.Rule, learn.ValuesOn(r.page, field.Rule)
+	change.New, _ = serving(*field, r.page)
+	change.After = learn.ValuesOn(r.page, change.New)
+	if field.IsGuess() {
+		r.Notices = append(r.Notices, fmt.Sprintf("field %q: the new rule is a guess, of confidence %.2f, so other pages are suspect unless something there supports it", field.Name, field.Confidence))
+	}
 	r.Changes = append(r.Changes, change)
 	return "", nil
 }

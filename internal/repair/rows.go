@@ -37,6 +37,9 @@ func (r *repairer) mendRows(ctx context.Context, mended *recipe.Recipe) {
 	r.keepOldRows(mended)
 	// An old rule that is right inside the new rows makes for a smaller change.
 	for i, old := range r.request.Recipe.Fields {
+		if len(old.Otherwise) > 0 {
+			continue
+		}
 		now := mended.Fields[i].Rule
 		mended.Fields[i].Rule = old.Rule
 		if found, err := mended.Apply(r.page); old.Page || err != nil || !slices.Equal(found.Fields[old.Name], sample.Matches[old.Name]) {

@@ -20,6 +20,7 @@ const (
 	oldValueElsewhere
 	statedValue
 	partlyStated
+	witnessedValue
 	ownNames
 	sameRole
 	otherRole
@@ -54,6 +55,7 @@ var weights = features{
 	oldValueElsewhere: 2.00,
 	statedValue:       4.60,
 	partlyStated:      2.00,
+	witnessedValue:    4.00,
 	ownNames:          1.60,
 	sameRole:          2.00,
 	otherMeaning:      -8.00,
@@ -94,6 +96,7 @@ func (f *features) reasons() (reasons []string) {
 	}{
 		{f[oldValue] + f[oldValueElsewhere], "it has the old values"},
 		{f[statedValue] + f[partlyStated], "the page's structured data states its value"},
+		{f[witnessedValue], "the field's witnesses give its value"},
 		{f[sameLabel] - 0.1, "it has the old label"},
 		{f[ownNames] + f[sameRole], "it is named much as before"},
 		{(f[outerNames] + f[samePath]) / 2, "its surroundings are much as before"},
@@ -212,6 +215,10 @@ func (f *features) compareValues(w *wanted, values []string) {
 	}
 	for _, value := range w.Values {
 		f[kept] += one(shape.Gist(value) != "" && slices.Contains(gists, shape.Gist(value))) / float64(len(w.Values))
+	}
+	// A lone witness may have slid onto a neighbour, so it counts half.
+	if w.witnesses > 0 && f[otherShape] < 0.5 && slices.Equal(slices.Compact(slices.Clone(values)), slices.Compact(slices.Clone(w.witnessed))) {
+		f[witnessedValue] = min(float64(w.witnesses)/2, 1)
 	}
 	for _, stated := range w.stated {
 		if slices.ContainsFunc(values, func(v string) bool { return shape.Gist(v) == shape.Gist(stated) || shape.SameAmount(v, stated) }) {

@@ -40,7 +40,9 @@ type Candidate struct {
 }
 
 // Vouched reports whether the values themselves, and not only the markup, speak for it.
-func (c Candidate) Vouched() bool { return c.features[oldValue]+c.features[statedValue] >= 0.5 }
+func (c Candidate) Vouched() bool {
+	return c.features[oldValue]+c.features[statedValue] >= 0.5 || c.features[witnessedValue] == 1
+}
 
 // Plausible reports whether the evidence would do, if there were no rival.
 func (c Candidate) Plausible() bool { return c.Score >= enough }
@@ -66,6 +68,9 @@ type wanted struct {
 	length [2]int
 	signs  string
 	stated []string
+	// witnessed are the values on which so many witnesses agree.
+	witnessed []string
+	witnesses int
 	// label is the gist of the label that the old rule relied on.
 	label      string
 	sameRecord bool
@@ -103,16 +108,21 @@ func hasName(n *html.Node, name string) bool {
 
 // Rank returns the likeliest candidates for a field, best first. No two have
 // the same values, or are part of one another.
-func Rank(field recipe.Field, p *page.Page) []Candidate {
+func Rank(r *recipe.Recipe, field recipe.Field, p *page.Page) []Candidate {
 	if field.Remembered == nil || len(field.Remembered.Values) == 0 {
 		return nil
 	}
 	stated := field.Stated(p)
+	witnessed, witnesses := r.Witnessed(field, p)
 	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
 	var candidates []Candidate
 	for scope := range memory.Scopes(p) {
 		s := memory.NewSurvey(scope)
-		candidates = append(candidates, candidatesOf(s, field.Rule, newWanted(field, s, stated), matches)...)
+		w := newWanted(field, s, stated)
+		w.witnessed, w.witnesses = witnessed, witnesses
+		for _, rule := range readings(field, witnesses > 0) {
+			candidates = append(candidates, candidatesOf(s, rule, w, matches)...)
+		}
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	var best []Candidate
@@ -123,6 +133,22 @@ func Rank(field recipe.Field, p *page.Page) []Candidate {
 		}
 	}
 	return best
+}
+
+// readings returns a rule for each way in which a field, or a witness, reads the page's markup.
+func readings(field recipe.Field, withWitnesses bool) (rules []recipe.Rule) {
+	all := append([]recipe.Rule{field.Rule}, field.Otherwise...)
+	for _, witness := range field.Witnesses {
+		if withWitnesses && witness.JSON == "" {
+			all = append(all, witness)
+		}
+	}
+	for _, rule := range all {
+		if rule.Selector = field.Selector; !slices.Contains(rules, rule) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
 }
 
 func (c Candidate) repeats(other Candidate) bool {

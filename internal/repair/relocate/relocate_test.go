@@ -31,7 +31,7 @@ func relocated(t rapid.TB, before, selector, after string) ([]string, error) {
 		t.Fatalf("%s matches nothing: %v", selector, err)
 	}
 	field.Remembered = memory.Remember(old, matches)
-	chosen, err := relocate.Choose(relocate.Rank(field, parse(after)))
+	chosen, err := relocate.Choose(relocate.Rank(new(recipe.Recipe), field, parse(after)))
 	return chosen.Values, err
 }
 
