@@ -64,12 +64,12 @@ func (t *tree) columns(rows []*html.Node) []*column {
 	return found[:min(len(found), mostColumns)]
 }
 
-// eachValue visits the texts, links and images that a row shows.
+// eachValue visits the texts, links and images that a row shows. A menu's options are a list of their own.
 func (t *tree) eachValue(row *html.Node, visit func(n *html.Node, at *path, attribute, value string)) {
 	read := 0
 	var walk func(n *html.Node, at *path)
 	walk = func(n *html.Node, at *path) {
-		if read++; read > mostNodesRead || t.page.Hides(n) {
+		if read++; read > mostNodesRead || t.page.Hides(n) || n.DataAtom == atom.Select {
 			return
 		}
 		if strings.TrimSpace(page.OwnText(n)) != "" {

@@ -55,10 +55,12 @@ type group struct {
 	siblings bool
 	columns  []*column
 	score    float64
+	// control is true for the choices of a form or filter, however many they are.
+	control bool
 }
 
-// Find returns up to 12 lists, those with the most content first. It does not
-// look into frames or shadow roots.
+// Find returns up to 12 lists, those with the most content first and the choices of
+// forms and filters last. It does not look into frames or shadow roots.
 func Find(p *page.Page) []List {
 	t := &tree{page: p, children: map[*html.Node][]child{}, paths: map[path]*path{}}
 	groups := t.repeated()
@@ -67,11 +69,19 @@ func Find(p *page.Page) []List {
 		for _, c := range g.columns {
 			g.score += c.weight() * float64(len(g.rows))
 		}
-		if isAside(&t.traits, g.rows[0]) {
+		if g.control = g.isControl(); isAside(&t.traits, g.rows[0]) {
 			g.score *= asideWeight
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(groups, func(a, b *group) int {
+		switch {
+		case a.control == b.control:
+			return cmp.Compare(b.score, a.score)
+		case a.control:
+			return 1
+		}
+		return -1
+	})
 
 	var lists []List
 	claimed := map[*html.Node]bool{}
@@ -130,6 +140,8 @@ func (t *tree) repeated() []*group {
 			g.siblings = g.siblings || child.alike > 1
 			if id := landmark(child.node); id != "" && child.alike < fewestRows {
 				key = path{above: above, id: id}
+			} else if child.node.DataAtom == atom.Select {
+				key.id = page.Attr(child.node, "name") // menus that look alike still offer different things
 			}
 			walk(child.node, t.intern(key))
 		}

@@ -47,3 +47,27 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+func TestControlsComeAfterContent(t *testing.T) {
+	table := "<table class=books>" + times(3, "<tr><td>a#<td>b#") + "</table>"
+	for name, test := range map[string]struct{ markup, want string }{
+		"menus, each by itself": {"<select name=a>" + times(200, "<option>a#") + "</select><select name=b>" + times(9, "<option>b#") + "</select>" + table, "[3 200 9]"},
+		"menus in wrappers":     {times(3, "<div class=menu><select name=m#><option>a#<option>b#<option>c#<option>d#</select></div>") + table, "[3 4 4 4]"},
+		"tick boxes":            {"<ul>" + times(40, "<li><label><input type=checkbox>c#</label>") + "</ul>" + table, "[3 40]"},
+		"facets":                {"<ul>" + times(30, `<li><a href="/books?year=1&author=A+#">A #</a> #`) + "</ul>" + table, "[3 30]"},
+		"links are content":     {"<ul>" + times(30, `<li><a href="/book?id=#">A #</a>`) + "</ul>" + table, "[30 3]"},
+		"a form around content": {"<form><ul>" + times(9, "<li><b>n#</b><button>Buy</button>") + "</ul></form>" + table, "[9 3]"},
+	} {
+		p, err := page.Parse([]byte("<!doctype html>"+test.markup), page.Origin{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var counts []int
+		for _, list := range Find(p) {
+			counts = append(counts, list.Count)
+		}
+		if got := fmt.Sprint(counts); got != test.want {
+			t.Errorf("%s: lists of %s rows, want %s", name, got, test.want)
+		}
+	}
+}
