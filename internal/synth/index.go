@@ -17,6 +17,8 @@ const (
 	longestPeriod = 4
 	// rowMark stands for the row in a selector that is relative to one.
 	rowMark = ":scope"
+	// hasCell tells a table's data rows from its headings.
+	hasCell = ":has(td)"
 )
 
 // An Index finds standard selectors for sets of elements that its caller has
@@ -67,19 +69,15 @@ func (x *Index) setOf(nodes []*html.Node) set {
 // Pin returns selectors for a choice of elements, best first. None is a union,
 // so each can be part of a longer one.
 func (x *Index) Pin(choice Choice) []Candidate {
-	candidates := x.pin(choice)
-	// All fields fail with their rows, so those take a name that the next build
-	// changes only where the alternative is to count.
-	if len(choice.Rows) == 0 && len(candidates) > 0 && candidates[0].features[byOpaqueName] > 0 {
-		if lasting := x.pin(choice, byOpaqueName, byPosition, byEdge); len(lasting) > 0 {
-			return lasting
-		}
+	candidates := x.pin(choice, nil)
+	if len(choice.Rows) > 0 || len(candidates) == 0 {
+		return candidates
 	}
-	return candidates
+	return x.anchored(choice, candidates)
 }
 
-// pin leaves out the moves that have some features. Given none, it has a last resort.
-func (x *Index) pin(choice Choice, without ...feature) []Candidate {
+// pin leaves out the moves that are refused. If none can be, it has a last resort.
+func (x *Index) pin(choice Choice, refused func(move) bool) []Candidate {
 	s := x.search
 	a := &targetSet{reading: s.reading, goal: &s.goal, sure: x.setOf(choice.Required), allowed: x.setOf(choice.Optional), likely: s.newSet(), doubtful: s.newSet()}
 	for e := range a.sure.all() {
@@ -103,8 +101,8 @@ func (x *Index) pin(choice Choice, without ...feature) []Candidate {
 		start.moves = []*move{row}
 		b.offered = append(b.offered, asChildOf(row))
 	}
-	b.offer(slices.DeleteFunc(s.setMoves(b.path[:b.levels]), func(m move) bool { return slices.Contains(without, m.feature) }))
-	if b.grow(start); !b.found && len(without) == 0 {
+	b.offer(slices.DeleteFunc(s.setMoves(b.path[:b.levels]), func(m move) bool { return refused != nil && refused(m) }))
+	if b.grow(start); !b.found && refused == nil {
 		b.spellOutShared(start, row)
 	}
 	candidates := s.ranked()
@@ -143,7 +141,7 @@ func (s *search) setMoves(path []element) []move {
 	case "tr":
 		// Every data row holds a cell, so this test depends on no content.
 		cells := s.holders(predicate{css: "td", passing: s.passing("td", among(s.byTag["td"], nil))})
-		moves = append(moves, move{predicate: predicate{css: ":has(td)", passing: cells, feature: extraStep, needsTag: true}})
+		moves = append(moves, move{predicate: predicate{css: hasCell, passing: cells, feature: extraStep, needsTag: true}})
 	}
 	for _, m := range s.moves(path) {
 		// "li + li" would lose the first row of a page that has no odd one before it.

@@ -10,7 +10,7 @@ func TestClassify(t *testing.T) {
 	for want, list := range map[Name]string{
 		{Kind: Semantic}:        "price entry-title productName card__title card--featured h1-title category-name größe 価格",
 		{Kind: Layout}:          "wrapper inner page-container",
-		{Kind: Utility}:         "mt-4 -mx-2 md:mt-2 md:flex hover:bg-red-500 w-1/2 w-[3px] col-md-6 text-center clearfix",
+		{Kind: Utility}:         "mt-4 -mx-2 md:mt-2 md:flex hover:bg-red-500 hover:-translate-y-1 gtm_impression w-1/2 w-[3px] col-md-6 text-center clearfix",
 		{Kind: Opaque}:          "css-1x2y3z sc-bdVaJa jsx-123456 a3f9c2 x --",
 		{Kind: State}:           "active odd first is-open tab-selected",
 		{Kind: PerRecord}:       "category-soup tag-vegan 1841",

@@ -61,7 +61,12 @@ func isUtility(name string) bool {
 		return true
 	}
 	if variant, rest, found := strings.Cut(name, ":"); found {
-		return len(variant) <= 3 && !strings.ContainsAny(rest, ".:") && (strings.Contains(rest, "-") || isLayoutWord(rest)) || isUtility(rest)
+		return len(variant) <= 3 && !strings.ContainsAny(rest, ".:") && (strings.Contains(rest, "-") || isLayoutWord(rest)) ||
+			isState(strings.Split(variant, "-")) || isUtility(rest)
+	}
+	// A hook for analytics says as little, and comes and goes with the tracker.
+	if end := strings.IndexAny(name, "-_"); end > 0 && (name[:end] == "gtm" || name[:end] == "ga") {
+		return true
 	}
 	name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(name, "tw-"), "u-"), "-")
 	property, value, hasValue := strings.Cut(name, "-")

@@ -1,0 +1,49 @@
+package synth
+
+import (
+	"slices"
+
+	"golang.org/x/net/html/atom"
+)
+
+var (
+	lastingNames  = []feature{byRoleName, byTestID, byItemprop, byID, byClass, byLayoutName, byStem, byVocabulary}
+	fleetingNames = []feature{byUtilityClass, byOpaqueName, byStateClass, byRecordName}
+)
+
+// anchored replaces the cheapest selectors for rows where those lack a lasting name.
+// All fields fail with their rows, and "table tr" takes any table of a later page,
+// so a name on the rows or just above them wins whatever it costs.
+func (x *Index) anchored(choice Choice, cheapest []Candidate) []Candidate {
+	uses := cheapest[0].uses
+	if slices.ContainsFunc(lastingNames, uses) && !slices.ContainsFunc(fleetingNames, uses) {
+		return cheapest
+	}
+	near := 2 // the list, and its wrapper
+	if choice.Required[0].DataAtom == atom.Tr {
+		near++ // the tbody
+	}
+	named := x.pin(choice, func(m move) bool {
+		if slices.Contains(lastingNames, m.feature) {
+			return m.level > near || m.relation >= nextSibling
+		}
+		return m.level > 0 || m.relation != itself || m.feature != byTag && m.css != hasCell
+	})
+	// To rule other elements out names nothing, and is no gain where it was not needed.
+	named = slices.DeleteFunc(named, func(c Candidate) bool {
+		return !slices.ContainsFunc(lastingNames, c.uses) || c.uses(byExclusion) && !uses(byExclusion) || c.uses(byContent) && !uses(byContent)
+	})
+	if len(named) > 0 {
+		return named
+	}
+	// A name that the next build changes stays only where the alternative is to count.
+	if uses(byOpaqueName) {
+		lasting := x.pin(choice, func(m move) bool { return m.feature == byOpaqueName || m.feature == byPosition || m.feature == byEdge })
+		if len(lasting) > 0 {
+			return lasting
+		}
+	}
+	return cheapest
+}
+
+func (c Candidate) uses(f feature) bool { return c.features[f] > 0 }
