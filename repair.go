@@ -39,6 +39,9 @@ type Mending struct {
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
 	// Changes has the fields that were found again, also when others were not.
 	Changes []Change `json:"changes"`
+	// Rows is set if the recipe's rows have changed. A field that only lost its rows
+	// is still among the Changes, with the same rule as before.
+	Rows *RowsChange `json:"rows,omitempty"`
 	// Problems says why the repair was declined.
 	Problems []string `json:"problems,omitempty"`
 	Notices  []string `json:"notices,omitempty"`
@@ -58,6 +61,12 @@ type Change struct {
 	Reasons []string `json:"reasons"`
 }
 
+// A RowsChange is a recipe's new rows.
+type RowsChange struct {
+	Old recipe.Rows `json:"old"`
+	New recipe.Rows `json:"new"`
+}
+
 // Repair finds a recipe's broken fields again, by what the recipe remembers of
 // them. It declines rather than guess, which is a result and not an error. The
 // request's recipe is left as it is.
@@ -74,6 +83,9 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	m := &Mending{Status: RepairStatus(outcome.Status), Recipe: outcome.Recipe, Changes: []Change{}, Problems: outcome.Problems, Notices: outcome.Notices}
 	for _, change := range outcome.Changes {
 		m.Changes = append(m.Changes, Change(change))
+	}
+	if old := request.Recipe.Rows; old != nil && m.Recipe != nil && *m.Recipe.Rows != *old {
+		m.Rows = &RowsChange{Old: *old, New: *m.Recipe.Rows}
 	}
 	return m, nil
 }

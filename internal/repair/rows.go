@@ -6,7 +6,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/learn/rows"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -53,13 +55,28 @@ func (r *repairer) mendRows(ctx context.Context, mended *recipe.Recipe) {
 // keepOldRows adds the old row selector to the new, if more fixtures then pass and this page's records stay.
 func (r *repairer) keepOldRows(mended *recipe.Recipe) {
 	old, joined := r.request.Recipe.Rows, *mended
-	rule, ok := join(recipe.Rule{Selector: old.Selector}, recipe.Rule{Selector: mended.Rows.Selector})
-	joined.Rows = &recipe.Rows{Selector: rule.Selector, Siblings: old.Siblings}
-	if !ok || old.Siblings != mended.Rows.Siblings || len(r.failingFixtures(&joined)) >= len(r.failingFixtures(mended)) {
+	rule, ok := join(recipe.Rule{Selector: old.Selector, Within: old.Within}, recipe.Rule{Selector: mended.Rows.Selector, Within: mended.Rows.Within})
+	joined.Rows = &recipe.Rows{Selector: rule.Selector, Within: rule.Within, Siblings: old.Siblings}
+	if !ok || old.Siblings != mended.Rows.Siblings || !learn.Passes(r.rowsOfBothLayouts(mended.Rows), rule) ||
+		len(r.failingFixtures(&joined)) >= len(r.failingFixtures(mended)) {
 		return
 	}
 	want, wantErr := mended.Apply(r.page)
 	if got, err := joined.Apply(r.page); err == nil && wantErr == nil && reflect.DeepEqual(got.Records, want.Records) {
 		mended.Rows = joined.Rows
 	}
+}
+
+// rowsOfBothLayouts asks for the new rows on the changed page, and the old ones on each fixture that has them.
+func (r *repairer) rowsOfBothLayouts(mended *recipe.Rows) (goal recipe.Goal) {
+	point := func(p *page.Page, at *recipe.Rows) {
+		if starts, err := at.Within.Select(p, at.Selector); err == nil && len(starts) > 0 {
+			goal.Samples = append(goal.Samples, recipe.Sample{Page: p, Pointed: starts})
+		}
+	}
+	point(r.page, mended)
+	for _, old := range r.fixtures {
+		point(old.Page, r.request.Recipe.Rows)
+	}
+	return goal
 }
