@@ -133,11 +133,16 @@ func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bo
 	lacking := found.Status != extract.OK
 	found.Judge(r, d.Page)
 	d.Notices = append(d.Notices, found.Notices...)
-	if wall := obstacle.On(d.Page); wall != "" {
+	wall := obstacle.On(d.Page)
+	if wall != "" {
 		lacking, d.Notices = found.Status != extract.OK, append(d.Notices, "the page is "+wall)
 	}
 	if lacking {
-		return nil, fault.Errorf(ErrNoSelector, "%s is not stored: %s", d.Source.String(), strings.Join(d.Notices, "; "))
+		err := fault.Errorf(ErrNoSelector, "%s is not stored: %s", d.Source.String(), strings.Join(d.Notices, "; "))
+		if wall == "" && !newField {
+			err = fault.Advise(fmt.Errorf("%w; if the site has changed, repair the recipe first", err), fault.Repair)
+		}
+		return nil, err
 	}
 	return d, nil
 }

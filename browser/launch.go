@@ -114,7 +114,7 @@ func launch(options Options, offline bool) (*process, error) {
 		return nil, err
 	}
 	if options.Show && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
-		return nil, fault.Advise(fmt.Errorf("%w: there is no display for its window; do not show the browser, or use xvfb-run", ErrLaunch), fault.ShowBrowser)
+		return nil, fault.Advise(fmt.Errorf("%w: there is no display for its window; do not show the browser, or use xvfb-run", ErrLaunch), fault.ShowBrowser.Dropped())
 	}
 	hint := ""
 	if options.Profile != "" {

@@ -185,7 +185,9 @@ func (e *extractCommand) request(cmd *cobra.Command, args []string) (request css
 	case e.rule != recipe.Rule{}:
 		err = usageError(cmd, "--attribute, --read and the like go with --selector; a recipe has its own")
 	default:
-		request.Recipe, err = recipe.Load(recipePath)
+		if request.Recipe, err = recipe.Load(recipePath); err != nil {
+			err = orSwapped(cmd, append([]string{recipePath}, args...), err)
+		}
 	}
 	if err != nil {
 		return request, nil, err

@@ -58,7 +58,7 @@ func (r *repairCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	request := cssleuth.RepairRequest{RecipePath: args[0], Source: cssleuth.ParseSource(args[1]), LoadOptions: r.load}
 	if request.Recipe, err = recipe.Load(args[0]); err != nil {
-		return err
+		return orSwapped(cmd, args, err)
 	}
 	old, err := os.ReadFile(args[0])
 	if err := cmp.Or(err, spareInputs("-o", r.output, request.Source.Path()), spareInputs("--record", r.model.config.Record, args[0], request.Source.Path(), r.output)); err != nil {
@@ -137,9 +137,16 @@ func (r *repairCommand) describe(mending *cssleuth.Mending) string {
 		return text
 	}
 	var text strings.Builder
+	if rows := mending.Rows; rows != nil {
+		fmt.Fprintf(&text, "\nrows: %s\n  were:    %s\n", rows.New.Selector, rows.Old.Selector)
+	}
 	for _, c := range mending.Changes {
+		rule := c.New.Selector
+		if c.New == c.Old {
+			rule += " (unchanged)"
+		}
 		fmt.Fprintf(&text, "\n%s: %s\n  learned: %s\n  before:  %s\n  after:   %s\n  because: %s\n",
-			c.Field, c.New.Selector, some(c.Learned), some(c.Before), some(c.After), strings.Join(c.Reasons, "; "))
+			c.Field, rule, some(c.Learned), some(c.Before), some(c.After), strings.Join(c.Reasons, "; "))
 	}
 	switch {
 	case mending.Status == cssleuth.RepairHealthy:

@@ -56,7 +56,7 @@ func (s *snapshotCommand) run(cmd *cobra.Command, args []string) error {
 	s.request.Path, s.request.Source = args[0], cssleuth.ParseSource(args[1])
 	saved, err := cssleuth.Snapshot(cmd.Context(), s.request)
 	if err != nil {
-		return err
+		return orSwapped(cmd, args, err)
 	}
 	tellEach(cmd, "notice", saved.Notices)
 	if s.json {

@@ -112,6 +112,12 @@ func (v *viewCommand) validate() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if !verdict.Passed && !goal.Many() {
+				goal.All = true
+				if asList, err := views.Validate(goal, rule); err == nil && asList.Passed {
+					tell(cmd, "hint: the selector passes as a list: add --all, or a second example")
+				}
+			}
 			return v.print(cmd, verdict, verdict.Render(v.budget), verdict.Passed)
 		},
 	}

@@ -1,6 +1,14 @@
 package main
 
-import "github.com/cssleuth/cssleuth/internal/base/fault"
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+)
 
 // flagWording gives the flag for each option that the library's messages point to.
 // Where another command has the flag, that is named too.
@@ -21,7 +29,7 @@ var flagWording = fault.Wording{
 	fault.BrowserURL:   "--browser-url",
 	fault.IgnoreRobots: "--ignore-robots",
 	fault.Origin:       "--origin",
-	fault.Pages:        "--pages",
+	fault.Pages:        "--pages %s",
 	fault.Profile:      "--profile",
 	fault.Proxy:        "--proxy",
 	fault.ProxyAuthEnv: "--proxy-auth-env",
@@ -40,9 +48,22 @@ var flagWording = fault.Wording{
 
 	fault.ExportTo: "--to %s",
 	fault.Format:   "--format",
+	fault.Repair:   "repair --write",
 	fault.Update:   "check --update",
 
 	fault.Allow:     "--allow",
 	fault.BodyLimit: "--body-limit",
 	fault.Host:      "--host",
+}
+
+// orSwapped returns a command's error, or its likely cause if a SOURCE stands before the RECIPE.
+func orSwapped(cmd *cobra.Command, args []string, err error) error {
+	at := slices.IndexFunc(args, func(arg string) bool {
+		extension := filepath.Ext(cssleuth.ParseSource(arg).Path())
+		return extension == ".yaml" || extension == ".yml"
+	})
+	if at > 0 {
+		return usageError(cmd, "the recipe comes first: put %s before the page", args[at])
+	}
+	return err
 }

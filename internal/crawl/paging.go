@@ -111,13 +111,13 @@ func (p *pager) obstacle(ctx context.Context, d *load.Document, link string, emp
 	case p.addresses[link] && link != "":
 		return "the next link leads back to an earlier page"
 	case len(p.results) >= p.limit:
-		return fmt.Sprintf("there is a next page, but the limit is %d; raise it to go on%s", p.limit, fault.Cite(ctx, fault.Pages))
+		return fmt.Sprintf("there is a next page, but the limit is %d; to go on, ask for more pages%s", p.limit, fault.Cite(ctx, fault.Pages.With("N")))
 	case empty:
 		return "there is a next page, but this one has no values"
 	case !d.Source.Remote():
 		return "there is a next page, but a saved page is never followed to the web; give its URL instead"
 	case d.Borrowed:
-		return "there is a next page, but an open tab is left as it is" + fault.Cite(ctx, fault.Tab)
+		return "there is a next page, but an open tab is left as it is; to go on, load the page anew" + fault.Cite(ctx, fault.Tab.Dropped())
 	case link == "" && d.Tab == nil:
 		return "the next page takes a click, which needs a browser"
 	case link != "" && (err != nil || address.Scheme != "http" && address.Scheme != "https"):

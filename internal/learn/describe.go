@@ -23,7 +23,7 @@ func (s *search) chooseExamples(ctx context.Context) error {
 		if err != nil {
 			err = fmt.Errorf("looking for %.60q on %s: %w", s.Describe, d.Source.String(), withKind(err))
 			if errors.Is(err, fault.ErrNoSelector) && !d.Page.Rendered() && load.HasScripts(d.Page) {
-				err = fault.Advise(fmt.Errorf("%w\nthe page's scripts did not run; if they make the values, render the page", err), fault.Render)
+				err = fault.Advise(fmt.Errorf("%w\nthe page's scripts did not run; if they make the values, render the page", err), s.Rendering())
 			}
 			return err
 		}

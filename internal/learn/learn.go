@@ -229,7 +229,7 @@ func (s *search) explained(err error) error {
 		return err
 	}
 	if s.Count > 0 {
-		err = fault.Advise(err, fault.Count)
+		err = fault.Advise(err, fault.Count.Dropped())
 	}
 	for _, notice := range s.found.Notices {
 		err = fmt.Errorf("%w\n%s", err, notice)
@@ -241,7 +241,7 @@ func (s *search) explained(err error) error {
 		if wall := obstacle.On(d.Page); wall != "" {
 			err = fmt.Errorf("%w\n%s is %s", err, d.Source.String(), wall)
 		} else if s.Static && load.HasScripts(d.Page) {
-			err = fault.Advise(fmt.Errorf("%w\n%s has scripts that did not run; try a load that is not static", err, d.Source.String()), fault.Static)
+			err = fault.Advise(fmt.Errorf("%w\n%s has scripts that did not run, since the load was static", err, d.Source.String()), fault.Static.Dropped())
 		}
 	}
 	return err

@@ -61,7 +61,7 @@ func Suggest(ctx context.Context, source load.Source, options load.Options) (*Su
 		}
 	}
 	if len(found.Lists) == 0 {
-		return nil, fault.Advise(fault.Errorf(fault.ErrNoSelector, "nothing repeats three times on %s: give examples, or render the page if scripts make it", d.Source.String()), fault.Render)
+		return nil, fault.Advise(fault.Errorf(fault.ErrNoSelector, "nothing repeats three times on %s: give examples, or render the page if scripts make it", d.Source.String()), options.Rendering())
 	}
 	return found, nil
 }

@@ -20,7 +20,7 @@ import (
 // learnTarget gives a field a selector for the one control that its example names on each page.
 func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal recipe.Goal) error {
 	if goal.Many() || len(goal.Not) > 0 {
-		return fault.Advise(fault.Errorf(fault.ErrInput, "a target is one control: give one text for each page, and no list, count or exclusion"), fault.All, fault.Count, fault.Not)
+		return fault.Advise(fault.Errorf(fault.ErrInput, "a target is one control: give one text for each page, and no list, count or exclusion"), fault.All.Dropped(), fault.Count.Dropped(), fault.Not.Dropped())
 	}
 	controls := make([]*html.Node, len(goal.Samples))
 	var hints []string

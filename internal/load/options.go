@@ -26,15 +26,23 @@ type Options struct {
 	Shared     *Shared
 }
 
+// Rendering returns what to change so that a page's scripts run.
+func (o Options) Rendering() fault.Option {
+	if o.Static {
+		return fault.Static.Dropped()
+	}
+	return fault.Render
+}
+
 // Check reports what is wrong with the options, if anything.
 func (o Options) Check() error {
 	switch {
 	case o.Static && o.Render:
 		return errors.New("static and render contradict each other: choose one")
 	case o.Static && (o.Session.needsBrowser() || o.Screenshot != ""):
-		return fault.Advise(errors.New("a static load starts no browser, which a profile, a window, a running browser and a screenshot need: choose one"), fault.Static, fault.Profile, fault.ShowBrowser, fault.BrowserURL, fault.Screenshot)
+		return fault.Advise(errors.New("a static load starts no browser, which a profile, a window, a running browser and a screenshot need: leave those out, or allow a browser"), fault.Static.Dropped())
 	case o.Session.Tab && len(o.Steps) > 0:
-		return fault.Advise(errors.New("an open tab is left as it is, so it takes no steps"), fault.Tab)
+		return fault.Advise(errors.New("an open tab is left as it is, so it takes no steps: leave them out, or load the page anew"), fault.Tab.Dropped())
 	case o.Timeout < 0:
 		return fmt.Errorf("the timeout is %v: give a positive one", o.Timeout)
 	}

@@ -60,11 +60,11 @@ func (s Session) check() error {
 	case s.Tab && s.BrowserURL == "":
 		return fault.Advise(errors.New("an open tab is read from a running browser: give its address"), fault.BrowserURL)
 	case s.BrowserURL != "" && (s.Profile != "" || s.ShowBrowser):
-		return fault.Advise(errors.New("a running browser has its own profile and windows: ask for no profile and no window, or for no running browser"), fault.Profile, fault.ShowBrowser, fault.BrowserURL)
+		return fault.Advise(errors.New("a running browser has its own profile and windows: ask for neither"), fault.Profile.Dropped(), fault.ShowBrowser.Dropped())
 	case s.Tab && (s.HasCredentials() || s.CookieFile+s.Proxy+s.UserAgent+s.Viewport+s.Locale != ""):
-		return fault.Advise(errors.New("an open tab is left as it is, so it takes no headers, cookies, proxy, user agent, viewport or locale"), fault.Tab)
+		return fault.Advise(errors.New("an open tab is left as it is, so it takes no headers, cookies, proxy, user agent, viewport or locale: leave those out, or load the page anew"), fault.Tab.Dropped())
 	case s.ProxyAuthEnv != "" && s.Proxy == "":
-		return fault.Advise(errors.New("a proxy's password goes with a proxy"), fault.ProxyAuthEnv, fault.Proxy)
+		return fault.Advise(errors.New("a proxy's password goes with a proxy: name one"), fault.Proxy)
 	}
 	for name, value := range s.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {

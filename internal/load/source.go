@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -127,12 +128,22 @@ func ReadFile(path string) ([]byte, error) {
 
 func openError(path string, err error) error {
 	first, _, hasPath := strings.Cut(path, "/")
-	likeHost := strings.HasPrefix(first, "www.") || strings.HasPrefix(first, "localhost") ||
+	likeHost := strings.HasPrefix(first, "www.") ||
 		strings.Contains(strings.Trim(first, "."), ".") && (hasPath || strings.HasSuffix(first, ".com"))
-	if errors.Is(err, fs.ErrNotExist) && likeHost {
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+	case isLoopback(first): // a server on this machine seldom has a certificate
+		return fmt.Errorf("%w; for a web page, start with http://", WithoutPath(err))
+	case likeHost:
 		return fmt.Errorf("%w; for a web page, start with https://", WithoutPath(err))
 	}
 	return err
+}
+
+func isLoopback(hostAndPort string) bool {
+	host := strings.ToLower((&url.URL{Host: hostAndPort}).Hostname())
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && (address.IsLoopback() || address.IsUnspecified())
 }
 
 // WithoutPath drops the path from a file error, for a message that has it already.

@@ -3,10 +3,16 @@ package fault
 // An Option is a part of a request that a message points to as the next step. The
 // message says the step in words that are true for every door, and the door's
 // [Wording] adds what the option is called there.
-type Option struct{ name, value string }
+type Option struct {
+	name, value string
+	dropped     bool
+}
 
 // With returns the option with the value that would help.
-func (o Option) With(value string) Option { return Option{o.name, value} }
+func (o Option) With(value string) Option { return Option{name: o.name, value: value} }
+
+// Dropped returns the option as one that it would help to leave out.
+func (o Option) Dropped() Option { return Option{name: o.name, dropped: true} }
 
 // A new option also needs its flag in cmd/cssleuth/wording.go.
 var (
@@ -49,6 +55,7 @@ var (
 	// What to write.
 	ExportTo = Option{name: "export to"}
 	Format   = Option{name: "format"}
+	Repair   = Option{name: "repair"}
 	Update   = Option{name: "update"}
 
 	// What a server's operator sets.

@@ -24,8 +24,8 @@ func WordingOf(ctx context.Context) Wording {
 	return w
 }
 
-// Cite returns the end of a notice, such as " (--pages)". It is empty if the door
-// offers none of the options.
+// Cite returns the end of a notice, such as " (--pages)" or " (without --static)".
+// It is empty if the door offers none of the options.
 func Cite(ctx context.Context, options ...Option) string {
 	if names := WordingOf(ctx).names(options); names != "" {
 		return " (" + names + ")"
@@ -38,18 +38,25 @@ func Explain(ctx context.Context, err error) string {
 	message, options := err.Error(), Advice(err)
 	// After several lines, parentheses would seem to belong to the last.
 	if names := WordingOf(ctx).names(options); names != "" && strings.Contains(message, "\n") {
-		return message + "\nSee " + names
+		return message + "\nTry " + names
 	}
 	return message + Cite(ctx, options...)
 }
 
 func (w Wording) names(options []Option) string {
-	var names []string
+	var names, dropped []string
 	for _, o := range options {
-		name := strings.TrimSpace(strings.ReplaceAll(w[o.With("")], "%s", o.value))
-		if name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
+		list := &names
+		if o.dropped {
+			list = &dropped
 		}
+		name := strings.TrimSpace(strings.ReplaceAll(w[Option{name: o.name}], "%s", o.value))
+		if name != "" && !slices.Contains(*list, name) {
+			*list = append(*list, name)
+		}
+	}
+	if len(dropped) > 0 {
+		names = append(names, "without "+strings.Join(dropped, " or "))
 	}
 	return strings.Join(names, ", ")
 }

@@ -18,7 +18,10 @@ func TestExplain(t *testing.T) {
 		{Advise(cause, Not), "too few (not)"},
 		{Advise(cause, Model, Not.With("100%s"), Pages), "too few (not 100%s, pages)"},
 		{Wrap(ErrInput, fmt.Errorf("a.html: %w", Advise(Advise(cause, Pages), Pages))), "a.html: too few (pages)"},
-		{errors.Join(Advise(cause, Pages), Advise(cause, Not)), "too few\ntoo few\nSee pages, not"},
+		{errors.Join(Advise(cause, Pages), Advise(cause, Not)), "too few\ntoo few\nTry pages, not"},
+		{Advise(cause, Model.Dropped()), "too few"},
+		{Advise(cause, Not.Dropped(), Pages.Dropped()), "too few (without not or pages)"},
+		{errors.Join(cause, Advise(cause, Not.Dropped(), Pages)), "too few\ntoo few\nTry pages, without not"},
 	} {
 		if got := Explain(door, test.err); got != test.want {
 			t.Errorf("Explain = %q, want %q", got, test.want)
