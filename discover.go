@@ -6,6 +6,8 @@ import (
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/page"
@@ -45,6 +47,10 @@ type DiscoverRequest struct {
 	// disagree, [discover.Result.Ask] names one. A sample that cannot be loaded is
 	// left out with a notice.
 	Samples []Source `json:"samples,omitempty"`
+	// FindSamples is how many more samples to take from the links of the first training
+	// page that is a URL: pages of its site with a like address and like markup, which
+	// robots.txt allows. The notices name them.
+	FindSamples int `json:"find_samples,omitempty"`
 	// Prefer lists what selectors should test for if they can: an attribute's name,
 	// a ".class" or an "#id". A * stands for any characters.
 	Prefer []string `json:"prefer,omitempty"`
@@ -85,7 +91,19 @@ type DiscoverRequest struct {
 	Model *llm.Client `json:"-"`
 	// OnEvent, if set, is told of each step of the search, one field after another.
 	OnEvent func(agent.Event) `json:"-"`
+	// OnQuestion, if set, is put a few questions at most, and the recipe is learned
+	// again from each answer. An answer without values says that the page lacks the
+	// field. After no answer, nothing more is asked of that field.
+	OnQuestion func(context.Context, Question) (values []string, answered bool) `json:"-"`
 	LoadOptions
+}
+
+// A Question asks for a field's values on a sample, where good rules disagree.
+type Question struct {
+	Field string
+	discover.Question
+	// Problem, on a second try, says why no rule fits the last answer.
+	Problem string
 }
 
 // A Discovery is a recipe whose rules passed validation, and the evidence for each.
@@ -133,6 +151,9 @@ type Choice struct {
 // Discover finds a rule for each field that the request has examples of. It
 // returns all of them or an error.
 func Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
+	if most := MaxSamples - len(request.Samples); request.FindSamples < 0 || request.FindSamples > max(most, 0) {
+		return nil, fault.Errorf(ErrInput, "%d samples are to be found: give a number from 0 to %d", request.FindSamples, max(most, 0))
+	}
 	return discoveryOf(learn.Discover(ctx, request.internal()))
 }
 
@@ -142,6 +163,12 @@ func (r DiscoverRequest) internal() learn.Request {
 		All: r.All, Count: r.Count, Not: r.Not, StandardCSS: r.StandardCSS, MinConfidence: r.MinConfidence,
 		Describe: r.Describe, Policy: r.Policy, MaxSteps: r.MaxSteps, Model: r.Model, OnEvent: r.OnEvent,
 		Prefer: r.Prefer, Avoid: r.Avoid, Options: r.LoadOptions.internal(),
+	}
+	if r.FindSamples > 0 {
+		request.FindSamples = crawl.Samples(r.FindSamples, DefaultPerHost)
+	}
+	if r.OnQuestion != nil {
+		request.OnQuestion = func(ctx context.Context, q learn.Question) ([]string, bool) { return r.OnQuestion(ctx, Question(q)) }
 	}
 	for _, sample := range r.Samples {
 		request.Samples = append(request.Samples, sample.internal())

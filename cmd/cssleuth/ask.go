@@ -94,18 +94,13 @@ func (a *askCommand) converse(cmd *cobra.Command, conversation *ask.Conversation
 		if term.IsTerminal(int(os.Stdin.Fd())) {
 			cmd.PrintErr("> ")
 		}
-		// A read cannot be cancelled, and Ctrl-C must not wait for it.
-		read := make(chan bool, 1)
-		go func() { read <- lines.Scan() }()
-		select {
-		case <-cmd.Context().Done():
+		switch more := scanLine(cmd.Context(), lines); {
+		case cmd.Context().Err() != nil:
 			return cmd.Context().Err()
-		case more := <-read:
-			if err := lines.Err(); err != nil {
-				return fmt.Errorf("reading a question: %w", err)
-			} else if !more {
-				return status
-			}
+		case lines.Err() != nil:
+			return fmt.Errorf("reading a question: %w", lines.Err())
+		case !more:
+			return status
 		}
 		if question := strings.TrimSpace(lines.Text()); question != "" {
 			if err := a.answer(cmd, conversation, question); errors.Is(err, exitStatus(exitNo)) {

@@ -18,6 +18,8 @@ type discoverCommand struct {
 	// typed[0] stands for the SOURCE argument, and each --page adds one.
 	typed         []typedPage
 	task          string
+	samples       []string
+	findSamples   int
 	goal          recipe.Goal
 	minConfidence float64
 	load          cssleuth.LoadOptions
@@ -52,6 +54,9 @@ to. Standard output is the selector; the preview and warnings go to standard err
   # One value, learned from two pages: each -e belongs to the page before it
   cssleuth discover steel.html -e "£24.00" --page glass.html -e "£18.50"
 
+  # One page with an example, and ten like it to try the selectors on
+  cssleuth discover https://shop.example/kettles/steel -e "£24.00" --samples 10
+
   # Records: a row for each product, with null where one lacks a field
   cssleuth discover kettles.html -f name="Steel kettle" -f price="£24.00" --all -o shop.yaml
   cssleuth discover kettles.html --examples rows.csv -o shop.yaml
@@ -73,6 +78,8 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.SortFlags = false
 	d.addExampleFlags(cmd)
 	flags.StringVar(&d.task, "task", "", "read pages and named fields from this JSON `file`")
+	flags.StringArrayVar(&d.samples, "sample", nil, "a `source` of the same kind without examples, to try selectors on (repeatable)")
+	flags.IntVar(&d.findSamples, "samples", 0, "take `N` such pages from the links of the SOURCE, which is a URL")
 	flags.StringVarP(&d.output, "output", "o", "", "save the recipe to this `file`")
 	flags.BoolVar(&d.saveFixture, "save-fixture", false, "store each page and its values beside the recipe, for check")
 	flags.StringVar(&d.addTo, "add-to", "", "add the fields to this `recipe`, in place unless -o names another file")
@@ -82,6 +89,8 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.IntVar(&d.pick, "pick", 1, "with --suggest and -o, save list number `N`")
 	flags.BoolVar(&d.json, "json", false, "print the whole result as JSON")
 	addGoalFlags(cmd, &d.goal)
+	flags.StringArrayVar(&d.goal.Prefer, "prefer", nil, "test for this attribute, .class or #id if possible; the `name` may have * (repeatable)")
+	flags.StringArrayVar(&d.goal.Avoid, "avoid", nil, "never test for this attribute, .class or #id; the `name` may have * (repeatable)")
 	flags.Float64Var(&d.minConfidence, "min-confidence", 0, "fail, and write nothing, below this `confidence` (0 to 1)")
 	addTraceFlag(cmd, &d.trace)
 	addLoadFlags(cmd, &d.load)
@@ -148,7 +157,9 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	request.All, request.Count, request.Not, request.StandardCSS = d.goal.All, d.goal.Count, d.goal.Not, d.goal.StandardCSS
 	request.MinConfidence, request.LoadOptions, request.Next, request.Target = d.minConfidence, d.load, d.next, d.target
 	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
-	return request, nil
+	request.Prefer, request.Avoid = append(request.Prefer, d.goal.Prefer...), append(request.Avoid, d.goal.Avoid...)
+	err = d.addSamples(cmd, &request)
+	return request, err
 }
 
 // save writes the recipe. One that was added to keeps its comments.
@@ -180,6 +191,9 @@ func (d *discoverCommand) checkOutputs(request cssleuth.DiscoverRequest) error {
 	}
 	for _, training := range request.Pages {
 		inputs = append(inputs, training.Source.Path())
+	}
+	for _, sample := range request.Samples {
+		inputs = append(inputs, sample.Path())
 	}
 	return errors.Join(spareInputs("-o", d.output, inputs...), spareInputs("--record", d.model.config.Record, inputs...))
 }

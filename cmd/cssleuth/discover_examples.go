@@ -85,17 +85,21 @@ func (p typedPage) addTo(cmd *cobra.Command, request *cssleuth.DiscoverRequest) 
 		training.Examples[cssleuth.DefaultField] = p.examples
 		request.FieldOrder = append(request.FieldOrder, cssleuth.DefaultField)
 	}
-	hasGaps := false
+	hasGaps, hasTexts := false, len(p.examples)+len(p.tables) > 0
 	for _, typed := range p.fields {
 		name, text, named := strings.Cut(typed, "=")
 		if name = strings.TrimSpace(name); !named || name == "" {
 			return usageError(cmd, `-f %q has no name: write -f name="the text"`, typed)
 		}
-		hasGaps = hasGaps || text == ""
+		hasGaps, hasTexts = hasGaps || text == "", hasTexts || text != ""
 		training.Examples[name] = append(training.Examples[name], text)
 		request.FieldOrder = append(request.FieldOrder, name)
 	}
-	if hasGaps {
+	if !hasTexts {
+		for name := range training.Examples {
+			training.Examples[name] = nil // the page lacks the field
+		}
+	} else if hasGaps {
 		training.Examples, training.Records = nil, asRecords(training.Examples)
 	}
 	for _, path := range p.tables {

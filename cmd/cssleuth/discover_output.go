@@ -43,6 +43,7 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 		}
 		if forPeople {
 			preview(cmd, field.Name, finding)
+			d.hintAtQuestion(cmd, field.Name, finding.Ask)
 		} else if len(found.Fields) > 1 && !d.trace.isJSON() {
 			label += " for " + field.Name
 		}
@@ -67,14 +68,19 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 	}
 }
 
+func shortened(value string) string {
+	const shownCharacters = 100
+	if short := fmt.Sprintf("%.*s", shownCharacters, value); len(short) < len(value) {
+		return short + "…"
+	}
+	return value
+}
+
 func preview(cmd *cobra.Command, name string, finding *cssleuth.Finding) {
-	const shownValues, shownCharacters = 5, 100
+	const shownValues = 5
 	tell(cmd, "%s: %d found", name, len(finding.Values))
 	for _, value := range finding.Values[:min(len(finding.Values), shownValues)] {
-		if short := fmt.Sprintf("%.*s", shownCharacters, value); len(short) < len(value) {
-			value = short + "…"
-		}
-		tell(cmd, "  %s", value)
+		tell(cmd, "  %s", shortened(value))
 	}
 	if more := len(finding.Values) - shownValues; more > 0 {
 		tell(cmd, "  … and %d more", more)

@@ -14,6 +14,7 @@ import (
 // Where another command has the flag, that is named too.
 var flagWording = fault.Wording{
 	fault.All:         "--all",
+	fault.Avoid:       "--avoid",
 	fault.Count:       "--count",
 	fault.Example:     "-e %s",
 	fault.Field:       "--field",
@@ -21,6 +22,7 @@ var flagWording = fault.Wording{
 	fault.Not:         "--not %s",
 	fault.Optional:    "--optional %s",
 	fault.Page:        "--page",
+	fault.Sample:      "--sample",
 	fault.Selector:    "--selector",
 	fault.StandardCSS: "--standard-css",
 

@@ -29,8 +29,8 @@ func (s *search) chooseExamples(ctx context.Context) error {
 		}
 		s.Pages[i].Examples = Examples{DefaultField: choice.Examples}
 		s.All = s.All || choice.List
-		s.found.Chosen = append(s.found.Chosen, Choice{d.Source.String(), *choice})
-		s.found.Notices = append(s.found.Notices, fmt.Sprintf(
+		s.chosen = append(s.chosen, Choice{d.Source.String(), *choice})
+		s.notices = append(s.notices, fmt.Sprintf(
 			"%s: the examples %.60q were chosen by the model %s; check that they are what you meant",
 			d.Source.String(), choice.Examples, choice.By))
 	}

@@ -47,7 +47,7 @@ func Discover(ctx context.Context, request Request) (*Discovery, error) {
 		return nil, fault.Wrap(fault.ErrInput, err)
 	}
 	request.Pages = examplesFirst(request.Pages)
-	s := search{Request: request, pages: load.New(request.Options).Concealing()}
+	s := search{Request: request, pages: load.New(request.Options).Concealing(), declined: map[string][]string{}}
 	defer s.pages.Close()
 	if err := s.parse(ctx); err != nil {
 		return nil, err
@@ -63,10 +63,14 @@ type search struct {
 	Request
 	pages     *load.Loader
 	documents []*load.Document // one for each training page
-	// unlabelled are the samples that could be loaded, and aboutSamples the notices of that.
-	unlabelled   []*load.Document
-	aboutSamples []string
-	found        *Discovery
+	// unlabelled are the samples that could be loaded. One that was asked about is among documents too.
+	unlabelled []*load.Document
+	// declined has, for each field, the texts that answers ruled out.
+	declined map[string][]string
+	// chosen and notices are of what is done once, however often the recipe is learned.
+	chosen  []Choice
+	notices []string
+	found   *Discovery
 }
 
 func (s *search) parse(ctx context.Context) error {
@@ -89,7 +93,7 @@ func (s *search) loadFrom(ctx context.Context, next int) error {
 		if err := s.loadSamples(ctx); err != nil {
 			return err
 		}
-		return s.leaveEvidence(ctx, s.learn(ctx))
+		return s.leaveEvidence(ctx, s.learnAsking(ctx))
 	}
 	return s.pages.Showing(ctx, s.documents[next], Wanted(s.Pages[next].wanted().texts()), func() error {
 		return s.loadFrom(ctx, next+1)
@@ -117,12 +121,12 @@ func (s *search) learn(ctx context.Context) error {
 			s.found.Notices = append(s.found.Notices, d.Source.String()+": "+notice)
 		}
 	}
-	s.found.Notices = append(s.found.Notices, s.aboutSamples...)
-	if s.Describe != "" {
+	if s.Describe != "" && s.chosen == nil {
 		if err := s.chooseExamples(ctx); err != nil {
 			return err
 		}
 	}
+	s.found.Chosen, s.found.Notices = s.chosen, append(s.found.Notices, s.notices...)
 	fields := s.fields()
 	for _, name := range fields {
 		goal := s.goal(name)
@@ -136,6 +140,7 @@ func (s *search) learn(ctx context.Context) error {
 		learned.Fields = append(learned.Fields, field)
 	}
 	if s.Target {
+		s.noteUnmetPreferences()
 		return ctx.Err() // controls make no records, and a robot meets them in a browser
 	}
 	if err := s.learnRecords(ctx); err != nil {
@@ -145,12 +150,13 @@ func (s *search) learn(ctx context.Context) error {
 		return err
 	}
 	s.tryRawHTML(ctx)
+	s.noteUnmetPreferences()
 	return ctx.Err()
 }
 
 // goal returns what a field's rule has to find.
 func (s *search) goal(field string) recipe.Goal {
-	goal := recipe.Goal{Not: s.Not, All: s.All, Count: s.Count, StandardCSS: s.StandardCSS, Prefer: s.Prefer, Avoid: s.Avoid}
+	goal := recipe.Goal{Not: slices.Concat(s.Not, s.declined[field]), All: s.All, Count: s.Count, StandardCSS: s.StandardCSS, Prefer: s.Prefer, Avoid: s.Avoid}
 	for i, d := range s.documents {
 		if examples := s.Pages[i].wanted()[field]; len(examples) > 0 {
 			if len(s.Pages[i].Records) > 1 && len(slices.Compact(slices.Clone(examples))) == 1 {
@@ -162,7 +168,9 @@ func (s *search) goal(field string) recipe.Goal {
 		}
 	}
 	for _, d := range s.unlabelled {
-		goal.Unlabelled = append(goal.Unlabelled, recipe.Sample{Name: sampleName(d.Source), Page: d.Page})
+		if !slices.ContainsFunc(slices.Concat(goal.Samples, goal.Lacking), func(known recipe.Sample) bool { return known.Page == d.Page }) {
+			goal.Unlabelled = append(goal.Unlabelled, recipe.Sample{Name: sampleName(d.Source), Page: d.Page})
+		}
 	}
 	return goal
 }
@@ -230,6 +238,9 @@ func (s *search) explained(err error) error {
 	}
 	if s.Count > 0 {
 		err = fault.Advise(err, fault.Count.Dropped())
+	}
+	if len(s.Avoid) > 0 {
+		err = fault.Advise(fmt.Errorf("%w\nno selector was allowed to test for %s", err, strings.Join(s.Avoid, " or ")), fault.Avoid)
 	}
 	for _, notice := range s.found.Notices {
 		err = fmt.Errorf("%w\n%s", err, notice)

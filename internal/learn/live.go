@@ -32,8 +32,9 @@ func (s *search) learnNext() error {
 			label = control.Label(button)
 		}
 		learned.Next = &recipe.Next{Text: label}
-		goal := recipe.Goal{Samples: []recipe.Sample{{Page: d.Page, Pointed: []*html.Node{button}}}, StandardCSS: true, Prefer: s.Prefer, Avoid: s.Avoid}
-		if pinned := passing(goal, synth.Pin(goal, recipe.Rule{}, goal.Samples[0].Pointed)); len(pinned) > 0 {
+		goal := s.exact()
+		goal.Samples = []recipe.Sample{{Page: d.Page, Pointed: []*html.Node{button}}}
+		if pinned := s.pinAsAsked(goal, synth.Pin(goal, recipe.Rule{}, goal.Samples[0].Pointed)); len(pinned) > 0 {
 			learned.Next.Selector = pinned[0].Rule.Selector
 		}
 		return nil
@@ -64,7 +65,8 @@ func (s *search) tryRawHTML(ctx context.Context) {
 	plain.Fields = slices.Clone(plain.Fields)
 	for _, d := range s.documents {
 		raw := s.pages.Raw(ctx, d)
-		if extract.NeedsBrowser(learned, raw, d.Page) {
+		// A sample that was asked about has no tab left to tell what the server sent.
+		if !slices.Contains(s.unlabelled, d) && extract.NeedsBrowser(learned, raw, d.Page) {
 			return
 		}
 		if raw != nil {

@@ -23,6 +23,9 @@ func (s *search) learnRecords(ctx context.Context) error {
 	}
 	if learned.Rows == nil {
 		s.findRows(ctx)
+		if err := s.renameRows(learned.Rows); err != nil {
+			return err
+		}
 	}
 	if learned.Rows == nil {
 		if slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return len(p.Records) > 1 }) {
@@ -135,13 +138,14 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field) error {
 	}
 	// What the user ruled out must not come back with more rows.
 	saidNone := slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return p.lacks(field.Name) })
-	mayWiden := len(s.Not) == 0 && flaw == "" && s.Count == 0 && !saidNone && !layout.Siblings
+	mayWiden := len(s.goal(field.Name).Not) == 0 && flaw == "" && s.Count == 0 && !saidNone && !layout.Siblings
 	short, wider := rows.Shorten(s.samples(), layout, *field, mayWiden)
 	if wider && !s.replace(ctx, field, layout.Selector+" "+short) {
 		short, _ = rows.Shorten(s.samples(), layout, *field, false)
 	}
 	inRows, shortened := s.goal(field.Name), field.Rule
-	if inRows.All, inRows.Rows, shortened.Selector = true, &layout, short; Passes(inRows, shortened) {
+	keepsPreferred := s.preferred(short) || !s.preferred(field.Selector) || s.preferred(layout.Selector)
+	if inRows.All, inRows.Rows, shortened.Selector = true, &layout, short; keepsPreferred && Passes(inRows, shortened) {
 		field.Rule = shortened
 	}
 	s.hintAtGaps(ctx, *field)

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -28,6 +30,8 @@ const MaxSamples = 1000
 type Request struct {
 	Pages         []TrainingPage
 	Samples       []load.Source
+	FindSamples   SampleFinder
+	OnQuestion    func(context.Context, Question) (values []string, answered bool)
 	Prefer, Avoid []string
 	FieldOrder    []string
 	Optional      []string
@@ -54,6 +58,10 @@ func (r Request) Check() error {
 		return errors.New("there is no page to learn from")
 	case len(r.Samples) > MaxSamples:
 		return fmt.Errorf("there are %d samples: give at most %d; a few dozen tell as much", len(r.Samples), MaxSamples)
+	case r.FindSamples != nil && !slices.ContainsFunc(r.Pages, func(p TrainingPage) bool { return p.Source.Remote() }):
+		return fault.Advise(errors.New("samples are found by following a live page's links: learn from a URL, or name the samples"), fault.Sample)
+	case r.FindSamples != nil && r.Session.Tab:
+		return fault.Advise(errors.New("an open tab is only read, so its links are not followed: open the samples too, and name them"), fault.Sample)
 	case r.Count < 0:
 		return fmt.Errorf("the count is %d: give a positive one", r.Count)
 	case !(r.MinConfidence >= 0 && r.MinConfidence <= 1):

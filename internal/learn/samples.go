@@ -12,7 +12,21 @@ import (
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
+
+// A SampleFinder loads pages like a site's page, and says what it did.
+type SampleFinder func(context.Context, Site) (samples []*load.Document, notices []string)
+
+// A Site is a live training page, and the means to load its neighbours in the same session.
+type Site struct {
+	Page *page.Page
+	// Known are the addresses of the pages that are loaded already.
+	Known []string
+	// Load gives a document its page, as it is done for any sample.
+	Load func(context.Context, *load.Document) error
+	Get  func(ctx context.Context, address string) (status int, body []byte, err error)
+}
 
 // loadSamples loads the pages without examples, once the training pages have shown how.
 func (s *search) loadSamples(ctx context.Context) error {
@@ -44,7 +58,26 @@ func (s *search) loadSamples(ctx context.Context) error {
 	}
 	loading.Wait()
 	s.keepSamples(ctx, documents, failures)
+	if s.FindSamples != nil {
+		found, notices := s.FindSamples(ctx, s.site(scripted))
+		s.notices = append(s.notices, notices...)
+		s.keepSamples(ctx, found, make([]error, len(found)))
+	}
 	return ctx.Err()
+}
+
+func (s *search) site(scripted func() bool) Site {
+	first := s.documents[slices.IndexFunc(s.documents, func(d *load.Document) bool { return d.Source.Remote() })]
+	logsIn := slices.ContainsFunc(first.Steps, func(step recipe.Step) bool { return step.Secret != "" })
+	site := Site{Page: first.Page, Get: s.pages.Get, Load: func(ctx context.Context, d *load.Document) error {
+		// A secret is not for wherever a link leads, and the session is logged in by now.
+		d.Extends, d.Paged = s.Extend, d.Paged || logsIn
+		return s.loadSample(ctx, d, scripted)
+	}}
+	for _, d := range slices.Concat(s.documents, s.unlabelled) {
+		site.Known = append(site.Known, d.Source.URL, d.Page.URL())
+	}
+	return site
 }
 
 func (s *search) loadSample(ctx context.Context, d *load.Document, scripted func() bool) error {
@@ -95,12 +128,13 @@ func (s *search) keepSamples(ctx context.Context, documents []*load.Document, fa
 	}
 	for i, d := range documents {
 		if failures[i] != nil {
-			s.aboutSamples = append(s.aboutSamples, fmt.Sprintf("the sample %s is left out: %s", d.Source.String(), fault.Explain(ctx, failures[i])))
+			s.notices = append(s.notices, fmt.Sprintf("the sample %s is left out: %s", d.Source.String(), fault.Explain(ctx, failures[i])))
 		} else if identity := d.Identity(); !seen[identity] {
 			seen[identity], s.unlabelled = true, append(s.unlabelled, d)
 			for _, notice := range d.Notices {
-				s.aboutSamples = append(s.aboutSamples, d.Source.String()+": "+notice)
+				s.notices = append(s.notices, d.Source.String()+": "+notice)
 			}
+			d.Notices = nil // they are not to be repeated if it becomes a training page
 		}
 	}
 }

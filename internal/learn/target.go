@@ -36,11 +36,12 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 			hints = append(hints, fmt.Sprintf("%d links of this name lead to the same address; this is the first", len(found)))
 		}
 	}
-	exact := recipe.Goal{StandardCSS: true, Lacking: goal.Lacking, Prefer: goal.Prefer, Avoid: goal.Avoid}
+	exact := s.exact()
+	exact.Lacking = goal.Lacking
 	for i, sample := range goal.Samples {
 		exact.Samples = append(exact.Samples, recipe.Sample{Name: sample.Name, Page: sample.Page, Pointed: controls[i : i+1]})
 	}
-	candidates := passing(exact, synth.PinControl(goal.Samples[0].Page, controls[0]))
+	candidates := s.pinAsAsked(exact, synth.PinControl(goal.Samples[0].Page, controls[0]))
 	if len(candidates) == 0 {
 		return fault.Errorf(fault.ErrNoSelector, "no one selector finds %q, and nothing else, on every page; try the pages one at a time", goal.Samples[0].Examples[0])
 	}

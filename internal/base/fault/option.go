@@ -18,6 +18,7 @@ func (o Option) Dropped() Option { return Option{name: o.name, dropped: true} }
 var (
 	// What to learn.
 	All         = Option{name: "all"}
+	Avoid       = Option{name: "avoid"}
 	Count       = Option{name: "count"}
 	Example     = Option{name: "example"}
 	Field       = Option{name: "field"}
@@ -25,6 +26,7 @@ var (
 	Not         = Option{name: "not"}
 	Optional    = Option{name: "optional"}
 	Page        = Option{name: "page"}
+	Sample      = Option{name: "sample"}
 	Selector    = Option{name: "selector"}
 	StandardCSS = Option{name: "standard CSS"}
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -21,7 +22,10 @@ type trainingPage struct {
 
 type discoverInput struct {
 	trainingPage
-	Also []trainingPage `json:"also,omitempty" jsonschema:"more pages that the selectors must hold on"`
+	Also    []trainingPage `json:"also,omitempty" jsonschema:"more pages that the selectors must hold on"`
+	Samples []string       `json:"samples,omitempty" jsonschema:"handles of like pages without examples"`
+	Prefer  []string       `json:"prefer,omitempty" jsonschema:"attribute, .class or #id to test for; * is a wildcard"`
+	Avoid   []string       `json:"avoid,omitempty" jsonschema:"the same, never to test for"`
 	goalInput
 	Target bool `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on"`
 	YAML   bool `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
@@ -38,16 +42,26 @@ type discovered struct {
 
 type finding struct {
 	recipe.Rule
-	Standard   bool     `json:"standard"`
-	Confidence float64  `json:"confidence"`
-	Count      int      `json:"count"`
-	Sample     []string `json:"sample"`
-	Warnings   []string `json:"warnings,omitempty"`
+	Standard   bool               `json:"standard"`
+	Confidence float64            `json:"confidence"`
+	Count      int                `json:"count"`
+	Sample     []string           `json:"sample"`
+	Warnings   []string           `json:"warnings,omitempty"`
+	Witnesses  []recipe.Rule      `json:"witnesses,omitempty"`
+	Ask        *discover.Question `json:"ask,omitempty" jsonschema:"a sample on which good rules differ: add it to also with the right values, or [] if it has none"`
 }
 
 func (s *server) discover(ctx context.Context, in discoverInput) (discovered, error) {
 	request := cssleuth.DiscoverRequest{
 		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, LoadOptions: s.Load,
+		Prefer: in.Prefer, Avoid: in.Avoid,
+	}
+	for _, handle := range in.Samples {
+		source, err := s.snapshot(handle)
+		if err != nil {
+			return discovered{}, err
+		}
+		request.Samples = append(request.Samples, source)
 	}
 	for _, training := range slices.Insert(in.Also, 0, in.trainingPage) {
 		source, err := s.snapshot(training.Page)
@@ -62,7 +76,7 @@ func (s *server) discover(ctx context.Context, in discoverInput) (discovered, er
 	}
 	answer := discovered{Recipe: s.recipes.put(found.Recipe), Fields: map[string]finding{}, Render: found.Recipe.Render, Notices: found.Notices}
 	for name, f := range found.Fields {
-		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints)}
+		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints), f.Witnesses, brief(f.Ask)}
 	}
 	if found.Recipe.Rows != nil {
 		answer.Rows = found.Recipe.Rows.Selector
@@ -73,6 +87,20 @@ func (s *server) discover(ctx context.Context, in discoverInput) (discovered, er
 		return answer, err
 	}
 	return answer, nil
+}
+
+// brief cuts a question's long lists, as a finding's values are cut. The texts stay
+// whole, since they are to come back as examples.
+func brief(question *discover.Question) *discover.Question {
+	const shownValues = 10
+	if question == nil {
+		return nil
+	}
+	cut := &discover.Question{Source: question.Source}
+	for _, choice := range question.Choices {
+		cut.Choices = append(cut.Choices, choice[:min(len(choice), shownValues)])
+	}
+	return cut
 }
 
 func sample(values []string) []string {

@@ -41,6 +41,8 @@ var members = fault.Wording{
 	fault.Example:     `"examples"`,
 	fault.Not:         `"not"`,
 	fault.Page:        `"also"`,
+	fault.Avoid:       `"avoid"`,
+	fault.Sample:      `"samples"`,
 	fault.StandardCSS: `"standard_css"`,
 	fault.Static:      `"static" of open`,
 }

@@ -11,12 +11,14 @@ import (
 // members gives the JSON member for each option that a client can set.
 var members = fault.Wording{
 	fault.All:         `"all"`,
+	fault.Avoid:       `"avoid"`,
 	fault.Count:       `"count"`,
 	fault.Example:     `"examples"`,
 	fault.Next:        `"next"`,
 	fault.Not:         `"not"`,
 	fault.Optional:    `"optional"`,
 	fault.Page:        `"pages"`,
+	fault.Sample:      `"samples"`,
 	fault.StandardCSS: `"standard_css"`,
 	fault.Render:      `"render"`,
 	fault.Static:      `"static"`,

@@ -8,7 +8,7 @@ sleuth.extract("shop.yaml", "https://shop.example/mugs")["fields"]["value"]
 from .client import Client, Html, Source
 from .errors import CssleuthError, InputError, NoAnswerError, ProgramNotFoundError, UnreachableError
 from .keywords import Library
-from .results import CheckReport, CheckResult, Discovery, Extraction, Finding, Repair
+from .results import CheckReport, CheckResult, Discovery, Extraction, Finding, Question, Repair
 
 __all__ = [
     "CheckReport",
@@ -23,6 +23,7 @@ __all__ = [
     "Library",
     "NoAnswerError",
     "ProgramNotFoundError",
+    "Question",
     "Repair",
     "Source",
     "UnreachableError",

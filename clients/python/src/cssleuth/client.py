@@ -5,8 +5,10 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, cast
 
 from .errors import BY_EXIT_CODE, CssleuthError, InputError, NoAnswerError, ProgramNotFoundError
@@ -23,7 +25,8 @@ class Html:
 File = str | os.PathLike[str]
 Source = File | Html
 Texts = str | Sequence[str]
-Option = File | bool | float | Sequence[str] | None
+Examples = Texts | Mapping[str, Texts]
+Option = File | bool | float | Sequence[File] | None
 
 
 class Client:
@@ -42,15 +45,38 @@ class Client:
             )
         self.binary = os.path.abspath(found)
 
-    def discover(self, source: Source, examples: Texts | Mapping[str, Texts] = (), **options: Option) -> Discovery:
-        """Find a selector for the examples, which fill the field "value", or for each named field."""
-        if not isinstance(examples, Mapping):
-            flags = [f"--example={text}" for text in _listed(examples)]
-        elif any("=" in name for name in examples):
-            raise InputError("a field's name cannot have = in it")
-        else:
-            flags = [f"--field={name}={text}" for name, texts in examples.items() for text in _listed(texts)]
-        return cast(Discovery, self._run(["discover", "--json", *flags], [source], options))
+    def discover(
+        self,
+        source: Source,
+        examples: Examples = (),
+        *,
+        samples: int | Sequence[Source] = (),
+        also: Sequence[tuple[Source, Examples]] = (),
+        **options: Option,
+    ) -> Discovery:
+        """Find a selector for the examples, which fill the field "value", or for each named field.
+
+        samples are like pages without examples, or how many to take from the source's links.
+        also has more pages, each with its examples; an empty list says that it lacks the field.
+        """
+        with tempfile.TemporaryDirectory() as folder:
+            flags = _example_flags(examples)
+            for number, (page, wanted) in enumerate(also):
+                flags += _page_flags(_named(page, Path(folder, f"page-{number}.html")), wanted)
+            # The program knows an Html sample by its file, which is gone when the caller reads the result.
+            places = {}
+            if isinstance(samples, int):
+                flags.append(f"--samples={samples}")
+            else:
+                for number, sample in enumerate([samples] if isinstance(samples, str) else samples, 1):
+                    name = _named(sample, Path(folder, f"sample-{number}.html"))
+                    places[name] = f"sample {number}" if isinstance(sample, Html) else name
+                    flags.append(f"--sample={name}")
+            found = cast(Discovery, self._run(["discover", "--json", *flags], [source], options))
+        for finding in found["fields"].values():
+            if question := finding.get("ask"):
+                question["source"] = places.get(question["source"], question["source"])
+        return found
 
     def discover_target(self, source: Source, text: str, **options: Option) -> str:
         """Return the selector of the one button, link or field that a person knows by this text."""
@@ -103,7 +129,30 @@ def usable_selector(found: Discovery) -> str:
     return finding["selector"]
 
 
-def _listed(texts: Texts) -> Sequence[str]:
+def _example_flags(examples: Examples) -> list[str]:
+    if not isinstance(examples, Mapping):
+        return [f"--example={text}" for text in _listed(examples)]
+    if any("=" in name for name in examples):
+        raise InputError("a field's name cannot have = in it")
+    return [f"--field={name}={text}" for name, texts in examples.items() for text in _listed(texts)]
+
+
+def _page_flags(page: str, examples: Examples) -> list[str]:
+    fields = examples if isinstance(examples, Mapping) else {"value": examples}
+    # Beside examples, an empty text would say that one row lacks the field, so the page is named twice.
+    groups = _example_flags(fields), _example_flags({name: "" for name, texts in fields.items() if not texts})
+    return [flag for group in groups if group for flag in [f"--page={page}", *group]]
+
+
+def _named(source: Source, spare: Path) -> str:
+    """Returns what the program can read a source from. Standard input holds only one page."""
+    if isinstance(source, Html):
+        spare.write_bytes(_encoded(source.content))
+        return str(spare)
+    return os.fspath(source)
+
+
+def _listed(texts: str | Sequence[File]) -> Sequence[File]:
     return [texts] if isinstance(texts, str) else texts
 
 

@@ -1,5 +1,6 @@
 """Keywords for Robot Framework, imported with: Library    cssleuth.Library"""
 
+from collections.abc import Sequence
 from typing import Any
 
 from .client import Client, Html, Source, usable_selector
@@ -11,7 +12,8 @@ class Library:
 
     A ``source`` is a URL, a file, or page source such as ``Get Source`` returns, which
     is known by its first character, ``<``. Named arguments are flags of the cssleuth
-    program, as in ``min_confidence=0.8`` or ``static=True``.
+    program, as in ``min_confidence=0.8`` or ``static=True``. Where a selector is
+    discovered, ``samples`` is a list of like sources, or how many to take from the links.
     """
 
     ROBOT_LIBRARY_SCOPE = "GLOBAL"
@@ -22,15 +24,18 @@ class Library:
 
     def discover_selector(self, source: str, *examples: str, **options: Any) -> str:
         """Returns a standard CSS selector. One example means that value; more mean their whole list."""
-        return usable_selector(self._client().discover(_source(source), examples, **{"standard_css": True, **options}))
+        return usable_selector(self._discover(source, examples, {"standard_css": True, **options}))
 
     def discover_target(self, source: str, text: str, **options: Any) -> str:
         """Returns the selector of the one button, link or field with this text, label or placeholder."""
-        return self._client().discover_target(_source(source), text, **options)
+        return usable_selector(self._discover(source, [text], {"target": True, **options}))
 
     def discover_recipe(self, source: str, recipe: str, *examples: str, **options: Any) -> Discovery:
-        """Saves a recipe for the examples, and returns the whole result."""
-        return self._client().discover(_source(source), examples, output=recipe, **options)
+        """Saves a recipe for the examples, and returns the whole result.
+
+        Each of its ``fields`` has a ``confidence``, and may have ``witnesses`` and a question, ``ask``.
+        """
+        return self._discover(source, examples, {"output": recipe, **options})
 
     def extract_values(self, recipe: str, source: str, field: str = "value", **options: Any) -> list[str]:
         """Returns a field's values. Fails unless the page's status is ``ok``."""
@@ -53,6 +58,15 @@ class Library:
     def repair_recipe(self, recipe: str, source: str, **options: Any) -> Repair:
         """Mends a recipe for a changed page; ``write=True`` or ``output=`` saves it. Fails if that is declined."""
         return self._client().repair(recipe, _source(source), **options)
+
+    def _discover(self, source: str, examples: Sequence[str], options: dict[str, Any]) -> Discovery:
+        samples = options.pop("samples", ())
+        if isinstance(samples, str):
+            samples = int(samples) if samples.isdecimal() else [samples]
+        if not isinstance(samples, int):
+            samples = [_source(sample) for sample in samples]
+        also = [(_source(page), wanted) for page, wanted in options.pop("also", ())]
+        return self._client().discover(_source(source), examples, samples=samples, also=also, **options)
 
     def _client(self) -> Client:
         # Not made on import, so that editors and Libdoc need no program.

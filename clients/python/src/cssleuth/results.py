@@ -13,7 +13,14 @@ class _Recorded(_Noticed, total=False):
     records: list[Record]
 
 
+class Question(TypedDict):
+    source: str
+    choices: list[list[str]]
+
+
 class _FindingExtras(TypedDict, total=False):
+    ask: Question
+    witnesses: list[dict[str, Any]]
     within: list[str]
     attribute: str
     reasons: list[str]
