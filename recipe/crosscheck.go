@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
+	"github.com/cssleuth/cssleuth/internal/base/jsonpath"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -39,45 +38,15 @@ func (r Rule) statements(p *page.Page) []string {
 	if err != nil {
 		return nil
 	}
+	read, err := r.reader(jsonpath.Texts)
+	if err != nil {
+		return nil
+	}
 	var values []string
 	for _, n := range nodes {
-		for _, variant := range r.variants(n) {
-			if read, err := variant.Reader(); err == nil {
-				values = append(values, read(p, n)...)
-			}
-		}
+		values = append(values, read(p, n)...)
 	}
 	return distinct(values)
-}
-
-// variants returns rules for each way that schema.org lets a list of steps be
-// written: as strings, as objects with a text, or in named sections of those.
-func (r Rule) variants(n *html.Node) []Rule {
-	list := stepList(r.JSON)
-	if list == "" || n.FirstChild == nil {
-		return []Rule{r}
-	}
-	paths := []string{list + ".text"}
-	switch source := n.FirstChild.Data; {
-	case strings.Contains(source, `"HowToSection"`):
-		paths = append(paths, "@HowToSection.name", list+".itemListElement.text")
-	case !strings.Contains(source, `"HowToStep"`):
-		paths = append(paths, list, list+".itemListElement.text")
-	}
-	rules := make([]Rule, len(paths))
-	for i, path := range paths {
-		rules[i], rules[i].JSON = r, path
-	}
-	return rules
-}
-
-// stepList returns the path of the list of steps that a path leads into, or "".
-func stepList(path string) string {
-	list := strings.TrimSuffix(strings.TrimSuffix(path, ".text"), ".itemListElement")
-	if lower := strings.ToLower(list); strings.HasSuffix(lower, ".recipeinstructions") || strings.HasSuffix(lower, ".step") {
-		return list
-	}
-	return ""
 }
 
 func distinct(values []string) []string {
@@ -90,14 +59,15 @@ func distinct(values []string) []string {
 }
 
 // disagreement says how a field's values differ from those that source states, or "".
-func disagreement(source Rule, values, stated []string) string {
+// One value may be among several stated, unless a list is wanted.
+func disagreement(source Rule, values, stated []string, list bool) string {
 	if len(values) > mostCompared || len(stated) > mostCompared {
 		return ""
 	}
-	where := cmp.Or(stepList(source.JSON), source.JSON, source.Selector)
+	where := cmp.Or(source.JSON, source.Selector)
 	if values = distinct(values); len(values) == 1 {
 		// A <meta> tag is often reworded or cut short for search engines.
-		if slices.ContainsFunc(stated, func(s string) bool { return same(values[0], s) }) && (len(stated) == 1 || stepList(source.JSON) == "") ||
+		if slices.ContainsFunc(stated, func(s string) bool { return same(values[0], s) }) && (len(stated) == 1 || !list) ||
 			source.JSON == "" && (uncovered(values, stated) == "" || uncovered(stated, values) == "") {
 			return ""
 		}

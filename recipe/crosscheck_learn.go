@@ -61,7 +61,7 @@ func (l lesson) refutes(r Rule) bool {
 	if len(values) <= 1 && len(stated) > len(values) {
 		return true
 	}
-	return len(stated) > 0 && disagreement(r, values, stated) != ""
+	return len(stated) > 0 && disagreement(r, values, stated, false) != ""
 }
 
 // propose adds the rules that read one of the first values from structured data.
@@ -92,19 +92,16 @@ func (l lesson) propose(candidates map[Rule]bool) {
 		} else if page.Attr(n, "type") == "application/ld+json" && n.FirstChild != nil {
 			for path, value := range jsonpath.Leaves(n.FirstChild.Data) {
 				if statesFact(path) {
-					offer(Rule{Selector: linkedData, JSON: path}, html.UnescapeString(value))
+					offer(Rule{Selector: linkedData, JSON: jsonpath.ListOf(path)}, html.UnescapeString(value))
 				}
 			}
 		}
 	}
 }
 
-// statesFact is false for the parts of JSON-LD that equal a value only now and
-// then: keywords, and the name of a step, which stands for its text.
+// statesFact is false for the parts of JSON-LD that equal a value only now and then.
 func statesFact(path string) bool {
-	named, isName := strings.CutSuffix(path, ".name")
-	return strings.HasPrefix(path, "@") && !strings.Contains(path, ".@") &&
-		!strings.HasSuffix(path, ".keywords") && (!isName || stepList(named) == "")
+	return strings.HasPrefix(path, "@") && !strings.Contains(path, ".@") && !strings.HasSuffix(path, ".keywords")
 }
 
 // metaSelector returns a selector for a <meta> tag with a plain name, or "".

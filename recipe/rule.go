@@ -111,6 +111,11 @@ func Values(matches []Match) []string {
 // Reader returns the function that gives one element's values, whatever the
 // selector is.
 func (r Rule) Reader() (func(*page.Page, *html.Node) []string, error) {
+	return r.reader(jsonpath.Get)
+}
+
+// reader is Reader with its own way to follow a JSON path.
+func (r Rule) reader(get func(document, path string) []string) (func(*page.Page, *html.Node) []string, error) {
 	texts, err := r.texts()
 	if err != nil {
 		return nil, err
@@ -124,7 +129,7 @@ func (r Rule) Reader() (func(*page.Page, *html.Node) []string, error) {
 	return func(p *page.Page, n *html.Node) []string {
 		all := texts(n)
 		if r.JSON != "" {
-			all = r.fromJSON(n, all)
+			all = r.fromJSON(n, all, get)
 		}
 		values := all[:0]
 		for _, text := range all {
@@ -181,10 +186,10 @@ func (r Rule) texts() (func(*html.Node) []string, error) {
 	return nil, fmt.Errorf("read is %q: use %s, %s, %s or %s", r.Read, Text, OwnText, FollowingText, Lines)
 }
 
-func (r Rule) fromJSON(n *html.Node, documents []string) []string {
+func (r Rule) fromJSON(n *html.Node, documents []string, get func(document, path string) []string) []string {
 	var values []string
 	for _, document := range documents {
-		for _, value := range jsonpath.Get(document, r.JSON) {
+		for _, value := range get(document, r.JSON) {
 			// JSON-LD is mostly filled from HTML fields, entities and all.
 			if strings.Contains(page.Attr(n, "type"), "ld+json") {
 				value = html.UnescapeString(value)

@@ -43,7 +43,7 @@ func (v *vote) count(s stance, objection func() string) {
 // vote hears the cross-check, then each witness until the rest cannot change the outcome.
 func (f Field) vote(p *page.Page, rows *rowFilter, values []string) (v vote) {
 	if source, stated := f.stated(p); len(stated) > 0 {
-		objection := disagreement(source, values, stated)
+		objection := disagreement(source, values, stated, f.isList())
 		v.stated = objection == "" && source.JSON != "" && len(values) == len(stated)
 		v.count(statedStance(objection, values, stated), func() string { return objection })
 	}
@@ -154,7 +154,7 @@ func (r *Recipe) Witnessed(f Field, p *page.Page) (values []string, witnesses in
 		return values, witnesses
 	case witnesses == 0:
 		return stated, 1
-	case disagreement(source, values, stated) == "":
+	case disagreement(source, values, stated, f.isList()) == "":
 		return values, witnesses + 1
 	}
 	return nil, 0

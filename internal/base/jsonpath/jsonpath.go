@@ -27,19 +27,30 @@ func document(text string) gjson.Result {
 }
 
 // Get returns the strings, numbers and booleans at a path, in the order written.
-func Get(text, path string) []string {
+func Get(text, path string) []string { return scalars(find(text, path)) }
+
+// find returns what is at a path, objects too.
+func find(text, path string) (values []gjson.Result) {
 	keys, starts := split(path), []gjson.Result{document(text)}
 	if name, typed := strings.CutPrefix(keys[0], "@"); typed && name != "" && unicode.IsUpper(rune(name[0])) {
 		keys, starts = keys[1:], ofType(starts[0], name, 0)
 	}
-	var values []string
 	for _, start := range starts {
 		values = follow(values, start, keys, 0)
 	}
 	return values
 }
 
-func follow(values []string, at gjson.Result, keys []string, depth int) []string {
+func scalars(found []gjson.Result) (values []string) {
+	for _, value := range found {
+		if value.Type != gjson.JSON {
+			values = append(values, scalar(value))
+		}
+	}
+	return values
+}
+
+func follow(values []gjson.Result, at gjson.Result, keys []string, depth int) []gjson.Result {
 	switch {
 	case depth > maxDepth:
 	case at.IsArray():
@@ -52,19 +63,19 @@ func follow(values []string, at gjson.Result, keys []string, depth int) []string
 		for _, item := range items {
 			values = follow(values, item, keys, depth+1)
 		}
-	case at.IsObject():
-		if len(keys) > 0 && strings.Contains(keys[0], "=") {
-			if key, want, _ := strings.Cut(keys[0], "="); slices.Contains(follow(nil, at, []string{key}, depth+1), want) {
+	case at.IsObject() && len(keys) > 0:
+		if strings.Contains(keys[0], "=") {
+			if key, want, _ := strings.Cut(keys[0], "="); slices.Contains(scalars(follow(nil, at, []string{key}, depth+1)), want) {
 				return follow(values, at, keys[1:], depth+1)
 			}
 		}
 		for key, value := range at.ForEach {
-			if len(keys) > 0 && (keys[0] == "*" || keys[0] == key.Str) {
+			if keys[0] == "*" || keys[0] == key.Str {
 				values = follow(values, value, keys[1:], depth+1)
 			}
 		}
 	case len(keys) == 0 && at.Type != gjson.Null:
-		values = append(values, scalar(at))
+		values = append(values, at)
 	}
 	return values
 }
@@ -94,7 +105,7 @@ func typesOf(at gjson.Result) []string {
 	if !at.IsObject() {
 		return nil
 	}
-	return follow(nil, at, []string{"@type"}, 0)
+	return scalars(follow(nil, at, []string{"@type"}, 0))
 }
 
 // Leaves yields every value with a path that Get reads it by, along with its

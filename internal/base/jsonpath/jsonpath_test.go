@@ -81,3 +81,12 @@ func TestDepthIsBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestTextsReadsAListHoweverItIsWritten(t *testing.T) {
+	const text = `{"@type":"Course","parts":["a",{"name":"short","text":"b"},{"name":"c","itemListElement":[{"name":"d"},{"itemListElement":"e"}]}]}`
+	for _, path := range []string{"@Course.parts", "@Course.parts.text", "@Course.parts.itemListElement.text"} {
+		if got := Texts(text, path); !slices.Equal(got, []string{"a", "b", "c", "d", "e"}) {
+			t.Errorf("%s: got %q", path, got)
+		}
+	}
+}
