@@ -143,3 +143,12 @@ func TestProgramsRunAlone(t *testing.T) {
 	check("scrapy", "shop.html", "h1", "Kettles and more",
 		[]string{"-m", "scrapy", "runspider"}, []string{"-o", "-:jsonl", "-s", "TELNETCONSOLE_ENABLED=0"})
 }
+
+func TestRulesForOtherTemplatesAreRefused(t *testing.T) {
+	r := &recipe.Recipe{Fields: []recipe.Field{{Name: "price", Rule: recipe.Rule{Selector: "b"}, Otherwise: []recipe.Rule{{Selector: "i"}}}}}
+	for _, target := range export.Targets() {
+		if _, err := export.Write(r, target); !errors.Is(err, export.ErrInexpressible) || !strings.Contains(err.Error(), `field "price": otherwise`) {
+			t.Errorf("%s: got %v", target, err)
+		}
+	}
+}
