@@ -70,7 +70,7 @@ func TestHintsNameMembers(t *testing.T) {
 	request := object{"pages": []object{{"source": source, "examples": object{"name": []string{"Glass teapot"}}}}}
 	c.result("/v1/discover", request, `ask for all (\"all\")`)
 	request["count"] = 99
-	c.problem(c.post("/v1/discover", request), 422, "no_selector", `(\"count\")`)
+	c.problem(c.post("/v1/discover", request), 422, "no_selector", `(without \"count\")`)
 }
 
 func TestBadRequests(t *testing.T) {
