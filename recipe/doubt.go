@@ -3,6 +3,7 @@ package recipe
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -90,10 +91,11 @@ func quote(value string) string {
 func quoteSome(values []string) string {
 	const most = 3
 	values = distinct(values)
-	shown := quote(values[0])
-	for _, value := range values[1:min(len(values), most)] {
-		shown += ", " + quote(value)
+	var quoted []string
+	for _, value := range values[:min(len(values), most)] {
+		quoted = append(quoted, quote(value))
 	}
+	shown := strings.Join(quoted, ", ")
 	if len(values) > most {
 		shown += fmt.Sprintf(" and %d more", len(values)-most)
 	}

@@ -47,14 +47,11 @@ func (f *Finding) warnOfExtras(ctx context.Context, p *page.Page, target bool) {
 }
 
 func (f *Finding) warnOfTemplates() {
-	described := func(rule recipe.Rule) string {
-		return strings.Join(append([]string{rule.Selector}, readingSteps(rule)...), " and ")
+	var rules []string
+	for _, rule := range append([]recipe.Rule{f.Rule}, f.Otherwise...) {
+		rules = append(rules, strings.Join(append([]string{rule.Selector}, readingSteps(rule)...), " and "))
 	}
-	order := "the recipe tries " + described(f.Rule)
-	for _, rule := range f.Otherwise {
-		order += "; if that finds nothing, it tries " + described(rule)
-	}
-	f.warn("the pages are of %d templates, so %s", len(f.Otherwise)+1, order)
+	f.warn("the pages are of %d templates, so the recipe tries %s", len(rules), strings.Join(rules, "; if that finds nothing, it tries "))
 }
 
 func readingSteps(rule recipe.Rule) []string {
