@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -89,6 +92,25 @@ func TestRepairStartsFromTheWitnesses(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAFieldThatReadsJSONIsFoundAgainInTheMarkup(t *testing.T) {
+	const linked = `<script type="application/ld+json">{"@type":"Article","author":"Ann Lee"}</script>`
+	p, err := page.Parse([]byte(titled("News", linked+`<p class=byline><a class=author>Ann Lee</a></p><p>Rain again`).HTML), page.Origin{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := &recipe.Recipe{Fields: []recipe.Field{{Name: DefaultField}}}
+	result := discover.Result{Rule: recipe.Rule{Selector: "script", JSON: "@Article.author"}, Confidence: 0.9, Witnesses: []recipe.Rule{{Selector: ".author"}}}
+	if err := learn.Equip(&r.Fields[0], recipe.Goal{Samples: []recipe.Sample{{Page: p}}}, result); err != nil {
+		t.Fatal(err)
+	}
+	changed := titled("Sport", `<p class=byline><a class=author>Bo Chen</a></p><p>A late goal`)
+	mending, err := Repair(t.Context(), RepairRequest{Recipe: r, Source: changed})
+	if err != nil || mending.Status != RepairDone {
+		t.Fatalf("got %+v, %v", mending, err)
+	}
+	expectExtraction(t, mending.Recipe, changed, StatusOK, "", "Bo Chen")
 }
 
 func inText(name, price string) Source {

@@ -22,8 +22,22 @@ func Equip(field *recipe.Field, goal recipe.Goal, result discover.Result, otherw
 	if err != nil {
 		return err
 	}
-	field.Remembered = memory.Remember(goal.Samples[0].Page, matches)
+	field.Remembered = memory.Remember(goal.Samples[0].Page, shown(*field, goal.Samples[0].Page, matches))
 	return field.Learn(slices.Concat(goal.Samples, goal.Lacking))
+}
+
+// shown returns, for values that are read from JSON, where a witness finds them in the
+// markup. A script's place would tell repair nothing.
+func shown(field recipe.Field, p *page.Page, matches []recipe.Match) []recipe.Match {
+	for _, witness := range field.Witnesses {
+		if field.JSON == "" || witness.JSON != "" || witness.Within != field.Within {
+			continue
+		}
+		if theirs, _ := witness.Apply(p); slices.Equal(recipe.Values(theirs), recipe.Values(matches)) {
+			return theirs
+		}
+	}
+	return matches
 }
 
 // storedConfidence has two decimals. It is never 0, which says that none is known.
@@ -42,10 +56,10 @@ func (f *Finding) hintAtGuess(ctx context.Context, field recipe.Field) {
 }
 
 // dropScriptedWitnesses removes those that give other values before a page's scripts have run.
-func dropScriptedWitnesses(r *recipe.Recipe, raw, shown *page.Page) {
+func dropScriptedWitnesses(r *recipe.Recipe, raw, rendered *page.Page) {
 	for i := range r.Fields {
 		r.Fields[i].Witnesses = slices.DeleteFunc(slices.Clone(r.Fields[i].Witnesses), func(witness recipe.Rule) bool {
-			return !slices.Equal(ValuesOn(raw, witness), ValuesOn(shown, witness))
+			return !slices.Equal(ValuesOn(raw, witness), ValuesOn(rendered, witness))
 		})
 	}
 }

@@ -115,12 +115,18 @@ func Rank(r *recipe.Recipe, field recipe.Field, p *page.Page) []Candidate {
 	stated := field.Stated(p)
 	witnessed, witnesses := r.Witnessed(field, p)
 	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
+	if field.JSON != "" { // what is remembered is a witness's element
+		for _, witness := range field.Witnesses {
+			theirs, _ := witness.Apply(p)
+			matches = append(matches, theirs...)
+		}
+	}
 	var candidates []Candidate
 	for scope := range memory.Scopes(p) {
 		s := memory.NewSurvey(scope)
 		w := newWanted(field, s, stated)
 		w.witnessed, w.witnesses = witnessed, witnesses
-		for _, rule := range readings(field, witnesses > 0) {
+		for _, rule := range readings(field, witnesses > 0 || field.JSON != "") {
 			candidates = append(candidates, candidatesOf(s, rule, w, matches)...)
 		}
 	}
