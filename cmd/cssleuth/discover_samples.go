@@ -45,7 +45,7 @@ func (v *interview) ask(ctx context.Context, question cssleuth.Question) (values
 	if question.Problem != "" {
 		tellEach(v.cmd, "that answer cannot be used", strings.Split(question.Problem, "\n"))
 	}
-	tell(v.cmd, "Good selectors disagree. What is %q on %s?", question.Field, question.Source)
+	tell(v.cmd, "What is %q on %s? The selector is in doubt there.", question.Field, question.Source)
 	choices := map[string][]string{}
 	for _, choice := range question.Choices {
 		if number := strconv.Itoa(len(choices) + 1); len(choice) > 0 {
@@ -142,7 +142,7 @@ func (d *discoverCommand) hintAtQuestion(cmd *cobra.Command, field string, quest
 	for _, choice := range question.Choices {
 		choices = append(choices, describeChoice(choice, question.Choices))
 	}
-	tell(cmd, "hint: good selectors disagree on %s: is %q there %s?", question.Source, field, strings.Join(choices, " or "))
+	tell(cmd, "hint: the selector is in doubt on %s: is %q there %s?", question.Source, field, strings.Join(choices, " or "))
 	if d.task != "" {
 		tell(cmd, `  to answer, add {"source": %q, "examples": {%q: ["TEXT"]}} to the task's pages; [] says that the page lacks it`, question.Source, field)
 	} else {

@@ -240,7 +240,7 @@ func (s *search) explained(err error) error {
 		err = fault.Advise(err, fault.Count.Dropped())
 	}
 	if len(s.Avoid) > 0 {
-		err = fault.Advise(fmt.Errorf("%w\nno selector was allowed to test for %s", err, strings.Join(s.Avoid, " or ")), fault.Avoid)
+		err = fault.Advise(fmt.Errorf("%w\nno selector was allowed to test for %s", err, strings.Join(s.Avoid, " or ")), fault.Avoid.Dropped())
 	}
 	for _, notice := range s.found.Notices {
 		err = fmt.Errorf("%w\n%s", err, notice)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
@@ -127,12 +128,12 @@ func (s *search) keepSamples(ctx context.Context, documents []*load.Document, fa
 		seen[d.Identity()] = true
 	}
 	for i, d := range documents {
-		if failures[i] != nil {
-			s.notices = append(s.notices, fmt.Sprintf("the sample %s is left out: %s", d.Source.String(), fault.Explain(ctx, failures[i])))
+		if name := d.Source.String(); failures[i] != nil {
+			s.notices = append(s.notices, fmt.Sprintf("%s is left out of the samples: %s", name, strings.TrimPrefix(fault.Explain(ctx, failures[i]), name+": ")))
 		} else if identity := d.Identity(); !seen[identity] {
 			seen[identity], s.unlabelled = true, append(s.unlabelled, d)
 			for _, notice := range d.Notices {
-				s.notices = append(s.notices, d.Source.String()+": "+notice)
+				s.notices = append(s.notices, name+": "+notice)
 			}
 			d.Notices = nil // they are not to be repeated if it becomes a training page
 		}

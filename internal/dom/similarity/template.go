@@ -26,7 +26,9 @@ func SameTemplate(a, b *html.Node) bool {
 			shared++
 		}
 	}
-	return float64(2*shared) > leastShared*float64(len(ourSlots)+len(theirSlots))
+	// Most pages have a heading, so one shared place is no evidence unless it is the only one.
+	places := len(ourSlots) + len(theirSlots)
+	return float64(2*shared) > leastShared*float64(places) && (shared > 1 || places == 2)
 }
 
 func slotTexts(root *html.Node) map[slotText]bool {

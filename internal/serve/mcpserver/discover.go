@@ -48,6 +48,7 @@ type finding struct {
 	Sample     []string           `json:"sample"`
 	Warnings   []string           `json:"warnings,omitempty"`
 	Witnesses  []recipe.Rule      `json:"witnesses,omitempty"`
+	Otherwise  []recipe.Rule      `json:"otherwise,omitempty" jsonschema:"rules for pages on which the first finds nothing"`
 	Ask        *discover.Question `json:"ask,omitempty" jsonschema:"a sample on which good rules differ: add it to also with the right values, or [] if it has none"`
 }
 
@@ -76,7 +77,7 @@ func (s *server) discover(ctx context.Context, in discoverInput) (discovered, er
 	}
 	answer := discovered{Recipe: s.recipes.put(found.Recipe), Fields: map[string]finding{}, Render: found.Recipe.Render, Notices: found.Notices}
 	for name, f := range found.Fields {
-		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints), f.Witnesses, brief(f.Ask)}
+		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints), f.Witnesses, f.Otherwise, brief(f.Ask)}
 	}
 	if found.Recipe.Rows != nil {
 		answer.Rows = found.Recipe.Rows.Selector
@@ -89,16 +90,19 @@ func (s *server) discover(ctx context.Context, in discoverInput) (discovered, er
 	return answer, nil
 }
 
-// brief cuts a question's long lists, as a finding's values are cut. The texts stay
-// whole, since they are to come back as examples.
+// brief cuts a question's long lists to their ends, where lists tend to differ. The
+// texts stay whole, since they are to come back as examples.
 func brief(question *discover.Question) *discover.Question {
-	const shownValues = 10
+	const eachEnd = 5
 	if question == nil {
 		return nil
 	}
 	cut := &discover.Question{Source: question.Source}
 	for _, choice := range question.Choices {
-		cut.Choices = append(cut.Choices, choice[:min(len(choice), shownValues)])
+		if len(choice) > 2*eachEnd {
+			choice = slices.Concat(choice[:eachEnd], choice[len(choice)-eachEnd:])
+		}
+		cut.Choices = append(cut.Choices, append([]string{}, choice...))
 	}
 	return cut
 }
