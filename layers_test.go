@@ -36,7 +36,7 @@ func TestImportsPointDown(t *testing.T) {
 				folders = append(folders, strings.TrimPrefix(filepath.ToSlash(filepath.Clean("."+rest)), "./"))
 			}
 		}
-		if strings.HasPrefix(folders[0], testkit) {
+		if strings.HasPrefix(folders[0], testkit) || folders[0] == "cmd/fit" { // neither is part of the product
 			continue
 		}
 		own := layerOf(folders[0])

@@ -8,8 +8,8 @@ import (
 	"github.com/cssleuth/cssleuth/page"
 )
 
-// sureEnough is the confidence below which a field is a guess.
-const sureEnough = 0.5
+// The confidence below which a field is a guess. The values of a list also vouch for each other.
+const sureEnough, sureEnoughForList = 0.5, 0.3
 
 // Learn sets the field's Profile and CrossCheck from what it finds on the samples,
 // and drops the Witnesses that do not bear that out. A sample needs no examples.
@@ -41,7 +41,9 @@ type lesson struct {
 
 // IsGuess reports whether the field's confidence is so low that its values are in
 // doubt unless a witness or the cross-check supports them.
-func (f Field) IsGuess() bool { return 0 < f.Confidence && f.Confidence < sureEnough }
+func (f Field) IsGuess() bool {
+	return 0 < f.Confidence && f.Confidence < sureEnough && (!f.isList() || f.Confidence < sureEnoughForList)
+}
 
 // Doubts is [Recipe.Doubts] for a recipe without rows.
 func (f Field) Doubts(p *page.Page, matches []Match) []string {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/page"
@@ -46,18 +48,20 @@ func (f Field) vote(p *page.Page, rows *rowFilter, values []string) (v vote) {
 		objection := disagreement(source, values, stated, f.isList())
 		v.stated = objection == "" && source.JSON != "" && len(values) == len(stated)
 		v.count(statedStance(objection, values, stated), func() string { return objection })
+		if objection != "" && (f.isList() || len(stated) > 1) {
+			return v // rules for the same markup all miss the same part of a list
+		}
 	}
 	if len(f.Witnesses) == 0 {
 		return v
 	}
-	own := setOf(values)
 	for i, witness := range f.Witnesses {
 		left := len(f.Witnesses) - i
 		if len(v.dissent) > v.support+left || !v.lost(left) && (v.support > 0 || !f.IsGuess()) {
 			break
 		}
 		theirs := rows.values(p, witness)
-		v.count(f.stanceOf(own, setOf(theirs)), func() string { return objection(witness, values, theirs) })
+		v.count(f.stanceOf(values, theirs), func() string { return objection(witness, values, theirs) })
 	}
 	return v
 }
@@ -93,18 +97,20 @@ func (s valueSet) lacking(values []string) string {
 	return ""
 }
 
-func (f Field) stanceOf(own, theirs valueSet) stance {
+func (f Field) stanceOf(own, theirs []string) stance {
+	ownSet, theirSet := setOf(own), setOf(theirs)
+	// A wider element reads a badge or a unit with the value. More digits make another number.
+	widens := func(own, theirs string) bool {
+		before, after, found := strings.Cut(fold.String(theirs), fold.String(own))
+		return found && !strings.ContainsFunc(before+after, unicode.IsDigit)
+	}
 	switch {
 	case len(theirs) == 0:
 		return abstains
-	case maps.Equal(own, theirs):
+	case maps.Equal(ownSet, theirSet):
 		return supports
-	case len(own) == 1 && !f.isList():
-		for value := range own {
-			if theirs[value] {
-				return abstains
-			}
-		}
+	case len(ownSet) == 1 && !f.isList() && theirSet.lacking(own) == "", slices.EqualFunc(own, theirs, widens):
+		return abstains
 	}
 	return dissents
 }
@@ -166,7 +172,7 @@ func (f Field) provenWitnesses(lessons []lesson) (proven []Rule) {
 		var stances []stance
 		for _, l := range lessons {
 			theirs, _ := witness.Apply(l.Page) // one that cannot be applied finds nothing
-			stances = append(stances, f.stanceOf(setOf(Values(l.matches)), setOf(Values(theirs))))
+			stances = append(stances, f.stanceOf(Values(l.matches), Values(theirs)))
 		}
 		repeats := slices.Contains(f.rules(), witness) || slices.Contains(f.CrossCheck, witness) || slices.Contains(proven, witness)
 		if !repeats && slices.Contains(stances, supports) && !slices.Contains(stances, dissents) {

@@ -13,16 +13,27 @@ import (
 	"github.com/cssleuth/cssleuth/views"
 )
 
-const maxAlternatives = 3
+const maxAlternatives, maxWitnesses = 3, 2
 
 // report says what is known about a validated rule.
 func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, verdict views.Verdict, candidates []synth.Candidate) *Result {
 	r := &Result{Rule: rule, Standard: isStandard(rule), Values: verdict.Values, Hints: slices.Clone(verdict.Notes)}
-	assessed := synth.Assess(goal, rule, candidates)
+	assessed := synth.Assess(ctx, goal, rule, candidates)
 	r.Confidence, r.Reasons = assessed.Confidence, assessed.Reasons
 	if rival := assessed.Rival; rival != nil {
 		r.Ambiguity = &Ambiguity{rival.Rule, rival.Adds, rival.Drops}
 		r.Hints = append(r.Hints, r.Ambiguity.advice(ctx))
+	}
+	for _, witness := range assessed.Witnesses {
+		if len(r.Witnesses) == maxWitnesses {
+			break
+		}
+		if theirs, err := views.Validate(goal, witness.Rule); err == nil && theirs.Passed {
+			r.Witnesses = append(r.Witnesses, witness.Rule)
+		}
+	}
+	if q := assessed.Question; q != nil {
+		r.Ask = &Question{goal.Unlabelled[q.Page].Name, q.Choices}
 	}
 	r.Alternatives = alternatives(goal, rule, candidates)
 	if !r.Standard && !slices.ContainsFunc(r.Alternatives, func(a Alternative) bool { return a.Standard }) {

@@ -168,7 +168,7 @@ func (s *search) replace(ctx context.Context, field *recipe.Field, css string) b
 	if err != nil || !verdict.Passed {
 		return false
 	}
-	judged := synth.Assess(goal, result.Rule, nil)
+	judged := synth.Assess(ctx, goal, result.Rule, nil)
 	result.Values, result.Standard = verdict.Values, parsed.Standard()
 	result.Confidence, result.Reasons = min(result.Confidence, judged.Confidence), judged.Reasons
 	result.Ambiguity, result.Hints, result.Alternatives = nil, verdict.Notes, []discover.Alternative{}

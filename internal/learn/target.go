@@ -56,7 +56,7 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 		}
 	}
 	result.Rule, result.Values = candidates[0].Rule, ValuesOn(goal.Samples[0].Page, candidates[0].Rule)
-	judged := synth.Assess(goal, result.Rule, candidates)
+	judged := synth.Assess(ctx, goal, result.Rule, candidates)
 	if result.Confidence, result.Reasons = judged.Confidence, judged.Reasons; result.Confidence < s.MinConfidence {
 		return lowConfidence(&result, s.MinConfidence)
 	}

@@ -212,7 +212,7 @@ func (t template) isParticular(word string) bool {
 // combined returns the first template's result, speaking for all. The whole is less
 // sure than its weakest rule, since a site with two templates may have a third.
 func combined(templates []template) *discover.Result {
-	const unseenTemplate, sameForm, unproven = 0.9, 0.7, 0.4
+	const unseenTemplate, sameForm, unproven = 0.9, 0.7, 0.2
 	result := *templates[0].Result
 	result.Reasons, result.Witnesses = nil, nil
 	ceiling := 1.0

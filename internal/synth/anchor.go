@@ -4,11 +4,13 @@ import (
 	"slices"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/score"
 )
 
 var (
-	lastingNames  = []feature{byRoleName, byTestID, byItemprop, byID, byClass, byLayoutName, byStem, byVocabulary}
-	fleetingNames = []feature{byUtilityClass, byOpaqueName, byStateClass, byRecordName}
+	lastingNames  = []score.Feature{score.ByPreferred, score.ByRoleName, score.ByTestID, score.ByItemprop, score.ByID, score.ByClass, score.ByLayoutName, score.ByStem, score.ByVocabulary}
+	fleetingNames = []score.Feature{score.ByUtilityClass, score.ByOpaqueName, score.ByStateClass, score.ByRecordName, score.ByNumberedName}
 )
 
 // anchored replaces the cheapest selectors for rows where those lack a lasting name.
@@ -24,21 +26,23 @@ func (x *Index) anchored(choice Choice, cheapest []Candidate) []Candidate {
 		near++ // the tbody
 	}
 	named := x.pin(choice, func(m move) bool {
-		if slices.Contains(lastingNames, m.feature) {
+		if slices.Contains(lastingNames, m.Feature) {
 			return m.level > near || m.relation >= nextSibling
 		}
-		return m.level > 0 || m.relation != itself || m.feature != byTag && m.css != hasCell
+		return m.level > 0 || m.relation != itself || m.Feature != score.ByTag && m.css != hasCell
 	})
 	// To rule other elements out names nothing, and is no gain where it was not needed.
 	named = slices.DeleteFunc(named, func(c Candidate) bool {
-		return !slices.ContainsFunc(lastingNames, c.uses) || c.uses(byExclusion) && !uses(byExclusion) || c.uses(byContent) && !uses(byContent)
+		return !slices.ContainsFunc(lastingNames, c.uses) || c.uses(score.ByExclusion) && !uses(score.ByExclusion) || c.uses(score.ByContent) && !uses(score.ByContent)
 	})
 	if len(named) > 0 {
 		return named
 	}
 	// A name that the next build changes stays only where the alternative is to count.
-	if uses(byOpaqueName) {
-		lasting := x.pin(choice, func(m move) bool { return m.feature == byOpaqueName || m.feature == byPosition || m.feature == byEdge })
+	if uses(score.ByOpaqueName) {
+		lasting := x.pin(choice, func(m move) bool {
+			return m.Feature == score.ByOpaqueName || m.Feature == score.ByPosition || m.Feature == score.ByEdge
+		})
 		if len(lasting) > 0 {
 			return lasting
 		}
@@ -46,4 +50,4 @@ func (x *Index) anchored(choice Choice, cheapest []Candidate) []Candidate {
 	return cheapest
 }
 
-func (c Candidate) uses(f feature) bool { return c.features[f] > 0 }
+func (c Candidate) uses(f score.Feature) bool { return c.Features[f] > 0 }

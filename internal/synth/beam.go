@@ -4,13 +4,19 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/cssleuth/cssleuth/internal/score"
 )
 
 const (
 	maxMoves  = 9
 	beamWidth = 7
-	// margin is how much worse than the best a candidate may be and still be kept.
-	margin = 1.5
+	// margin is how much worse than the best a candidate may be and still be kept, as
+	// a rival or a witness. On huge pages, where each costs much time, it is narrowMargin.
+	margin, narrowMargin = 4.0, 1.5
+	hugePages            = 50_000 // elements
+	// mostRounds bounds the searches for one target set, each on other evidence.
+	mostRounds = 3
 	// ownMargin is the same among the selectors for one target set, which are only alternatives.
 	ownMargin = 0.6
 	// pull steers the search towards drafts with few unwanted matches.
@@ -20,11 +26,25 @@ const (
 // explore searches for the cheapest selectors for a target set, along one of its
 // elements' paths. Each round adds one move to each of the best few drafts, so
 // the work is bounded however many classes and ancestors there are.
+//
+// If the target set is among the best, it searches again without the evidence that
+// the winner used, so that the candidates do not all fail together.
 func (s *search) explore(a *targetSet) {
-	b := s.newBeam(a)
-	b.offer(s.moves(b.path))
-	if b.grow(&draft{unwanted: none, vagueness: 1}); !b.found {
-		b.spellOut()
+	moves, spent := s.moves(s.path(a.target)), map[string]bool{}
+	for round := range s.rounds {
+		b := s.newBeam(a)
+		b.spent = spent
+		b.offer(moves)
+		if b.grow(&draft{unwanted: none, vagueness: 1}); !b.found && round == 0 {
+			b.spellOut()
+		}
+		if b.winner == nil || round == 0 && b.cheapest > s.lowest+narrowMargin {
+			return
+		}
+		spent[""] = true
+		for _, m := range b.winner {
+			spent[m.evidence()] = true
+		}
 	}
 }
 
@@ -60,6 +80,9 @@ type beam struct {
 	levels int
 	// mustAnchor refuses a tag with nothing to say which of them, or where.
 	mustAnchor bool
+	// spent is the evidence of earlier rounds, and winner the cheapest selector of this one.
+	spent      map[string]bool
+	winner     []*move
 	offered    []*move
 	tried      map[uint64]bool
 	contrasted map[element]bool
@@ -76,7 +99,7 @@ func (b *beam) offer(moves []move) {
 		known := slices.ContainsFunc(b.offered, func(have *move) bool {
 			return have.level == m.level && have.relation == m.relation && have.css == m.css
 		})
-		if !known && m.level < b.levels && b.reaches(m) {
+		if !known && m.level < b.levels && (m.evidence() == "" || !b.spent[m.evidence()]) && b.reaches(m) {
 			b.offered = append(b.offered, m)
 		}
 	}
@@ -113,17 +136,17 @@ func (b *beam) try(d *draft, m *move, number int) *draft {
 
 	var buffer [maxMoves + 1]*move
 	moves := d.extend(buffer[:0], m)
-	grown.vagueness = b.weigh(moves, func(f feature, amount float64) { grown.fragility += weights[f] * amount })
-	ownCost := grown.fragility + weights[vague]*grown.vagueness
+	grown.vagueness = b.weigh(moves, func(f score.Feature, amount float64) { grown.fragility += weight(f) * amount })
+	ownCost := grown.fragility + weight(score.Vague)*grown.vagueness
 	// A selector that is already right grows only to become more telling.
-	if b.targetSet.cost+grown.fragility > b.ceiling() || d.valid && ownCost >= d.fragility+weights[vague]*d.vagueness {
+	if b.targetSet.cost+grown.fragility > b.ceiling() || d.valid && ownCost >= d.fragility+weight(score.Vague)*d.vagueness {
 		return nil
 	}
 	fit, ok := b.targetSet.judge(b.match(moves))
-	if !ok || fit.count == d.count && ownCost >= d.fragility+weights[vague]*d.vagueness && m.level > 3 {
+	if !ok || fit.count == d.count && ownCost >= d.fragility+weight(score.Vague)*d.vagueness && m.level > 3 {
 		return nil
 	}
-	if b.mustAnchor && b.isLoose(moves) {
+	if b.mustAnchor && b.isLoose(moves) || b.spent[""] && !slices.ContainsFunc(moves, func(m *move) bool { return !m.isTag() || m.relation >= nextSibling }) {
 		fit.wrong++
 	}
 	grown.moves, grown.count, grown.unwanted = slices.Clone(moves), fit.count, fit.unwanted
@@ -139,18 +162,20 @@ func (b *beam) record(moves []*move, fit fit, cost float64) {
 	if b.found = true; cost > b.ceiling() {
 		return
 	}
-	b.cheapest = min(b.cheapest, cost)
+	if cost < b.cheapest {
+		b.cheapest, b.winner = cost, moves
+	}
 	t := b.targetSet.features
-	t[vague] += b.weigh(moves, func(f feature, amount float64) { t[f] += amount })
-	fit.charge(func(f feature, amount float64) { t[f] += amount })
-	b.keep(b.css(moves), t, b.matches)
+	t[score.Vague] += b.weigh(moves, func(f score.Feature, amount float64) { t[f] += amount })
+	fit.charge(func(f score.Feature, amount float64) { t[f] += amount })
+	b.keep(b.css(moves), &t, b.matches)
 }
 
 // spellOut is the last resort: the target's position at every level, up to where that is enough.
 func (b *beam) spellOut() {
 	// The steps are too many for a draft, so they are matched one at a time.
 	css, t := "", b.targetSet.features
-	t[vague] = 1
+	t[score.Vague] = 1
 	matches := b.newSet()
 	for level, e := range b.path {
 		h := b.tags[level]
@@ -168,7 +193,7 @@ func (b *beam) spellOut() {
 		default:
 			css = h.css + " > " + css
 		}
-		t[h.feature]++
+		t[h.Feature]++
 		for match := range matches.all() {
 			if path := b.forest.path(match); level >= len(path) || !h.passing.has(path[level]) {
 				matches.remove(match)
@@ -179,8 +204,8 @@ func (b *beam) spellOut() {
 			return
 		}
 		if fit.wrong == 0 {
-			fit.charge(func(f feature, amount float64) { t[f] += amount })
-			b.keep(css, t, matches)
+			fit.charge(func(f score.Feature, amount float64) { t[f] += amount })
+			b.keep(css, &t, matches)
 			return
 		}
 	}

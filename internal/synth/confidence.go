@@ -1,18 +1,13 @@
 package synth
 
 import (
+	"context"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
-	"github.com/cssleuth/cssleuth/internal/dom/shape"
-	"github.com/cssleuth/cssleuth/internal/score/mutate"
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/recipe"
 )
-
-// unknownCost stands for the cost of a rule that the search did not propose.
-const unknownCost = 4.0
 
 // An Assessment says how far a validated rule can be trusted.
 type Assessment struct {
@@ -21,195 +16,106 @@ type Assessment struct {
 	Reasons    []string
 	// Rival, if not nil, is another answer that the examples fit nearly as well.
 	Rival *Rival
-
-	evidence evidence
+	// Witnesses are the candidates that could vouch for the rule, best first. They
+	// have not been validated.
+	Witnesses []Candidate
+	// Question, if not nil, is what to ask the user.
+	Question *Question
 }
 
-// A sign is one piece of evidence for or against a rule.
-type sign uint8
-
-const (
-	always sign = iota
-	morePages
-	isList
-	fragilePredicates
-	weakLabel
-	awkwardReading
-	unlikelyPlace
-	looseFit
-	brokenByChange
-	rivalValues
-	rivalPlace
-	looseName
-	leftOutLookalikes
-	unlikeValues
-	typedWhole
-	proseList
-	signs
-)
-
-type evidence [signs]float64
-
-// logOdds is what one unit of each sign adds to the log-odds that a rule holds.
-// See docs/benchmarks.md for how they were fitted.
-var logOdds = evidence{
-	always:            2.75,
-	morePages:         0.40,
-	isList:            0.25,
-	fragilePredicates: -0.28,
-	weakLabel:         -0.80,
-	awkwardReading:    -0.50,
-	unlikelyPlace:     -0.48,
-	looseFit:          -0.90,
-	brokenByChange:    -1.20,
-	rivalValues:       -2.50,
-	looseName:         -0.60,
-	rivalPlace:        -0.40,
-	leftOutLookalikes: -0.80,
-	unlikeValues:      -1.60,
-	typedWhole:        -1.30,
-	proseList:         -0.30,
-}
-
-// Assess weighs the evidence on a rule that passed validation.
-func Assess(goal recipe.Goal, rule recipe.Rule, candidates []Candidate) Assessment {
-	first := goal.Samples[0]
-	matches, err := rule.Apply(first.Page)
-	if len(matches) == 0 {
-		// A control may have nothing to read.
-		if nodes, _ := rule.Within.Select(first.Page, rule.Selector); len(nodes) > 0 {
-			matches = []recipe.Match{{Node: nodes[0]}}
-		}
+// Assess weighs the evidence on a rule that passed validation, whoever proposed it,
+// against the search's candidates.
+func Assess(ctx context.Context, goal recipe.Goal, rule recipe.Rule, candidates []Candidate) Assessment {
+	own, found := scored(ctx, goal, rule, candidates)
+	if !found {
+		return Assessment{Confidence: 0.01, Reasons: []string{"it does not read the examples as they were typed"}}
 	}
-	if err != nil || len(matches) == 0 {
-		return Assessment{Reasons: []string{"it finds nothing on the first page"}}
-	}
-	a := Assessment{evidence: evidence{always: 1, morePages: math.Log2(float64(len(goal.Samples)))}}
-	if len(goal.Samples) > 1 {
-		a.because("it gives the examples on all %d pages", len(goal.Samples))
-	} else {
-		a.because("it was learned on one page; a second would put it to the test")
-	}
-	chosen := Candidate{Rule: rule, Cost: unknownCost}
-	if at := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Rule == rule }); at >= 0 {
-		chosen = candidates[at]
-		a.weighFeatures(&chosen.features)
-	} else {
-		a.evidence[fragilePredicates] = unknownCost
-	}
-	a.weighChanges(first, rule)
-	a.weighRivals(goal, chosen, matches, candidates)
-	if goal.Many() {
-		a.weighValues(goal, recipe.Values(matches))
-	}
-	odds := 0.0
-	for s, amount := range a.evidence {
-		odds += amount * logOdds[s]
-	}
-	a.Confidence = min(max(math.Round(100/(1+math.Exp(-odds))), 1), 99) / 100
+	model, entries := score.Current(), entriesOf(candidates)
+	standing := model.Standing(&own.Entry, entries)
+	a := Assessment{Confidence: model.Holds(standing), Reasons: reasons(goal, standing)}
+	a.Rival = rivalOf(goal, &own, candidates)
+	a.Witnesses = witnesses(&own, candidates)
+	a.Question = question(goal, &own, candidates)
 	return a
 }
 
-func (a *Assessment) because(format string, args ...any) {
-	a.Reasons = append(a.Reasons, fmt.Sprintf(format, args...))
+func entriesOf(candidates []Candidate) []*score.Entry {
+	entries := make([]*score.Entry, len(candidates))
+	for i := range candidates {
+		entries[i] = &candidates[i].Entry
+	}
+	return entries
 }
 
-func (a *Assessment) weighFeatures(t *features) {
-	for f, amount := range t {
-		switch cost := amount * weights[f]; {
-		case feature(f) <= vague:
-			a.evidence[fragilePredicates] += cost
-		case feature(f) <= readInexact:
-			a.evidence[awkwardReading] += cost
-		case feature(f) <= unlikeData:
-			a.evidence[unlikelyPlace] += cost
-		case feature(f) != shortList:
-			a.evidence[looseFit] += cost
+// scored returns a rule as a candidate, by the same features whether or not the search found it.
+func scored(ctx context.Context, goal recipe.Goal, rule recipe.Rule, candidates []Candidate) (Candidate, bool) {
+	if at := slices.IndexFunc(candidates, func(c Candidate) bool { return c.Rule == rule && c.matches != nil }); at >= 0 {
+		return candidates[at], true
+	}
+	within := rule.Within
+	if rule.Within = ""; within != "" {
+		goal = goalWithin(goal, within)
+	}
+	s := newSearch(goal)
+	s.learnMeaning()
+	own, found := s.adopt(rule)
+	if !found {
+		return own, false
+	}
+	all := []Candidate{own}
+	if s.try(ctx, all) == nil {
+		weighDissent(all, slices.Concat(all, candidates))
+	}
+	all[0].Rule.Within = within
+	return all[0], true
+}
+
+// reasons words the features that a person would want to know of.
+func reasons(goal recipe.Goal, f *score.Features) []string {
+	const near = 0.5
+	said := []string{"it was learned on one page; a second would put it to the test"}
+	if len(goal.Samples) > 1 {
+		said[0] = fmt.Sprintf("it gives the examples on all %d pages", len(goal.Samples))
+	}
+	troubled := f[score.SampleEmpty]+f[score.SampleAbsent]+f[score.SampleSeveral]+f[score.SampleOdd]+f[score.SampleOtherLabel] > 0
+	if samples := len(goal.Unlabelled); samples > 0 && !troubled {
+		if said = append(said, fmt.Sprintf("it finds like values on the pages without examples, %d in all", samples)); len(goal.Samples) == 1 {
+			said[0] = "it was learned on one page"
 		}
 	}
-	a.evidence[weakLabel], a.evidence[looseName] = t[byWeakLabel], t[byRoleWord]+t[byRoleLink]
 	for _, told := range []struct {
 		amount float64
 		reason string
 	}{
-		{t[byTestID] + t[byItemprop], "it uses an attribute that the site keeps for machines"},
-		{t[byID] + t[byClass] + t[byRoleName] + t[byRoleWord] + t[byRoleLink] + t[byStem], "it uses names that say what the element is"},
-		{t[byMainHeading], "it is the page's main heading"},
-		{t[byLabel] + t[byOwnLabel], "it is tied to a label"},
-		{t[byWeakLabel], "it is tied to nearby words that may not be a label"},
-		{t[byPosition] + t[byEdge] + t[byColumn], "it depends on a position"},
-		{t[byExclusion], "it uses :not() to leave out elements that are marked as something else, such as adverts"},
-		{t[byUnion], "it unites several selectors"},
-		{t[readCut], "the value is cut out of a longer text"},
-		{t[inAside] + t[inDigression] + t[inHidden], "the example stands in a hidden or side part of the page"},
+		{f[score.ByPreferred], "it uses an attribute or a name that was preferred"},
+		{f[score.ByTestID] + f[score.ByDataType] + f[score.ByItemprop], "it uses an attribute that the site keeps for machines"},
+		{f[score.ByID] + f[score.ByClass] + f[score.ByRoleName] + f[score.ByRoleWord] + f[score.ByRoleLink] + f[score.ByStem], "it uses names that say what the element is"},
+		{f[score.ByMainHeading], "it is the page's main heading"},
+		{f[score.ByLabel] + f[score.ByPairedLabel] + f[score.ByOwnLabel] + f[score.ByOwnLinkText], "it is tied to a label"},
+		{f[score.ByWeakLabel], "it is tied to nearby words that may not be a label"},
+		{f[score.ByChosenState], "it follows the option that is chosen"},
+		{f[score.ByPosition] + f[score.ByEdge] + f[score.ByColumn], "it depends on a position, so it breaks when rows are reordered or a part is added"},
+		{f[score.ByOpaqueName] + f[score.ByUtilityClass] + f[score.ByPresentation], "it depends on styling or a generated name, which the site's next build may change"},
+		{f[score.ByRecordName] + f[score.ByNumberedName] + f[score.ByStateClass] + f[score.ByOwnLink], "it tests for something that may belong to this record alone"},
+		{f[score.Vague] - 0.8, "it says little about the element, so it may match others on other pages"},
+		{f[score.ByExclusion], "it uses :not() to leave out elements that are marked as something else, such as adverts"},
+		{f[score.ByUnion], "it unites several selectors"},
+		{f[score.ReadCut], "the value is cut out of a longer text"},
+		{f[score.InAside] + f[score.InDigression] + f[score.InHidden] + f[score.InOption] + f[score.InQuotation], "the example stands in a hidden or side part of the page"},
+		{f[score.Repeated], "it finds the value more than once"},
+		{f[score.RivalPlace] - near, "the examples also stand in another place, which may differ on other pages"},
+		{f[score.RivalValues] - near, "a rule nearly as good gives other values"},
+		{f[score.LeftOutLookalikes], "it leaves out elements that are marked up like the examples"},
+		{f[score.UnlikeValues], "some of its values look unlike the examples"},
+		{f[score.TypedWhole], "every value is an example, so the page shows nothing of how the list varies"},
+		{f[score.SampleEmpty] + f[score.SampleAbsent], "it finds nothing on some pages without examples"},
+		{f[score.SampleSeveral], "it finds several values on some pages without examples"},
+		{f[score.SampleOdd] + f[score.SampleOtherLabel], "on some pages without examples its value looks or is labelled unlike the examples"},
+		{f[score.SampleDissent] - near, "other good rules give other values on some pages without examples"},
 	} {
 		if told.amount > 0 {
-			a.because("%s", told.reason)
+			said = append(said, told.reason)
 		}
 	}
-}
-
-func (a *Assessment) weighChanges(sample recipe.Sample, rule recipe.Rule) {
-	trials, _ := mutate.Try(sample.Page, rule) // the rule has just been applied to this page
-	var fatal []string
-	for _, trial := range trials {
-		if !trial.Survived {
-			fatal = append(fatal, trial.Change)
-		}
-	}
-	if a.evidence[brokenByChange] = float64(len(fatal)); len(fatal) > 0 {
-		a.because("it survives %d of %d simulated changes, and breaks when %s", len(trials)-len(fatal), len(trials), strings.Join(fatal, " or "))
-	} else {
-		a.because("it survives all %d simulated changes to the page", len(trials))
-	}
-}
-
-func (a *Assessment) weighRivals(goal recipe.Goal, chosen Candidate, matches []recipe.Match, candidates []Candidate) {
-	const near = 0.5
-	otherValues, otherPlace := rivals(goal.Samples[0].Page, chosen, matches, candidates)
-	if otherPlace != nil {
-		if a.evidence[rivalPlace] = otherPlace.Nearness; otherPlace.Nearness >= near {
-			a.Rival = otherPlace
-			a.because("the examples also stand in another place, which may differ on other pages")
-		}
-	}
-	if !goal.Many() || goal.Count > 0 {
-		return
-	}
-	if others := lookalikes(goal, chosen.Rule, matches); others != nil {
-		a.evidence[leftOutLookalikes], a.Rival = 1, others
-		a.because("it leaves out elements that are marked up like the examples")
-	}
-	if otherValues != nil {
-		if a.evidence[rivalValues] = otherValues.Nearness; otherValues.Nearness >= near {
-			a.Rival = otherValues
-			a.because("a rule nearly as good gives other values")
-		}
-	}
-}
-
-func (a *Assessment) weighValues(goal recipe.Goal, values []string) {
-	const proseWords = 10
-	examples := goal.Samples[0].Examples
-	a.evidence[isList] = 1
-	looks, odd := shape.Learn(examples), 0
-	for _, value := range values {
-		if looks.Oddness(value) > 0 {
-			odd++
-		}
-	}
-	if odd > 0 {
-		a.evidence[unlikeValues] = math.Sqrt(float64(odd) / float64(len(values)))
-		a.because("%d of its %d values look unlike the examples", odd, len(values))
-	}
-	// Someone who types out a whole list wants all of the next, which may have parts that this one lacks.
-	if len(examples) < len(values) {
-		return
-	}
-	a.evidence[typedWhole] = 1
-	a.because("every value is an example, so the page shows nothing of how the list varies")
-	if words := len(strings.Fields(strings.Join(examples, " "))); words > proseWords*len(examples) {
-		a.evidence[proseList] = 1
-		a.because("the values are running text, which other pages may break up with headings")
-	}
+	return said
 }

@@ -37,11 +37,10 @@ func (s *search) controlPredicates(e element) []predicate {
 	for _, name := range []string{"name", "aria-label", "placeholder", "title", "alt", "href", "action", "value"} {
 		value := s.attr(e, name)
 		typedIn := name == "value" && !slices.Contains([]string{"submit", "button", "radio", "checkbox"}, s.attr(e, "type"))
-		if len(value) > 1 && len(value) <= 60 && !typedIn && !strings.ContainsFunc(value, unicode.IsDigit) {
-			h := s.attributePredicate(name, "=", value, byVocabulary, 0.85)
-			if h.needsTag = true; name != "name" {
-				h.feature = byLinkPattern // wording changes more often than what a form sends
-			}
+		// A field's name is what its form sends, however short.
+		if (len(value) > 1 || name == "name" && value != "") && len(value) <= 60 && !typedIn && !strings.ContainsFunc(value, unicode.IsDigit) {
+			h := s.attributePredicate(name, "=", value, value)
+			h.needsTag = true
 			predicates = append(predicates, h)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -28,43 +29,62 @@ const numberPattern = `\d+(?:[.,]\d+)*`
 
 // proposeCuts proposes ways to cut the example out of a longer text. They are
 // guesses: each is kept only if it then gives every example.
-func proposeCuts(rule recipe.Rule, text, typed string, propose func(recipe.Rule, features)) {
+func proposeCuts(rule recipe.Rule, text, typed string, propose func(recipe.Rule)) {
 	start, end, found := fold.Find(text, typed)
 	if !found {
 		return
 	}
 	prefix, value, suffix := strings.TrimSpace(text[:start]), text[start:end], strings.TrimSpace(text[end:])
-	// The more text is cut away, the less the element is about the value.
-	noise := min(float64(utf8.RuneCountInString(prefix)+utf8.RuneCountInString(suffix))/60, 2)
-	offer := func(after, before, pattern string, doubt float64) {
+	offer := func(after, before, pattern string) {
 		rule.After, rule.Before, rule.Pattern = after, before, pattern
-		propose(rule, features{readCut: 1 + doubt, readLongCut: noise})
+		propose(rule)
 	}
 
 	if word := strings.TrimRight(prefix, "0123456789.):- "); suffix == "" && strings.ContainsFunc(prefix[len(word):], unicode.IsDigit) && word == firstToken(word) && len(prefix) <= maxNumbering {
 		// An item's number, as in "2." or "Step 2". A heading among the items has none.
-		offer("", "", `^(?:`+regexp.QuoteMeta(word)+`\pZ*\d+[.):-]?)?(.+)`, 0)
+		offer("", "", `^(?:`+regexp.QuoteMeta(word)+`\pZ*\d+[.):-]?)?(.+)`)
 	}
 	pattern := patternOf(value)
 	if pattern != "" {
-		offer("", "", pattern, 0.02*float64(len(shape.Of(value))))
+		offer("", "", pattern)
 	}
-	for i, after := range markers(prefix) {
-		doubt := 0.05*float64(i) + markerDoubt(after, prefix)
+	for _, after := range markers(prefix) {
 		if pattern != "" && after != "" && suffix != "" {
-			offer(after, "", pattern, doubt+0.1)
+			offer(after, "", pattern)
 		}
 		if suffix == "" {
-			offer(after, "", "", doubt)
+			offer(after, "", "")
 			continue
 		}
 		// The space is part of the marker, so that "to" does not cut "Sawtooth".
 		gap := text[end : len(text)-len(strings.TrimLeft(text[end:], " "))]
 		for _, before := range []string{suffix, firstToken(suffix)} {
 			if len(before) <= maxLabel && !strings.ContainsFunc(before, unicode.IsDigit) {
-				offer(after, gap+before, "", doubt+0.1+markerDoubt(before, suffix))
+				offer(after, gap+before, "")
 			}
 		}
+	}
+}
+
+// describeCut adds what a reading risks by cutting an example out of an element's text.
+func (r *reading) describeCut(t *score.Features, e element, x *example) {
+	rule := r.rule
+	if t[score.ReadCut] == 0 {
+		return
+	}
+	rule.After, rule.Before, rule.Pattern = "", "", ""
+	read, _ := rule.Reader() // it is a part of a rule that has one
+	for _, text := range read(r.trees[r.treeOf(e)].page, r.node(e)) {
+		if start, end, found := fold.Find(text, x.typed); found {
+			prefix, suffix := strings.TrimSpace(text[:start]), strings.TrimSpace(text[end:])
+			// The more text is cut away, the less the element is about the value.
+			t[score.CutFromLongText] = min(float64(utf8.RuneCountInString(prefix)+utf8.RuneCountInString(suffix))/60, 2)
+			t[score.CutAtWords] = markerDoubt(r.rule.After, prefix) + markerDoubt(strings.TrimSpace(r.rule.Before), suffix)
+			break
+		}
+	}
+	if rule.Attribute+rule.JSON == "" && slices.ContainsFunc(x.whole, func(inner element) bool { return r.contains(e, inner) && r.folded(inner) == x.folded }) {
+		t[score.CutAroundElement] = 1
 	}
 }
 

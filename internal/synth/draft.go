@@ -2,9 +2,10 @@ package synth
 
 import (
 	"iter"
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/score"
 )
 
 // A draft is a selector under construction: moves along one path, from the
@@ -42,7 +43,7 @@ func steps(moves []*move) iter.Seq[step] {
 				switch m := moves[0]; {
 				case m.relation >= nextSibling:
 					st.before = m
-				case m.feature == byTag:
+				case m.isTag():
 					st.tagged = true
 				default:
 					st.tests = append(st.tests, m)
@@ -50,7 +51,7 @@ func steps(moves []*move) iter.Seq[step] {
 				}
 				st.parent = st.parent || moves[0].relation == asParent
 			}
-			st.tagged = st.tagged || !slices.ContainsFunc(st.tests, func(m *move) bool { return m.feature != byExclusion })
+			st.tagged = st.tagged || !slices.ContainsFunc(st.tests, func(m *move) bool { return m.Feature != score.ByExclusion })
 			if !yield(st) {
 				return
 			}
@@ -67,7 +68,7 @@ func (d *draft) accepts(m *move) bool {
 			continue
 		}
 		sibling := m.relation >= nextSibling
-		if have.feature == byAttributePresence && strings.HasPrefix(m.css, strings.TrimSuffix(have.css, "]")) {
+		if have.Feature == score.ByAttributePresence && strings.HasPrefix(m.css, strings.TrimSuffix(have.css, "]")) {
 			return false // a test of the value makes one of presence idle
 		}
 		if sibling && have.relation >= nextSibling || !sibling && have.css == m.css && (m.relation == itself || have.relation == asParent) {
@@ -101,52 +102,44 @@ type route struct {
 	matches, next set
 }
 
-// weigh calls charge for each thing that the selector depends on, and returns its vagueness.
-func (r *route) weigh(moves []*move, charge func(feature, float64)) float64 {
+// weigh calls charge for the things that the selector depends on, and returns its
+// vagueness. It is the search's quick estimate of what [score.Setting.Selector] finds.
+func (r *route) weigh(moves []*move, charge func(score.Feature, float64)) float64 {
 	vagueness := 1.0
 	for st := range steps(moves) {
 		// What an ancestor is says less about the target the further up it stands.
-		reach := math.Max(1-0.13*float64(st.level), 0.35)
+		reach := score.Reach(st.level)
 		strongest := 0.0
 		use := func(h *predicate) {
-			charge(h.feature, 1)
-			charge(longName, h.words)
-			// A second test on one element says less than the first did.
-			strongest = math.Max(strongest, h.strength) + 0.3*math.Min(strongest, h.strength)*(1-math.Max(strongest, h.strength))
+			charge(h.Feature, 1)
+			charge(score.LongName, h.Words)
+			strongest = score.Together(strongest, h.Strength)
 		}
 		if st.tagged {
 			use(&r.tags[st.level])
-			if r.tag(r.path[st.level]) == "h1" {
-				charge(byTag, -1)
-				charge(byMainHeading, 1)
-			}
 		}
 		for _, m := range st.tests {
-			if use(&m.predicate); m.feature == byLabel || m.feature == byWeakLabel {
-				charge(looseLabel, m.looseness)
-			}
+			use(&m.predicate)
 		}
 		if st.before != nil {
 			use(&st.before.predicate)
-			if st.before.feature != byLabel && st.before.feature != byWeakLabel {
-				charge(bySibling, 1)
+			if !st.before.isLabel() {
+				charge(score.BySibling, 1)
 			} else if st.before.relation == laterSibling {
-				charge(bySibling, 0.5)
+				charge(score.BySibling, 0.5)
 			} else if tag := r.tag(r.path[st.level]); tag == "a" || tag == "ul" {
-				charge(firstOnly, 1)
+				charge(score.FirstOnly, 1)
 			}
 		}
 		if st.parent {
-			charge(byParent, 1)
+			charge(score.ByParent, 1)
 		}
 		if st.level > 0 {
-			charge(extraStep, 1)
-			if len(st.tests) == 0 && st.before == nil && r.tags[st.level].strength < 0.15 {
-				charge(bareAnchor, 1)
-			} else if !r.goal.Many() {
-				charge(namedAnchor, 1)
+			charge(score.ExtraStep, 1)
+			if len(st.tests) == 0 && st.before == nil && r.tags[st.level].Strength < 0.15 {
+				charge(score.BareAnchor, 1)
 			}
-			charge(farAnchor, float64(st.level))
+			charge(score.FarAnchor, float64(st.level))
 		}
 		vagueness *= 1 - strongest*reach
 	}

@@ -25,6 +25,8 @@ type forest struct {
 	// tests caches the elements that pass each test, by its CSS.
 	tests  map[string]set
 	traits similarity.Traits
+	// byNode is filled on first use.
+	byNode map[*html.Node]element
 }
 
 type entry struct {
@@ -121,6 +123,23 @@ func (f *forest) file(e element, n *html.Node) {
 }
 
 func (f *forest) newSet() set { return make(set, (len(f.entries)+63)/64) }
+
+// setOf returns those of some nodes that are elements of the forest.
+func (f *forest) setOf(nodes []*html.Node) set {
+	if f.byNode == nil {
+		f.byNode = make(map[*html.Node]element, len(f.entries))
+		for e, entry := range f.entries {
+			f.byNode[entry.node] = element(e)
+		}
+	}
+	chosen := f.newSet()
+	for _, n := range nodes {
+		if e, found := f.byNode[n]; found {
+			chosen.add(e)
+		}
+	}
+	return chosen
+}
 
 func (f *forest) node(e element) *html.Node { return f.entries[e].node }
 func (f *forest) tag(e element) string      { return f.entries[e].node.Data }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -25,8 +26,7 @@ const (
 // chosen, such as rows or a column's cells. It keeps what it learns about its
 // pages from call to call, and is for one goroutine.
 type Index struct {
-	search   *search
-	elements map[*html.Node]element
+	search *search
 }
 
 // A Choice says which elements a selector is for. It must match no others.
@@ -46,24 +46,11 @@ func NewIndex(pages ...*page.Page) *Index {
 	}
 	s := newSearch(goal)
 	s.forRecords = true
+	s.margin = narrowMargin
 	s.reading = &reading{forest: s.forest, textless: true, probed: s.newSet(), yielding: s.newSet()}
 	s.reading.probed.addRange(0, element(len(s.entries)))
 	s.reading.yielding.join(s.reading.probed)
-	x := &Index{s, make(map[*html.Node]element, len(s.entries))}
-	for e := range element(len(s.entries)) {
-		x.elements[s.node(e)] = e
-	}
-	return x
-}
-
-func (x *Index) setOf(nodes []*html.Node) set {
-	chosen := x.search.newSet()
-	for _, n := range nodes {
-		if e, found := x.elements[n]; found {
-			chosen.add(e)
-		}
-	}
-	return chosen
+	return &Index{s}
 }
 
 // Pin returns selectors for a choice of elements, best first. None is a union,
@@ -79,7 +66,7 @@ func (x *Index) Pin(choice Choice) []Candidate {
 // pin leaves out the moves that are refused. If none can be, it has a last resort.
 func (x *Index) pin(choice Choice, refused func(move) bool) []Candidate {
 	s := x.search
-	a := &targetSet{reading: s.reading, goal: &s.goal, sure: x.setOf(choice.Required), allowed: x.setOf(choice.Optional), likely: s.newSet(), doubtful: s.newSet()}
+	a := &targetSet{reading: s.reading, goal: &s.goal, sure: s.setOf(choice.Required), allowed: s.setOf(choice.Optional), likely: s.newSet(), doubtful: s.newSet()}
 	for e := range a.sure.all() {
 		a.needs = append(a.needs, []element{e})
 	}
@@ -93,11 +80,11 @@ func (x *Index) pin(choice Choice, refused func(move) bool) []Candidate {
 	b, start := s.newBeam(a), &draft{unwanted: none, vagueness: 1}
 	var row *move
 	if b.mustAnchor = len(choice.Rows) == 0; !b.mustAnchor {
-		rows := x.setOf(choice.Rows)
+		rows := s.setOf(choice.Rows)
 		if b.levels = 1 + slices.IndexFunc(b.path[1:], rows.has); b.levels == 0 {
 			return nil
 		}
-		row = &move{predicate: predicate{css: rowMark, passing: rows, feature: byClass}, level: b.levels}
+		row = &move{predicate: predicate{css: rowMark, passing: rows, Predicate: score.Plain(score.ByClass)}, level: b.levels}
 		start.moves = []*move{row}
 		b.offered = append(b.offered, asChildOf(row))
 	}
@@ -118,10 +105,10 @@ func (x *Index) pin(choice Choice, refused func(move) bool) []Candidate {
 func (b *beam) isLoose(moves []*move) bool {
 	return !slices.ContainsFunc(moves, func(m *move) bool {
 		if m.level == 0 {
-			return m.relation == itself && m.feature != byTag && m.strength > 0 && m.css[0] != ':'
+			return m.relation == itself && !m.isTag() && m.Strength > 0 && m.css[0] != ':'
 		}
 		// Any wrapper is a div or a span, so only their parent says which are meant.
-		return m.relation == asParent || b.tags[0].strength > 0 && !isRoot(b.tag(b.path[m.level]))
+		return m.relation == asParent || b.tags[0].Strength > 0 && !isRoot(b.tag(b.path[m.level]))
 	})
 }
 
@@ -141,11 +128,11 @@ func (s *search) setMoves(path []element) []move {
 	case "tr":
 		// Every data row holds a cell, so this test depends on no content.
 		cells := s.holders(predicate{css: "td", passing: s.passing("td", among(s.byTag["td"], nil))})
-		moves = append(moves, move{predicate: predicate{css: hasCell, passing: cells, feature: extraStep, needsTag: true}})
+		moves = append(moves, move{predicate: predicate{css: hasCell, passing: cells, Predicate: score.Plain(score.ExtraStep), needsTag: true}})
 	}
 	for _, m := range s.moves(path) {
 		// "li + li" would lose the first row of a page that has no odd one before it.
-		if e := path[m.level]; m.relation < nextSibling || m.feature != byTag || s.tag(s.entries[e].previous) != s.tag(e) {
+		if e := path[m.level]; m.relation < nextSibling || !m.isTag() || s.tag(s.entries[e].previous) != s.tag(e) {
 			moves = append(moves, m)
 		}
 	}
@@ -166,7 +153,7 @@ func (f *forest) countingPredicates(e element) []predicate {
 		return slices.DeleteFunc(slices.Collect(f.children(parent)), func(sibling element) bool { return f.tag(sibling) != tag })
 	}
 	var predicates []predicate
-	add := func(css string, why feature, passes func(place, count int) bool) {
+	add := func(css string, why score.Feature, passes func(place, count int) bool) {
 		passing := f.passing(tag+css, func(passing set) {
 			counted := f.newSet()
 			for _, member := range f.byTag[tag] {
@@ -184,21 +171,21 @@ func (f *forest) countingPredicates(e element) []predicate {
 				}
 			}
 		})
-		predicates = append(predicates, predicate{css: css, passing: passing, feature: why, needsTag: true})
+		predicates = append(predicates, predicate{css: css, passing: passing, Predicate: score.Plain(why), needsTag: true})
 	}
 	siblings := ofType(parent)
 	own := slices.Index(siblings, e) + 1
 	if own > 1 {
-		add(":not(:first-of-type)", byPosition, func(place, _ int) bool { return place > 1 })
+		add(":not(:first-of-type)", score.ByPosition, func(place, _ int) bool { return place > 1 })
 	}
 	if after := len(siblings) - own; after > 0 {
-		add(":not(:last-of-type)", byPosition, func(place, count int) bool { return place < count })
+		add(":not(:last-of-type)", score.ByPosition, func(place, count int) bool { return place < count })
 		if after < longestPeriod {
-			add(fmt.Sprintf(":nth-last-of-type(%d)", after+1), byPosition, func(place, count int) bool { return count-place == after })
+			add(fmt.Sprintf(":nth-last-of-type(%d)", after+1), score.ByPosition, func(place, count int) bool { return count-place == after })
 		}
 	}
 	for period := 2; period <= longestPeriod && own+period <= len(siblings) && tag != "td"; period++ {
-		add(fmt.Sprintf(":nth-of-type(%dn+%d)", period, own), byPosition, func(place, _ int) bool { return place >= own && (place-own)%period == 0 })
+		add(fmt.Sprintf(":nth-of-type(%dn+%d)", period, own), score.ByPosition, func(place, _ int) bool { return place >= own && (place-own)%period == 0 })
 	}
 	return predicates
 }
@@ -218,7 +205,7 @@ func (b *beam) spellOutShared(d *draft, row *move) {
 		}
 		moves := d.extend(nil, m)
 		fit, ok := b.targetSet.judge(b.match(moves))
-		if moves[len(moves)-1].level > 0 || !ok || fit.count == count && m.feature != byTag {
+		if moves[len(moves)-1].level > 0 || !ok || fit.count == count && !m.isTag() {
 			continue
 		}
 		if d, count = (&draft{moves: moves}), fit.count; fit.wrong == 0 {

@@ -7,69 +7,84 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/html"
+
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/label"
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// labelMoves returns the moves that anchor on the text just before the value.
+// labelMoves returns the moves that anchor on the caption of the value.
 func (s *search) labelMoves(path []element) []move {
 	if s.goal.StandardCSS || len(s.runs) == 0 {
 		return nil
 	}
-	words, owner := s.labelBefore(path[0])
+	words, text, owner := s.captionOf(path[0])
 	level := slices.IndexFunc(path, func(e element) bool { return owner != none && s.contains(e, owner) })
 	if level < 0 || level > 5 {
 		return nil
 	}
-	// Words that precede the value on every page are a label, unless they are a value like it.
-	likeValue := slices.ContainsFunc(s.wrappers(owner), func(e element) bool { return s.tag(e) == "li" || s.tag(e) == "a" })
-	sure := s.looksLikeLabel(words, owner) || len(s.trees) > 1 && !likeValue
-	if !sure && (likeValue || s.inRow(owner, path[0])) {
+	kind := score.Label(words, text, s.setting.Pages)
+	if kind.Feature == score.ByWeakLabel && (label.IsItem(text) || s.inRow(owner, path[0])) {
 		return nil
 	}
 	// Before links a label may turn plural, so its colon is left out.
+	tested := words
 	if stem := strings.TrimRight(words, ":： "); s.tag(path[0]) == "a" && len(stem) > 3 {
-		words = stem
+		tested = stem
 	}
-	h := s.containsPredicate(words, byWeakLabel, 0.5)
-	if sure {
-		h.feature, h.strength = byLabel, 0.9
-	}
+	h := s.containsPredicate(tested, kind)
 
 	var moves []move
 	if len(s.folded(path[level])) <= len(s.folded(path[0]))+4*maxLabel && !isRoot(s.tag(path[level])) {
-		m := move{predicate: h, level: level}
-		if owner != path[level] && !strings.HasSuffix(words, ":") {
-			m.looseness = 1
+		moves = append(moves, move{predicate: h, level: level})
+		// As its first words, the label can be told from a value or a longer label that holds them.
+		holder, start := path[level], `^\s*`+regexp.QuoteMeta(tested)
+		exact := s.patternPredicate(":matches("+start+")", h)
+		if owner == holder && tested == words {
+			exact = s.patternPredicate(":matchesOwn("+start+`\s*$)`, h)
 		}
-		moves = append(moves, m)
+		if exact.passing.has(holder) {
+			moves = append(moves, move{predicate: exact, level: level})
+		}
 	}
-	if level > 0 && owner != path[level] {
+	if level > 0 && owner != path[level] && owner < path[0] {
 		labelPath := s.path(owner)
 		sibling := labelPath[slices.Index(labelPath, path[level])-1]
-		before := s.combine(s.tagPredicate(sibling), h)
-		// A value's second item is no longer next to the label.
-		moves = append(moves, move{predicate: before, level: level - 1, relation: laterSibling})
-		if s.entries[sibling].next == path[level-1] {
-			moves = append(moves, move{predicate: before, level: level - 1, relation: nextSibling})
-			if whole := s.wholeLabel(sibling, words, before); whole.passing.has(sibling) && whole.passing.count() < before.passing.count() {
-				moves = append(moves, move{predicate: whole, level: level - 1, relation: nextSibling})
+		tests := []predicate{s.combine(s.tagPredicate(sibling), h)}
+		// "Weight limit" fails this.
+		if whole := s.patternPredicate(`:matches(^\s*`+regexp.QuoteMeta(words)+`\s*$)`, h); whole.passing.has(sibling) && tested == words {
+			tests = append(tests, s.combine(s.tagPredicate(sibling), whole))
+		}
+		for _, before := range tests {
+			// A value's second item is no longer next to the label.
+			moves = append(moves, move{predicate: before, level: level - 1, relation: laterSibling})
+			if s.entries[sibling].next == path[level-1] {
+				moves = append(moves, move{predicate: before, level: level - 1, relation: nextSibling})
 			}
 		}
 	}
 	return moves
 }
 
-// wholeLabel narrows a test for "Weight" so that "Weight limit" fails it.
-func (f *forest) wholeLabel(e element, words string, contains predicate) predicate {
+// patternPredicate narrows a test for some words by a regular expression.
+func (f *forest) patternPredicate(css string, contains predicate) predicate {
 	h := contains
-	h.css, h.words = f.tagPredicate(e).css+`:matches(^\s*`+regexp.QuoteMeta(words)+`\s*$)`, 16
-	h.passing = f.passing(h.css, among(slices.Collect(contains.passing.all()), func(other element) bool {
-		return f.folded(other) == fold.String(words) && !strings.ContainsAny(words, "()[]")
-	}))
+	h.css, h.passing = css, f.passing(css, func(passing set) {
+		parsed, err := selector.Parse(css)
+		if err != nil || strings.ContainsAny(css[strings.IndexByte(css, '(')+1:len(css)-1], "()[]") {
+			return // libraries disagree on where a pattern with brackets ends
+		}
+		for e := range contains.passing.all() {
+			// Every pattern is anchored at the start, which spares most ancestors the work.
+			if (strings.Contains(css, "Own(") || strings.HasPrefix(f.folded(e), contains.value)) && parsed.Matches(f.node(e)) {
+				passing.add(e)
+			}
+		}
+	})
 	return h
 }
 
@@ -92,16 +107,17 @@ func (s *search) ownLabelMoves(path []element) []move {
 	if s.goal.StandardCSS || s.goal.Many() || s.reading.rule != (recipe.Rule{}) || slices.ContainsFunc(s.examples, differs) {
 		return nil
 	}
-	words := strings.TrimSpace(s.runs[s.runAt(s.entries[e].textStart)].node.Data)
-	if !x.is(words) || words != page.Collapse(words) || !label.IsFixed(s.trees[s.treeOf(e)].page.Root(), s.node(e)) {
+	text := s.runs[s.runAt(s.entries[e].textStart)].node
+	words := strings.TrimSpace(text.Data)
+	if !x.is(words) || s.tag(e) == "a" && slices.ContainsFunc(x.whole, s.isCaptioned) && s.setting.Pages == 1 || words != page.Collapse(words) || !label.IsFixed(s.trees[s.treeOf(e)].page.Root(), s.node(e)) {
 		return nil
 	}
-	return []move{{predicate: s.containsPredicate(words, byOwnLabel, 0.9)}}
+	return []move{{predicate: s.containsPredicate(words, score.OwnText(text))}}
 }
 
-func (f *forest) containsPredicate(text string, why feature, strength float64) predicate {
+func (f *forest) containsPredicate(text string, kind score.Predicate) predicate {
 	css, folded := ":contains("+selector.Quote(text)+")", fold.String(text)
-	return predicate{css: css, feature: why, strength: strength, needsTag: true, passing: f.passing(css, func(passing set) {
+	return predicate{css: css, value: folded, Predicate: kind, needsTag: true, passing: f.passing(css, func(passing set) {
 		for at := range f.positions(folded, 0, int32(len(f.text))) {
 			for e := f.holder(at, at+int32(len(folded))); e != none && !passing.has(e); e = f.parent(e) {
 				passing.add(e)
@@ -110,14 +126,14 @@ func (f *forest) containsPredicate(text string, why feature, strength float64) p
 	})}
 }
 
-// labelBefore returns the words that precede an element's value, and their element.
-func (s *search) labelBefore(e element) (words string, owner element) {
+// captionOf returns the words that name an element's value, their text node and its element.
+func (s *search) captionOf(e element) (words string, text *html.Node, owner element) {
 	value := s.node(e)
 	switch rule := s.reading.rule; {
 	case rule.Read == recipe.FollowingText:
 		value = cmp.Or(value.NextSibling, value)
 	case rule.After != "" && strings.ContainsFunc(rule.After, unicode.IsLetter):
-		return "", none
+		return "", nil, none
 	case rule.Read == recipe.OwnText || rule.After != "":
 		for _, r := range s.runs[s.runAt(s.entries[e].textStart):] {
 			if value = r.node; r.owner == e || !s.contains(e, r.owner) {
@@ -125,25 +141,21 @@ func (s *search) labelBefore(e element) (words string, owner element) {
 			}
 		}
 	}
-	words, text := label.Before(value)
+	words, text = label.Caption(value)
 	if text == nil || s.spellsExample(words) || s.varies(words) {
-		return "", none
+		return "", nil, none
 	}
-	for _, r := range slices.Backward(s.runs[:s.runAt(s.entries[e].textEnd)]) {
+	for _, r := range slices.Backward(s.runs[:min(s.runAt(s.entries[e].textEnd)+1, len(s.runs))]) {
 		if r.node == text {
-			return words, r.owner
+			return words, text, r.owner
 		}
 	}
-	return "", none
+	return "", nil, none
 }
 
 // varies reports whether a text looks like another value rather than a label.
 func (s *search) varies(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasSuffix(text, ":") && len(s.trees) == 1
-}
-
-func (s *search) looksLikeLabel(words string, owner element) bool {
-	return label.HasColon(words) || slices.ContainsFunc(s.wrappers(owner), func(e element) bool { return label.IsMarked(s.node(e)) })
+	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.HasSuffix(text, ":") && len(s.goal.Samples) == 1
 }
 
 // combine returns the predicate for a tag and another test together.

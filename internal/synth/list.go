@@ -3,12 +3,14 @@ package synth
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/score"
 )
 
 // The distances from the examples that part a list's members from the rest.
@@ -48,20 +50,20 @@ func (s *search) populate(a *targetSet) {
 		}
 	}
 	a.size = a.sure.count() + a.likely.count()
-	a.features[oddValues] = min(3*float64(odd)/float64(max(a.size, 1)), 1.5)
+	a.features[score.OddValues] = min(3*float64(odd)/float64(max(a.size, 1)), 1.5)
 	// Examples that also stand in a short teaser list are meant for the long one.
-	a.features[shortList] = 4 / math.Sqrt(float64(max(a.size, len(a.needs)))/float64(len(s.trees)))
+	a.features[score.ShortList] = 4 / math.Sqrt(float64(max(a.size, len(a.needs)))/float64(len(s.goal.Samples)))
 	if a.reading.several() {
-		a.features[doubtfulMatches] = s.strayValues(a)
+		a.features[score.DoubtfulMatches] = s.strayValues(a)
 	}
-	a.features[mixedContent] = s.mixedContent(a)
-	a.cost = a.features.cost()
+	a.features[score.MixedContent] = s.mixedContent(a)
+	a.cost = costOf(&a.features)
 }
 
 // furniture returns the values that most pages have, though the examples differ
 // from page to page and none of them was typed.
 func (s *search) furniture(a *targetSet, members []member) map[string]bool {
-	if len(s.trees) < 2 || len(members) > maxInspected {
+	if len(s.goal.Samples) < 2 || len(members) > maxInspected {
 		return nil
 	}
 	pages := map[string][]int{}
@@ -71,7 +73,7 @@ func (s *search) furniture(a *targetSet, members []member) map[string]bool {
 	}
 	fixed := map[string]bool{}
 	for value, on := range pages {
-		if len(on) > 1 && 3*len(on) >= 2*len(s.trees) && shape.SortOf(value) == shape.Text && !slices.ContainsFunc(s.examples, func(x *example) bool { return x.is(value) }) {
+		if len(on) > 1 && 3*len(on) >= 2*len(s.goal.Samples) && shape.SortOf(value) == shape.Text && !slices.ContainsFunc(s.examples, func(x *example) bool { return x.is(value) }) {
 			fixed[value] = true
 		}
 	}
@@ -101,12 +103,13 @@ func (s *search) members(a *targetSet) []member {
 		nodes, values = append(nodes, s.node(e)), append(values, a.reading.values(e)...)
 		pool.join(s.tagPredicate(e).passing)
 		for _, h := range s.predicates(e) {
-			if h.feature == byClass || h.feature == byRoleName {
+			if h.Feature == score.ByClass || h.Feature == score.ByRoleName {
 				pool.join(h.passing)
 			}
 		}
 	}
 	pool.drop(a.sure)
+	pool.keep(s.labelled)
 	family := similarity.New(nodes, &s.traits)
 	var members []member
 	var ruledOut []element
@@ -126,12 +129,13 @@ func (s *search) members(a *targetSet) []member {
 		return s.compare(m.element, a.target).SameNames() && looks.Echoes(a.reading.values(m.element)[0]) &&
 			family.MarkupDistance(s.node(m.element)) == m.distance
 	}
+	inOtherCell := s.otherCells(a)
 	for i := range members {
 		m := &members[i]
 		if m.distance >= surelySimilar && m.distance < limit && len(ruledOut) == 0 && continues(m) {
 			m.distance /= 2
 		}
-		if m.distance >= limit || len(ruledOut) > 0 && s.nearest(m.element, ruledOut) < s.nearest(m.element, examples) {
+		if m.distance >= limit || inOtherCell(m.element) || len(ruledOut) > 0 && s.nearest(m.element, ruledOut) < s.nearest(m.element, examples) {
 			m.distance = max(m.distance, likelySimilar)
 		} else if m.distance > 0 || i < 100 {
 			m.oddness = looks.Oddness(a.reading.values(m.element)[0])
@@ -141,10 +145,35 @@ func (s *search) members(a *targetSet) []member {
 	return members
 }
 
+// otherCells returns a test for the elements that stand under another caption, if on
+// each page all the examples stand under one: the genres, and not the countries.
+func (s *search) otherCells(a *targetSet) func(element) bool {
+	const deepest = 4
+	never := func(element) bool { return false }
+	if len(a.needs) <= s.setting.Pages || !s.isCaptioned(a.target) {
+		return never
+	}
+	words, text, owner := s.captionOf(a.target)
+	depth, captioned := s.stepsToShare(a.target, owner), s.containsPredicate(strings.TrimRight(words, "s:： "), score.Predicate{}).passing
+	cellOf := func(e element) element { return s.path(e)[min(depth, len(s.path(e))-1)] }
+	cells := map[int]element{}
+	for _, need := range a.needs {
+		tree, cell := s.treeOf(need[0]), cellOf(need[0])
+		if first, seen := cells[tree]; seen && first != cell || !captioned.has(cell) {
+			return never
+		}
+		cells[tree] = cell
+	}
+	if depth > deepest || score.Label(words, text, 1).Feature == score.ByWeakLabel {
+		return never
+	}
+	return func(e element) bool { return !captioned.has(cellOf(e)) }
+}
+
 // limit returns the distance at which the examples themselves show that their list ends.
 func (s *search) limit(a *targetSet, family *similarity.Family, members []member) float64 {
 	// Someone who types most of a list has left out the rest on purpose, if it differs at all.
-	if twins := len(slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.distance >= twin })); len(a.needs) > 3*len(s.trees) && twins == 0 {
+	if twins := len(slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.distance >= twin })); len(a.needs) > 3*len(s.goal.Samples) && twins == 0 {
 		return twin
 	}
 	// What else stands in an example's own record is another field.
@@ -171,7 +200,7 @@ func (s *search) strayValues(a *targetSet) float64 {
 	for e := range a.sure.all() {
 		count += len(a.reading.values(e))
 	}
-	if stray := count - len(a.needs); stray > 0 && len(a.needs) > 2*len(s.trees) {
+	if stray := count - len(a.needs); stray > 0 && len(a.needs) > 2*len(s.goal.Samples) {
 		return 1
 	}
 	return 0

@@ -1,11 +1,13 @@
 package synth
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
-	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/internal/score"
 )
 
 // maxLevels bounds how far above the target an anchor is sought.
@@ -17,8 +19,21 @@ type move struct {
 	predicate
 	level    int
 	relation relation
-	// looseness is 1 for a label test that any text of the element would pass.
-	looseness float64
+}
+
+func (m *move) isTag() bool { return m.Feature == score.ByTag || m.Feature == score.ByMainHeading }
+
+func (m *move) isLabel() bool { return m.Feature.IsLabel() }
+
+// evidence names what a move relies on. Moves with the same evidence fail together.
+func (m *move) evidence() string {
+	switch {
+	case m.isLabel():
+		return "label"
+	case m.isTag() && m.relation < nextSibling:
+		return ""
+	}
+	return fmt.Sprint(m.level, m.relation >= nextSibling, m.attribute)
 }
 
 // A relation says which element a move tests.
@@ -46,7 +61,7 @@ func (s *search) moves(path []element) []move {
 			predicates = slices.Concat(predicates, s.predicates(e), s.positionPredicates(e))
 		}
 		for _, h := range predicates {
-			if h.feature == byRoleWord && level > 1 {
+			if h.Feature == score.ByRoleWord && level > 1 {
 				continue
 			}
 			moves = append(moves, move{predicate: h, level: level})
@@ -60,7 +75,7 @@ func (s *search) moves(path []element) []move {
 				if h.needsTag {
 					h = s.combine(s.tagPredicate(previous), h)
 				}
-				h.strength *= 0.7
+				h.Strength *= score.SiblingStrength
 				moves = append(moves, move{predicate: h, level: level, relation: nextSibling})
 			}
 		}
@@ -72,9 +87,9 @@ func (s *search) moves(path []element) []move {
 // unwanted match, by what only one of the two has.
 func (s *search) exclusions(path []element, unwanted element) []move {
 	var moves []move
-	add := func(level int, css string, why feature, fill func(set)) {
+	add := func(level int, css string, why score.Feature, fill func(set)) {
 		if passing := s.passing(css, fill); passing.has(path[level]) {
-			moves = append(moves, move{predicate: predicate{css: css, passing: passing, feature: why, needsTag: why == byContent}, level: level})
+			moves = append(moves, move{predicate: predicate{css: css, passing: passing, Predicate: score.Plain(why), needsTag: why == score.ByContent}, level: level})
 		}
 	}
 	without := func(other set) func(set) {
@@ -90,28 +105,29 @@ func (s *search) exclusions(path []element, unwanted element) []move {
 		predicates := s.exactPredicates(other)
 		twin := level < len(path) && s.tag(other) == s.tag(path[level]) && s.tag(other) != "tbody"
 		for _, h := range predicates[:min(len(predicates), 3)] {
-			if h.strength < 0.6 && h.feature != byStateClass {
+			ownWords := h.attribute != "class" && h.value != "" && fold.String(h.value) == s.folded(unwanted)
+			if ownWords || h.Strength < 0.6 && h.Feature != score.ByStateClass {
 				continue
 			}
 			if twin {
-				add(level, ":not("+h.css+")", byExclusion, without(h.passing))
+				add(level, ":not("+h.css+")", score.ByExclusion, without(h.passing))
 			} else if level > 0 {
-				add(0, ":not("+h.css+" *)", byContent, without(s.inside(h)))
+				add(0, ":not("+h.css+" *)", score.ByContent, without(s.inside(h)))
 			}
 		}
 		if !twin || level > 4 {
 			continue
 		}
-		if s.attr(other, "class") != "" {
-			add(level, ":not([class])", byContent, without(s.attributePredicate("class", "", "", byContent, 0).passing))
+		if s.attr(other, "class") != "" && !names.Listed(s.goal.Avoid, "class", "") {
+			add(level, ":not([class])", score.ByContent, without(s.attributePredicate("class", "", "", "").passing))
 		}
 		for _, h := range s.contentPredicates(path[level]) {
 			if holders := s.holders(h); !holders.has(other) {
-				add(level, ":has("+h.css+")", byContent, func(passing set) { copy(passing, holders) })
+				add(level, ":has("+h.css+")", score.ByContent, func(passing set) { copy(passing, holders) })
 			}
 		}
 		for _, h := range s.contentPredicates(other) {
-			add(level, ":not(:has("+h.css+"))", byContent, without(s.holders(h)))
+			add(level, ":not(:has("+h.css+"))", score.ByContent, without(s.holders(h)))
 		}
 	}
 	return moves
@@ -119,7 +135,7 @@ func (s *search) exclusions(path []element, unwanted element) []move {
 
 // exactPredicates leaves out the loose tests that suit only the target.
 func (s *search) exactPredicates(e element) []predicate {
-	return slices.DeleteFunc(slices.Clone(s.predicates(e)), func(h predicate) bool { return h.feature == byRoleWord })
+	return slices.DeleteFunc(slices.Clone(s.predicates(e)), func(h predicate) bool { return h.Feature == score.ByRoleWord })
 }
 
 // contentPredicates returns tests for a few of the things that an element holds.
@@ -128,9 +144,8 @@ func (s *search) contentPredicates(e element) []predicate {
 	for inner := e + 1; inner < min(s.entries[e].end, e+12) && len(predicates) < 4; inner++ {
 		class, _, _ := strings.Cut(strings.TrimSpace(s.attr(inner, "class")), " ")
 		switch tag := s.tag(inner); {
-		case class != "" && names.Classify(class).Kind == names.Semantic && !s.spellsExample(class):
-			css := "." + selector.Ident(class)
-			predicates = append(predicates, predicate{css: css, passing: s.passing(css, among(s.byClass[class], nil))})
+		case class != "" && names.Classify(class).Kind == names.Semantic && !s.spellsExample(class) && !names.Listed(s.goal.Avoid, "class", class):
+			predicates = append(predicates, s.classPredicate(class))
 		case tag != "div" && tag != "span" && tag != "tbody":
 			predicates = append(predicates, s.tagPredicate(inner))
 		}

@@ -20,7 +20,9 @@ func pin(goal recipe.Goal, rule recipe.Rule, nodes []*html.Node, textless bool) 
 		return nil
 	}
 	goal.Samples, goal.All, goal.Count = goal.Samples[:1], len(nodes) > 1, 0
+	goal.Lacking, goal.Unlabelled = nil, nil
 	s := newSearch(goal)
+	s.rounds, s.margin = 1, narrowMargin
 	s.reading = &reading{forest: s.forest, rule: rule, read: read, cache: map[element][]string{}, probed: s.newSet(), yielding: s.newSet()}
 	s.reading.textless = textless || len(read(goal.Samples[0].Page, nodes[0])) == 0
 
@@ -42,5 +44,5 @@ func pin(goal recipe.Goal, rule recipe.Rule, nodes []*html.Node, textless bool) 
 	if s.explore(a); len(s.candidates) == 0 {
 		s.unite(a)
 	}
-	return s.ranked()
+	return s.finished()
 }

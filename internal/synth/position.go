@@ -3,6 +3,8 @@ package synth
 import (
 	"fmt"
 	"slices"
+
+	"github.com/cssleuth/cssleuth/internal/score"
 )
 
 // positionPredicates returns tests for an element's place among its siblings.
@@ -22,31 +24,30 @@ func (f *forest) positionPredicates(e element) []predicate {
 		}
 	}
 	var predicates []predicate
-	add := func(css string, why feature, place int, sameTag bool) {
-		predicates = append(predicates, predicate{css: css, feature: why, needsTag: true, passing: f.atPlace(tag, css, place, sameTag)})
+	add := func(css string, why score.Feature, place int, sameTag bool) {
+		predicates = append(predicates, predicate{css: css, Predicate: score.Plain(why), needsTag: true, passing: f.atPlace(tag, css, place, sameTag)})
 	}
 	switch {
 	case tag == "td" || tag == "th":
-		add(fmt.Sprintf(":nth-child(%d)", nth), byColumn, nth, false)
-		predicates[0].strength = 0.3
+		add(fmt.Sprintf(":nth-child(%d)", nth), score.ByColumn, nth, false)
 	case nthOfType == 1:
-		add(":first-of-type", byEdge, 1, true)
+		add(":first-of-type", score.ByEdge, 1, true)
 	default:
-		add(fmt.Sprintf(":nth-of-type(%d)", nthOfType), byPosition, nthOfType, true)
+		add(fmt.Sprintf(":nth-of-type(%d)", nthOfType), score.ByPosition, nthOfType, true)
 	}
 	if nth == 1 {
-		add(":first-child", byEdge, 1, false)
+		add(":first-child", score.ByEdge, 1, false)
 	}
 	if nth == siblings {
-		add(":last-child", byEdge, -1, false)
+		add(":last-child", score.ByEdge, -1, false)
 	} else if nthOfType == ofType && ofType > 1 {
-		add(":last-of-type", byEdge, -1, true)
+		add(":last-of-type", score.ByEdge, -1, true)
 	}
 	if tag == "tr" && nth > 1 {
 		// A table's header is often an ordinary first row.
 		css := ":not(:first-child)"
 		rows := f.passing(tag+css, among(f.byTag[tag], func(row element) bool { return f.entries[row].previous != none }))
-		predicates = append(predicates, predicate{css: css, feature: byEdge, needsTag: true, passing: rows})
+		predicates = append(predicates, predicate{css: css, Predicate: score.Plain(score.ByEdge), needsTag: true, passing: rows})
 	}
 	return predicates
 }

@@ -2,26 +2,26 @@ package synth
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // maxReadings bounds the ways of reading that are tried against every example.
-const maxReadings = 40
+const maxReadings = 120
 
 // A reading is a rule without its selector, and where it gives each example.
 type reading struct {
 	*forest
 	rule     recipe.Rule
 	read     func(*page.Page, *html.Node) []string
-	features features
+	features score.Features
 	// sources lists, for each example, the elements that give it.
 	sources [][]element
 
@@ -36,10 +36,10 @@ type reading struct {
 func (f *forest) readings(examples []*example) []*reading {
 	var proposed []*reading
 	seen := map[recipe.Rule]bool{}
-	propose := func(rule recipe.Rule, cuts features) {
+	propose := func(rule recipe.Rule) {
 		if read, err := rule.Reader(); err == nil && !seen[rule] {
 			seen[rule] = true
-			proposed = append(proposed, &reading{forest: f, rule: rule, read: read, features: readingFeatures(rule, cuts)})
+			proposed = append(proposed, &reading{forest: f, rule: rule, read: read, features: readingFeatures(rule)})
 		}
 	}
 	// Those that stand whole in an element have nothing to teach about the others.
@@ -48,17 +48,17 @@ func (f *forest) readings(examples []*example) []*reading {
 	for _, x := range teachers[:min(len(teachers), 4)] {
 		f.proposeReadings(x, propose)
 	}
-	slices.SortStableFunc(proposed, func(a, b *reading) int { return cmp.Compare(a.features.cost(), b.features.cost()) })
+	slices.SortStableFunc(proposed, func(a, b *reading) int { return cmp.Compare(costOf(&a.features), costOf(&b.features)) })
 	return slices.DeleteFunc(proposed[:min(len(proposed), maxReadings)], func(r *reading) bool { return !r.findSources(examples) })
 }
 
-func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, features)) {
+func (f *forest) proposeReadings(x *example, propose func(recipe.Rule)) {
 	try := func(rule recipe.Rule, text string) {
 		if len(text) > 3*len(x.folded)+maxContext {
 			return
 		}
 		if fold.String(text) == x.folded {
-			propose(rule, features{})
+			propose(rule)
 		} else {
 			proposeCuts(rule, text, x.typed, propose)
 		}
@@ -75,7 +75,7 @@ func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, features)
 	}
 	for _, e := range x.whole {
 		if lines := page.Lines(f.node(e)); len(lines) > 1 && slices.ContainsFunc(lines, x.is) {
-			propose(recipe.Rule{Read: recipe.Lines}, features{})
+			propose(recipe.Rule{Read: recipe.Lines})
 		}
 	}
 	for _, e := range x.partial {
@@ -89,11 +89,11 @@ func (f *forest) proposeReadings(x *example, propose func(recipe.Rule, features)
 			}
 		}
 		if omit := f.omission(e, x); omit != "" {
-			propose(recipe.Rule{Omit: omit}, features{})
+			propose(recipe.Rule{Omit: omit})
 		}
 	}
 	for _, at := range x.data {
-		propose(recipe.Rule{JSON: at.name}, features{})
+		propose(recipe.Rule{JSON: at.name})
 	}
 	for _, a := range x.attributes {
 		rule, value := recipe.Rule{Attribute: a.name}, page.Collapse(f.attr(a.element, a.name))
@@ -117,20 +117,26 @@ func (f *forest) shortText(e element) string {
 
 func (x *example) is(value string) bool { return fold.String(value) == x.folded }
 
-func readingFeatures(rule recipe.Rule, t features) features {
+func readingFeatures(rule recipe.Rule) (t score.Features) {
+	if rule.After+rule.Before+rule.Pattern != "" {
+		t[score.ReadCut] = 1 + 0.02*float64(strings.Count(rule.Pattern, numberPattern)+strings.Count(rule.Pattern, `\pL`))
+		if rule.Before != "" || rule.After != "" && rule.Pattern != "" {
+			t[score.ReadCut] += 0.1
+		}
+	}
 	switch {
 	case rule.JSON != "":
-		t[readJSON] = 1 + 0.03*float64(strings.Count(rule.JSON, "."))
+		t[score.ReadJSON] = 1 + 0.03*float64(strings.Count(rule.JSON, "."))
 	case rule.Omit != "":
-		t[readOmitting] = 1 + 0.5*float64(strings.Count(rule.Omit, ","))
+		t[score.ReadOmitting] = 1 + 0.5*float64(strings.Count(rule.Omit, ","))
 	case rule.Attribute != "":
-		t[readAttribute] = 1
+		t[score.ReadAttribute] = 1
 	case rule.Read == recipe.OwnText:
-		t[readOwnText] = 1
+		t[score.ReadOwnText] = 1
 	case rule.Read == recipe.FollowingText:
-		t[readFollowingText] = 1
+		t[score.ReadFollowingText] = 1
 	case rule.Read == recipe.Lines:
-		t[readLines] = 1
+		t[score.ReadLines] = 1
 	}
 	return t
 }
@@ -148,7 +154,10 @@ func (r *reading) findSources(examples []*example) bool {
 		default:
 			places = slices.Concat(x.whole, x.partial)
 		}
-		places = slices.DeleteFunc(sortedOnce(places), func(e element) bool { return !slices.ContainsFunc(r.values(e), x.is) })
+		places = slices.DeleteFunc(sortedOnce(places), func(e element) bool {
+			wholePage := isRoot(r.tag(e)) && r.rule.Attribute == "" && r.rule.Read == ""
+			return wholePage || !slices.ContainsFunc(r.values(e), x.is)
+		})
 		if len(places) == 0 {
 			return false
 		}
@@ -199,53 +208,4 @@ func (r *reading) dropEmpty(matches set) {
 		r.probed.join(matches)
 	}
 	matches.keep(r.yielding)
-}
-
-// prior counts what speaks against an element being the one that the user saw.
-func (r *reading) prior(e element, x *example) features {
-	t := r.features
-	tree := r.trees[x.tree]
-	t[notHeading] = 1
-	for level, up := range r.path(e) {
-		n := r.node(up)
-		if !isRoot(n.Data) && isDigression(r.attr(up, "class")) {
-			t[inDigression] = 1
-		}
-		switch {
-		case n.Data == "head" && r.tag(e) != "meta" && r.rule.JSON == "":
-			t[inHead] = 1
-		case n.Data == "meta":
-			t[readMetadata] = 1
-		case r.traits.Aside(n):
-			t[inAside] = 1
-		case tree.page.Hides(n) && !isRoot(n.Data):
-			// A browser knows what is hidden. In markup alone, a script may yet show it.
-			if t[inHidden] = 1; tree.page.Rendered() {
-				t[inHidden] = 5
-			}
-		case isHeading(n.Data) && level <= 2:
-			t[notHeading] = math.Min(float64(n.Data[1]-'1')/3, 1)
-		}
-	}
-	t[innerWrapper] = math.Min(float64(len(r.wrappers(e))-1), 3)
-	// A list of one item has that item's text, but only on this page.
-	for inner := e + 1; inner < min(r.entries[e].end, e+8); inner++ {
-		if r.tag(inner) == "li" && len(r.folded(inner)) == len(r.folded(e)) {
-			t[wholeList] = 1
-		}
-	}
-	t[lateOnPage] = float64(e-tree.start) / float64(tree.end-tree.start)
-	if !slices.ContainsFunc(r.values(e), func(value string) bool { return fold.Exact(value, x.typed) }) {
-		t[readInexact] = 1
-	}
-	return t
-}
-
-// isDigression reports whether classes mark a part that repeats a page's values only by chance.
-func isDigression(classes string) bool {
-	return strings.HasPrefix(classes, "comment") || strings.Contains(classes, "readcrumb") || strings.Contains(classes, "sticky-")
-}
-
-func isHeading(tag string) bool {
-	return len(tag) == 2 && tag[0] == 'h' && '1' <= tag[1] && tag[1] <= '6'
 }

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,13 +10,11 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
-
-// maxRivals bounds the other sets of elements that are compared with the chosen one.
-const maxRivals = 6
 
 // A Rival is another rule that the examples fit.
 type Rival struct {
@@ -23,34 +22,30 @@ type Rival struct {
 	// Adds and Drops are how its values differ on the first page. Both are empty if
 	// it reads the same values from other elements.
 	Adds, Drops []string
-	// Nearness falls from 1, for a rule as good as the chosen one, to 0.
-	Nearness float64
 }
 
-// rivals returns the nearest candidate that gives other values, and the nearest
-// that gives the same from another place. Either may be nil.
-func rivals(p *page.Page, chosen Candidate, matches []recipe.Match, candidates []Candidate) (otherValues, otherPlace *Rival) {
-	seen := map[uint64]bool{chosen.matches: true}
+// rivalOf returns the answer, if any, that the user should know the examples also fit:
+// other values by preference, or else the same from another place.
+func rivalOf(goal recipe.Goal, own *Candidate, candidates []Candidate) *Rival {
+	const near = 0.5
+	p := goal.Samples[0].Page
+	ours, _ := own.Rule.Apply(p) // it passed validation on this page
+	var otherPlace *Rival
 	for _, c := range candidates {
-		if seen[c.matches] || len(seen) > maxRivals {
+		if score.Nearness(own.Cost, c.Cost) < near || c.Values == own.Values && (c.Place == own.Place || otherPlace != nil || slices.EqualFunc(c.Answers, own.Answers, sameValues) && len(own.Answers) > 0) {
 			continue
 		}
-		seen[c.matches] = true
-		theirs, err := c.Rule.Apply(p)
-		if err != nil || len(theirs) == 0 {
-			continue
-		}
-		r := newRival(c.Rule, matches, theirs)
-		r.Nearness = min(max(1-(c.Cost-chosen.Cost)/margin, 0), 1)
-		ours, their := matches[0].Node, theirs[0].Node
-		switch {
-		case len(r.Adds)+len(r.Drops) > 0 && otherValues == nil:
-			otherValues = r
-		case len(r.Adds)+len(r.Drops) == 0 && otherPlace == nil && !similarity.Contains(ours, their) && !similarity.Contains(their, ours):
+		theirs, _ := c.Rule.Apply(p) // a rule that is refused is no rival
+		if r := newRival(c.Rule, ours, theirs); c.Values == own.Values {
 			otherPlace = r
+		} else if len(r.Adds)+len(r.Drops) > 0 && len(theirs) > 0 && goal.Count == 0 {
+			return r
 		}
 	}
-	return otherValues, otherPlace
+	if own.Features[score.LeftOutLookalikes] > 0 {
+		return cmp.Or(lookalikes(goal, own.Rule, ours), otherPlace)
+	}
+	return otherPlace
 }
 
 func newRival(rule recipe.Rule, ours, theirs []recipe.Match) *Rival {

@@ -3,7 +3,8 @@
 //
 // It finds the ways in which the examples can be read from the page (reading),
 // chooses the elements that are meant (target set), and searches for the cheapest
-// selectors for those (beam). Cost is the risk of failing on another page.
+// selectors for those (beam). Cost is the risk of failing on another page, as
+// package score has it.
 package synth
 
 import (
@@ -16,6 +17,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -30,11 +32,25 @@ type Candidate struct {
 	// Cost ranks candidates: the lower, the likelier to hold on other pages.
 	Cost float64
 
-	features features
-	// matches identifies the elements that give its values.
-	matches uint64
-	// set is those elements, kept while it may become part of a union.
-	set set
+	score.Entry
+	matches *matchSet
+	// Answers has its values on each of the goal's unlabelled pages.
+	Answers [][]string
+	// troubles says on which of those they plainly fall short.
+	troubles []bool
+}
+
+// A matchSet is the elements from which some candidates read their values, in the same way.
+type matchSet struct {
+	set
+	reading *reading
+	// described has what follows from the elements alone, once that is worked out.
+	described *description
+}
+
+type matchKey struct {
+	fingerprint uint64
+	reading     *reading
 }
 
 type search struct {
@@ -49,6 +65,13 @@ type search struct {
 
 	// forRecords is true where the elements are rows or their parts, with no example to show it.
 	forRecords bool
+	setting    score.Setting
+	// labelled holds the elements of the pages that have examples.
+	labelled set
+	// margin and rounds say how widely to search.
+	margin    float64
+	rounds    int
+	matchSets map[matchKey]*matchSet
 
 	reading *reading
 	ranking
@@ -62,11 +85,17 @@ type ranking struct {
 
 func newSearch(goal recipe.Goal) *search {
 	var pages []*page.Page
-	for _, sample := range goal.Samples {
+	for _, sample := range slices.Concat(goal.Samples, goal.Lacking) {
 		pages = append(pages, sample.Page)
 	}
 	s := &search{forest: newForest(pages), goal: goal, not: map[string]bool{}, predicatesOf: map[element][]predicate{}, ranking: ranking{lowest: math.Inf(1)}}
+	s.margin, s.rounds, s.matchSets, s.labelled = margin, mostRounds, map[matchKey]*matchSet{}, s.newSet()
+	if len(s.entries) > hugePages {
+		s.margin, s.rounds = narrowMargin, 1
+	}
+	s.setting = score.Setting{Pages: len(goal.Samples), Prefer: goal.Prefer, Facts: facts{s}}
 	for tree, sample := range goal.Samples {
+		s.labelled.addRange(s.trees[tree].start, s.trees[tree].end)
 		for _, typed := range sample.Examples {
 			x := s.locate(typed, tree)
 			s.narrow(x, sample.Pointed)
@@ -93,15 +122,17 @@ func rank(ctx context.Context, goal recipe.Goal, depth int) ([]Candidate, error)
 	}
 	inner, err := rankWithin(ctx, goal, depth)
 	all := slices.Concat(own, inner)
-	slices.SortStableFunc(all, func(a, b Candidate) int { return cmp.Compare(a.Cost, b.Cost) })
+	sortByCost(all)
 	return all, err
 }
 
 // LeansOnText reports whether the rule tests for nearby words that may be another record's.
-func (c *Candidate) LeansOnText() bool { return c.features[byWeakLabel] > 0 }
+func (c *Candidate) LeansOnText() bool {
+	return c.Features[score.ByWeakLabel]+c.Features[score.ByPairedLabel] > 0
+}
 
 func (c *Candidate) isShownText() bool {
-	return c.Rule.Attribute+c.Rule.JSON == "" && c.features[inHead]+c.features[inHidden]+c.features[inAside]+c.features[readCut] == 0
+	return c.Rule.Attribute+c.Rule.JSON == "" && c.Features[score.InHead]+c.Features[score.InHidden]+c.Features[score.InAside]+c.Features[score.ReadCut] == 0
 }
 
 func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
@@ -130,7 +161,7 @@ func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
 			s.unite(a)
 		}
 	}
-	return s.ranked(), nil
+	return s.heed(ctx, s.finished())
 }
 
 // Siblings counts the other values on the page that stand as the rule's first does.
@@ -155,24 +186,30 @@ func Unreadable(p *page.Page, examples []string, inScripts bool) []int {
 }
 
 // ceiling is the cost above which a candidate is of no interest.
-func (s *search) ceiling() float64 { return s.lowest + margin }
+func (s *search) ceiling() float64 { return s.lowest + s.margin }
 
-func (s *search) keep(css string, t features, matches set) {
-	c := Candidate{Rule: s.reading.rule, Cost: t.cost(), features: t, matches: matches.fingerprint()}
-	c.Rule.Selector = css
-	if c.Cost < s.lowest {
-		c.set = slices.Clone(matches)
+func (s *search) keep(css string, t *score.Features, matches set) {
+	key := matchKey{matches.fingerprint(), s.reading}
+	if s.matchSets[key] == nil {
+		s.matchSets[key] = &matchSet{set: slices.Clone(matches), reading: s.reading}
 	}
+	c := Candidate{Rule: s.reading.rule, Cost: costOf(t), Entry: score.Entry{Features: *t}, matches: s.matchSets[key]}
+	c.Rule.Selector = css
 	s.candidates = append(s.candidates, c)
 	s.lowest = min(s.lowest, c.Cost)
 }
 
+// ranked returns the candidates by the search's estimate of their cost.
 func (s *search) ranked() []Candidate {
-	slices.SortStableFunc(s.candidates, func(a, b Candidate) int { return cmp.Compare(a.Cost, b.Cost) })
+	sortByCost(s.candidates)
 	seen := map[recipe.Rule]bool{}
 	return slices.DeleteFunc(s.candidates, func(c Candidate) bool {
 		drop := seen[c.Rule] || c.Cost > s.ceiling()
 		seen[c.Rule] = true
 		return drop
 	})
+}
+
+func sortByCost(candidates []Candidate) {
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.Cost, b.Cost) })
 }

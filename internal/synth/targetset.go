@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -18,7 +19,7 @@ type targetSet struct {
 	// allowed may match. For a list, sure and likely should, and doubtful should not.
 	allowed, sure, likely, doubtful set
 	size                            int
-	features                        features
+	features                        score.Features
 	cost                            float64
 	// target is the element along whose path selectors are built.
 	target element
@@ -32,22 +33,22 @@ type fit struct {
 	unwanted element
 }
 
-func (f fit) charge(charge func(feature, float64)) {
+func (f fit) charge(charge func(score.Feature, float64)) {
 	some := func(n int) float64 {
 		if n == 0 {
 			return 0
 		}
 		return 1 + 0.15*math.Log2(float64(n))
 	}
-	charge(repeated, some(f.repeats))
-	charge(emptyMatches, some(f.empty))
-	charge(missedSimilar, some(f.missed))
-	charge(missedLikely, some(f.missedLikely))
-	charge(doubtfulMatches, some(f.doubtful))
+	charge(score.Repeated, some(f.repeats))
+	charge(score.EmptyMatches, some(f.empty))
+	charge(score.MissedSimilar, some(f.missed))
+	charge(score.MissedLikely, some(f.missedLikely))
+	charge(score.DoubtfulMatches, some(f.doubtful))
 }
 
 func (f fit) cost() (total float64) {
-	f.charge(func(f feature, amount float64) { total += weights[f] * amount })
+	f.charge(func(f score.Feature, amount float64) { total += weight(f) * amount })
 	return total
 }
 
@@ -77,7 +78,7 @@ func (a *targetSet) judge(matches set) (fit, bool) {
 		f.missed, f.missedLikely = a.sure.count()-matches.common(a.sure), a.likely.count()-matches.common(a.likely)
 		f.doubtful = matches.common(a.doubtful)
 	}
-	if wanted := a.goal.Count * len(a.reading.trees); wanted > 0 && !a.reading.several() {
+	if wanted := a.goal.Count * len(a.goal.Samples); wanted > 0 && !a.reading.several() {
 		if f.count-f.wrong < wanted {
 			return fit{}, false
 		}
@@ -105,9 +106,10 @@ func (s *search) targetSets(r *reading) []*targetSet {
 	}
 	var targetSets []*targetSet
 	for _, e := range r.sources[lead] {
-		a := &targetSet{reading: r, goal: &s.goal, target: e, features: r.prior(e, s.examples[lead]), needs: r.sources}
-		a.features[unlikeData] = s.unlikeData(e)
-		a.cost = a.features.cost()
+		a := &targetSet{reading: r, goal: &s.goal, target: e, features: r.features, needs: r.sources}
+		a.features[score.UnlikeData] = s.unlikeData(e)
+		s.describePlace(&a.features, e, s.examples[lead])
+		a.cost = costOf(&a.features)
 		targetSets = append(targetSets, a)
 	}
 	targetSets = cheapest(targetSets, 3*maxTargetSets)
@@ -156,8 +158,8 @@ func (s *search) follow(a *targetSet, lead int) {
 	}
 	a.needs = chosen
 	a.target = slices.MinFunc(chosen, func(a, b []element) int { return cmp.Compare(a[0], b[0]) })[0]
-	a.features[unlikeTuple] = min(worst, 2)
-	a.cost = a.features.cost()
+	a.features[score.UnlikeTuple] = min(worst, 2)
+	a.cost = costOf(&a.features)
 }
 
 // regroup chooses again for the examples of another kind than the leader, such

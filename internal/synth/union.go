@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/internal/score"
 )
 
 const (
@@ -26,8 +27,9 @@ func (s *search) unite(whole *targetSet) {
 	if len(kinds) < 2 {
 		return
 	}
-	outer := s.ranking
-	defer func() { s.ranking = outer }()
+	outer, rounds := s.ranking, s.rounds
+	defer func() { s.ranking, s.rounds = outer, rounds }()
+	s.rounds = 1
 
 	var selectors []string
 	t, matched := whole.features, s.newSet()
@@ -41,21 +43,18 @@ func (s *search) unite(whole *targetSet) {
 			return
 		}
 		best := sharingWords(s.ranked(), selectors)
-		if best.set == nil {
-			return
-		}
 		selectors = append(selectors, best.Rule.Selector)
-		matched.join(best.set)
-		for f := range vague + 1 {
-			t[f] += best.features[f]
+		matched.join(best.matches.set)
+		for f := range score.Vague + 1 {
+			t[f] += best.Features[f]
 		}
 	}
-	t[byUnion] = float64(len(selectors) - 1)
-	t[vague] /= float64(len(selectors))
+	t[score.ByUnion] = float64(len(selectors) - 1)
+	t[score.Vague] /= float64(len(selectors))
 	if fit, ok := whole.judge(matched); ok && fit.wrong == 0 {
-		fit.charge(func(f feature, amount float64) { t[f] += amount })
+		fit.charge(func(f score.Feature, amount float64) { t[f] += amount })
 		s.ranking = outer
-		s.keep(strings.Join(selectors, ", "), t, matched)
+		s.keep(strings.Join(selectors, ", "), &t, matched)
 		outer = s.ranking
 	}
 }
@@ -72,7 +71,6 @@ func sharingWords(ranked []Candidate, parts []string) Candidate {
 	best := ranked[0]
 	for _, c := range ranked[1:] {
 		if c.matches == best.matches && cost(c) < cost(best) {
-			c.set = best.set
 			best = c
 		}
 	}
@@ -99,7 +97,7 @@ func (s *search) kinds(a *targetSet) [][][]element {
 // like, and may find the others.
 func (s *search) part(whole *targetSet, needs [][]element) *targetSet {
 	part := *whole
-	part.needs, part.target, part.features, part.cost = needs, needs[0][0], features{}, 0
+	part.needs, part.target, part.features, part.cost = needs, needs[0][0], score.Features{}, 0
 	part.goal = new(*whole.goal)
 	part.goal.Count = 0
 	if slices.Contains(needs[0], whole.target) {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -27,13 +28,7 @@ func rankWithin(ctx context.Context, goal recipe.Goal, depth int) ([]Candidate, 
 	}
 	for _, hosts := range hostsOf(goal) {
 		for _, way := range waysInto(goal, hosts) {
-			inner := goal
-			inner.Samples = slices.Clone(goal.Samples)
-			for i, sample := range goal.Samples {
-				scopes, _ := recipe.Within(way.Rule.Selector).Enter(sample.Page) // a way that is refused leads nowhere
-				inner.Samples[i].Page = merged(scopes)
-			}
-			candidates, err := rank(ctx, inner, depth+1)
+			candidates, err := rank(ctx, goalWithin(goal, recipe.Within(way.Rule.Selector)), depth+1)
 			if err != nil || len(candidates) > 0 {
 				return enter(way, candidates), err
 			}
@@ -42,15 +37,27 @@ func rankWithin(ctx context.Context, goal recipe.Goal, depth int) ([]Candidate, 
 	return nil, nil
 }
 
+// goalWithin returns the goal with each page replaced by what a scope leads to on it.
+func goalWithin(goal recipe.Goal, within recipe.Scope) recipe.Goal {
+	for _, samples := range []*[]recipe.Sample{&goal.Samples, &goal.Lacking, &goal.Unlabelled} {
+		*samples = slices.Clone(*samples)
+		for i, sample := range *samples {
+			scopes, _ := within.Enter(sample.Page) // a way that is refused leads nowhere
+			(*samples)[i].Page = merged(scopes)
+		}
+	}
+	return goal
+}
+
 // enter puts a way into their scope before some candidates.
 func enter(way Candidate, candidates []Candidate) []Candidate {
 	for i := range candidates {
 		c := &candidates[i]
 		c.Rule.Within = recipe.Within(append([]string{way.Rule.Selector}, c.Rule.Within.Hosts()...)...)
-		for f := range vague {
-			c.features[f] += way.features[f]
+		for f := range score.Vague {
+			c.Features[f] += way.Features[f]
 		}
-		c.Cost = c.features.cost()
+		c.Cost = score.Current().Rank.Of(&c.Features)
 	}
 	return candidates
 }

@@ -76,6 +76,13 @@ func Containing(n *html.Node, words string) string {
 	return ""
 }
 
+// Same reports whether two labels differ at most in case, signs and a plural.
+func Same(a, b string) bool {
+	return slices.EqualFunc(names.Words(a), names.Words(b), func(a, b string) bool {
+		return strings.TrimSuffix(a, "s") == strings.TrimSuffix(b, "s")
+	})
+}
+
 // HasColon reports whether a text ends in a colon, as many labels do.
 func HasColon(text string) bool {
 	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
@@ -88,6 +95,38 @@ func IsMarked(n *html.Node) bool {
 		return true
 	}
 	return slices.Contains(names.Words(node.Attr(n, "class")), "label")
+}
+
+// IsItem reports whether a text is all of a link or a list item, and so may be a value itself.
+func IsItem(text *html.Node) bool {
+	return Wraps(text, func(n *html.Node) bool { return n.DataAtom == atom.Li || n.DataAtom == atom.A })
+}
+
+// Wraps reports whether a text's element, or an ancestor that adds no text to that, is of some kind.
+func Wraps(text *html.Node, is func(*html.Node) bool) bool {
+	group, _ := groupOf(text)
+	for n := text.Parent; n != nil; n = n.Parent {
+		if (n != group || n == text.Parent) && is(n) {
+			return true
+		}
+		if n == group {
+			break
+		}
+	}
+	return false
+}
+
+// Holding returns the first text, in or at a node, that has the words in any case, or nil.
+func Holding(n *html.Node, words string) *html.Node {
+	if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" && (words == "" || strings.Contains(strings.ToLower(n.Data), strings.ToLower(words))) {
+		return n
+	}
+	for child := n.FirstChild; child != nil && !node.Unread(n); child = child.NextSibling {
+		if text := Holding(child, words); text != nil {
+			return text
+		}
+	}
+	return nil
 }
 
 // textsFrom yields the texts that a reader sees, from a node backwards.

@@ -73,7 +73,7 @@ func Aside(word string) bool {
 	case "nav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "crumbs", "footer", "sidebar",
 		"aside", "rail", "related", "recommended", "recommendations", "similar", "popular", "trending", "recent",
 		"share", "sharing", "social", "newsletter", "modal", "popup", "dropdown", "tooltip", "sticky", "toc",
-		"comments", "carousel", "slider":
+		"comments", "carousel", "slider", "upsell", "upsells", "crosssell":
 		return true
 	}
 	return Advert(word)

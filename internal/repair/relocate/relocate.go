@@ -115,7 +115,7 @@ func Rank(r *recipe.Recipe, field recipe.Field, p *page.Page) []Candidate {
 	stated := field.Stated(p)
 	witnessed, witnesses := r.Witnessed(field, p)
 	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
-	if field.JSON != "" { // what is remembered is a witness's element
+	if field.JSON != "" {        // what is remembered is a witness's element
 		for _, witness := range field.Witnesses {
 			theirs, _ := witness.Apply(p)
 			matches = append(matches, theirs...)
@@ -179,6 +179,7 @@ func candidatesOf(s *memory.Survey, rule recipe.Rule, w *wanted, matches []recip
 			c.features[otherLabel], c.features[sameLabel] = 1, 0
 		}
 		c.features[setAside], c.features[notShown] = one(at.Aside), one(at.Hidden)
+		c.features[witnessedValue] *= 1 - one(at.Aside) // a teaser has the markup of what it shows
 		c.features[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.Node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
 		// Another product, in a sidebar, may well cost the same.
 		c.features[byChance] = one(at.Aside && w.signs != "")

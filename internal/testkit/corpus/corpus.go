@@ -60,6 +60,13 @@ func Right(suite string, values, expected []string) bool {
 	return slices.Equal(canonical(suite, values), canonical(suite, expected))
 }
 
+// Ordered reports whether a suite's values count in their order, with repeats. Its
+// examples are then only the start of a list.
+func Ordered(suite string) bool { return suite == "traps" || suite == "lists" || suite == "listings" }
+
+// Site returns the name of the case's site.
+func (c Case) Site() string { return strings.Split(c.ID+"/", "/")[1] }
+
 // canonical evens out what public labels do not agree on: spacing, Unicode
 // form and, except in lists, order and repeats.
 func canonical(suite string, values []string) []string {
@@ -71,7 +78,7 @@ func canonical(suite string, values []string) []string {
 			evened = append(evened, value)
 		}
 	}
-	if suite == "traps" || suite == "lists" {
+	if Ordered(suite) {
 		return evened
 	}
 	slices.Sort(evened)
