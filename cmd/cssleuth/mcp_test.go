@@ -84,6 +84,18 @@ func catalogue(thing string, count int) string {
 	return page.String()
 }
 
+func TestMCPAsksAboutASample(t *testing.T) {
+	a := newAssistant(t)
+	a.call("p1", "open", `{"html": "<h1>Tin</h1><p><b class=price>$4.00</b>"}`)
+	a.call("p2", "open", `{"html": "<h1>Clay</h1><p><b class=price>$9.00</b> <b class=price>$6.00</b>"}`)
+	const task = `{"page": "p1", "examples": {"cost": ["$4.00"]}, "samples": ["p2"], %s}`
+	a.call(`"source":"p2"`, "discover", task, `"prefer": [".price"]`)
+	answered := a.call("", "discover", task, `"avoid": [".price"], "also": [{"page": "p2", "examples": {"cost": ["$6.00"]}}]`)
+	if strings.Contains(answered.text, `"ask"`) || strings.Contains(answered.text, ".price") {
+		t.Errorf("want no question and no .price in %s", answered.text)
+	}
+}
+
 func TestMCPWritesAScraper(t *testing.T) {
 	a := newAssistant(t)
 	listed, err := a.session.ListTools(t.Context(), nil)

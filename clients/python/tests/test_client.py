@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from unittest import mock
 
-from cssleuth import Client, Html, InputError, NoAnswerError, ProgramNotFoundError, UnreachableError
+from cssleuth import Client, Html, InputError, Library, NoAnswerError, ProgramNotFoundError, UnreachableError
 
 NAMES = ["--help", "-20% Café, 茶", 'a="b"']
 PAGE = '<meta charset="windows-1251"><button>-Go</button><button class="word">TEXT</button><ul>{}</ul>'.format(
@@ -38,6 +38,19 @@ class ClientTest(unittest.TestCase):
     def test_named_fields_make_records(self):
         found = self.sleuth.discover(Html(PAGE), {"name": NAMES[0], "price": "£0.00"}, all=True, static=False)
         self.assertEqual(found["records"][2], {"name": NAMES[2], "price": "£2.00"})
+
+    def test_a_question_is_asked_and_answered(self):
+        offer = '<h1>Mug</h1><div class="offer">{}</div>'.format
+        tin, sale = offer('<b class="price">£4.00</b>'), offer('<b class="price">£9.00</b> <b class="price">£6.00</b>')
+        found = self.sleuth.discover(Html(tin), "£4.00", samples=[Html(tin), Html(sale)])
+        self.assertEqual(found["fields"]["value"]["ask"]["source"], "sample 2")
+        Library().discover_recipe(tin, "price.yaml", "£4.00", samples=[sale], also=[(sale, "£6.00"), (offer(""), [])])
+        self.assertIn("optional: true", Path("price.yaml").read_text(encoding="utf-8"))
+        with self.assertRaisesRegex(InputError, "learn from a URL"):
+            Library().discover_selector(tin, "£4.00", samples="3")
+
+    def test_avoid(self):
+        self.assertNotIn("name", Library().discover_selector(PAGE, *NAMES, avoid=".name"))
 
     def test_target(self):
         self.assertIn("word", self.sleuth.discover_target(Html(PAGE), "TEXT"))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -53,6 +54,18 @@ func TestARecipesLife(t *testing.T) {
 	c.result("/v1/extract", object{"recipe": learned, "source": later}, `"status":"missing"`)
 	mended := c.result("/v1/repair", object{"recipe": learned, "source": later}, `"status":"repaired"`)["recipe"]
 	c.result("/v1/extract", object{"recipe": mended, "source": later}, `"status":"ok"`, "Steel kettle")
+}
+
+func TestSamples(t *testing.T) {
+	c := start(t, New(Config{}))
+	request := object{
+		"pages":   []object{{"source": object{"html": "<h1>Tin</h1><p><b class=price>$4.00</b>"}, "examples": object{"cost": []string{"$4.00"}}}},
+		"samples": []object{{}, {"html": "<h1>Clay</h1><p><b class=price>$9.00</b> <b class=price>$6.00</b>"}},
+		"prefer":  []string{"itemprop"},
+	}
+	c.result("/v1/discover", request, "sample 1 is left out", `"ask":{"source":"sample 2"`, "could not be met")
+	request["samples"] = slices.Repeat([]object{{"html": "<p>"}}, cssleuth.MaxSamples+1)
+	c.problem(c.post("/v1/discover", request), http.StatusBadRequest, "input", "at most 1000")
 }
 
 func TestViews(t *testing.T) {
