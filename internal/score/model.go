@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -26,7 +25,7 @@ type Model struct {
 
 var (
 	fitted = sync.OnceValue(func() *Model {
-		model := new(Model)
+		model := Prior() // for a feature that is newer than the file
 		if err := json.Unmarshal(weightsFile, model); err != nil {
 			panic(fmt.Sprintf("weights.json: %v; write it anew with cmd/fit", err))
 		}
@@ -74,13 +73,12 @@ func (w *Weights) Of(f *Features) float64 {
 	return total
 }
 
-// MarshalJSON writes the weights by name, leaving out those of 0.
+// MarshalJSON writes the weights by name.
 func (w Weights) MarshalJSON() ([]byte, error) {
 	named := map[Feature]float64{}
 	for f, weight := range w {
-		named[Feature(f)] = math.Round(1000*weight) / 1000
+		named[Feature(f)] = math.Round(1000*weight)/1000 + 0 // never -0
 	}
-	maps.DeleteFunc(named, func(_ Feature, weight float64) bool { return weight == 0 })
 	return json.Marshal(named)
 }
 
