@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -216,14 +216,14 @@ func (o *outline) showLabels(path []*html.Node) {
 			break
 		}
 	}
-	at := slices.IndexFunc(near, func(n *html.Node) bool { return n.DataAtom == atom.Td })
+	at := slices.IndexFunc(near, grid.IsCell)
 	if at < 0 {
 		return
 	}
-	cell := goquery.NewDocumentFromNode(near[at]).Selection
-	heads := cell.Closest("table").FindMatcher(goquery.Single("tr")).Children()
-	if head := heads.Eq(cell.Index()); head.Is("th") {
-		o.show(brief, pathUp(head.Get(0))[:3]...)
+	if table := grid.Of(near[at]); table != nil {
+		if head, _ := table.Header(near[at]); head != nil {
+			o.show(brief, pathUp(head)[:3]...)
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func TestHeader(t *testing.T) {
 		"<table><tr><th colspan=no>A<th>B<tr><td>1<td id=x>2":                "B",
 		"<table><tr><th colspan=2>Facts<tr><td id=x>1<td>2":                  "",
 		"<table><tr><th>Depth<td>9<tr><th id=x>Width<td>2":                   "",
-		"<table><tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td id=x>3":        "",
+		"<table><tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td id=x>3":        "B",
 		"<table><tr><th id=x>A<tr><td>1":                                     "",
 		"<table><tr><th>Outer<tr><td><table><tr><td>1<tr><td id=x>2</table>": "",
 		"<p id=x>": "",
