@@ -27,6 +27,21 @@ function (selector, ...given) {
     return boxless && style.display !== "none" && style.visibility === "visible";
   };
 
+  // What a person sees and the markup does not say. A password stays in the browser.
+  const noteState = (element, entry) => {
+    if (element instanceof HTMLOptionElement) {
+      const noneChosen = element.closest("select")?.selectedIndex < 0;
+      if (element.selected !== element.defaultSelected || noneChosen) entry.checked = element.selected;
+    } else if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+      const secret = /password|file|one-time-code|cc-number|cc-csc/i.test(`${element.type} ${element.getAttribute("autocomplete")}`);
+      if (element.type === "checkbox" || element.type === "radio") {
+        if (element.checked !== element.defaultChecked) entry.checked = element.checked;
+      } else if (!secret && element.value !== element.defaultValue) entry.value = element.value;
+    } else if (entry.shown && lastChild(element)) {
+      entry.struck = getComputedStyle(element).textDecorationLine.includes("line-through") || undefined;
+    }
+  };
+
   for (const stack = [[document, 0]]; stack.length > 0; ) {
     const [node, parent] = stack.pop();
     const index = nodes.length;
@@ -37,6 +52,7 @@ function (selector, ...given) {
         entry.data = localName(node);
         entry.space = foreign[namespaceURI(node)];
         entry.shown = isShown(node, entry.data, nodes[parent]);
+        noteState(node, entry);
         if (hasAttributes.call(node)) {
           entry.attrs = Array.from(attributes(node), a => [a.prefix ?? "", a.localName, a.value]);
         }

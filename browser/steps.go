@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -179,9 +181,12 @@ func (p *progress) conceal(captured *page.Page) error {
 		return nil
 	}
 	isSecret := func(text string) bool { return text != "" && slices.Contains(p.secrets, text) }
+	holdsSecret := func(text string) bool {
+		return slices.ContainsFunc(p.secrets, func(secret string) bool { return secret != "" && strings.Contains(text, secret) })
+	}
 	for n := range captured.Root().Descendants() {
 		for i := range n.Attr {
-			if n.Attr[i].Key == "value" && isSecret(n.Attr[i].Val) {
+			if a := n.Attr[i]; a.Key == "value" && isSecret(a.Val) || a.Key == node.LiveValue && holdsSecret(a.Val) {
 				n.Attr[i].Val = ""
 			}
 		}

@@ -2,11 +2,13 @@ package browser
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -39,6 +41,10 @@ type flatNode struct {
 	Space  string      `json:"space"`
 	Attrs  [][3]string `json:"attrs"` // prefix, name, value
 	Shown  bool        `json:"shown"`
+	// These are set where the markup does not tell them.
+	Value   *string `json:"value"`
+	Checked *bool   `json:"checked"`
+	Struck  bool    `json:"struck"`
 }
 
 // build returns the page, and its nodes by index. frames holds the content of
@@ -113,6 +119,15 @@ func (f flatNode) node() *html.Node {
 	}
 	for _, a := range f.Attrs {
 		n.Attr = append(n.Attr, html.Attribute{Namespace: a[0], Key: strings.ToLower(a[1]), Val: a[2]})
+	}
+	if f.Value != nil {
+		n.Attr = append(n.Attr, html.Attribute{Key: node.LiveValue, Val: *f.Value})
+	}
+	if f.Checked != nil {
+		n.Attr = append(n.Attr, html.Attribute{Key: node.LiveChecked, Val: strconv.FormatBool(*f.Checked)})
+	}
+	if f.Struck && !node.Strikes(n) {
+		n.Attr = append(n.Attr, html.Attribute{Key: node.LiveStruck})
 	}
 	return n
 }

@@ -24,10 +24,14 @@ type Rule struct {
 	Selector string `json:"selector" yaml:"selector"`
 	// Within leads to the frames or shadow roots in which the selector is matched.
 	Within Scope `json:"within,omitempty" yaml:"within,omitempty"`
-	// Read says which of a match's text is read. The default is all of it.
+	// Read says what is read of a match. The default is all of its text.
 	Read Reading `json:"read,omitempty" yaml:"read,omitempty"`
 	// Omit is a selector for parts of a match whose text is left out.
 	Omit string `json:"omit,omitempty" yaml:"omit,omitempty"`
+	// Unstruck leaves out what is struck through, such as a price before a sale.
+	Unstruck bool `json:"unstruck,omitempty" yaml:"unstruck,omitempty"`
+	// Cents is the mark, "." or ",", to put before cents that stand in an element of their own.
+	Cents string `json:"cents,omitempty" yaml:"cents,omitempty"`
 	// Attribute names an attribute to read instead of text.
 	Attribute string `json:"attribute,omitempty" yaml:"attribute,omitempty"`
 	// JSON is a path to values in the JSON that was read, such as
@@ -43,17 +47,6 @@ type Rule struct {
 	// that which is not empty, is kept. Without a match there is no value.
 	Pattern string `json:"pattern,omitempty" yaml:"pattern,omitempty"`
 }
-
-// A Reading says which text of a matched element is read.
-type Reading string
-
-// The readings. The zero Reading is Text.
-const (
-	Text          Reading = "text"           // all the text inside the element
-	OwnText       Reading = "own-text"       // the text outside its child elements
-	FollowingText Reading = "following-text" // the text between it and the next element
-	Lines         Reading = "lines"          // its text, one value for each line
-)
 
 // A Match is a value and the element it was read from.
 type Match struct {
@@ -144,46 +137,6 @@ func (r Rule) reader(get func(document, path string) []string) (func(*page.Page,
 		}
 		return values
 	}, nil
-}
-
-func (r Rule) texts() (func(*html.Node) []string, error) {
-	one := func(read func(*html.Node) string) func(*html.Node) []string {
-		return func(n *html.Node) []string { return []string{read(n)} }
-	}
-	if r.Omit != "" {
-		if r.Attribute != "" || r.Read != "" && r.Read != Text {
-			return nil, errors.New("omit applies to an element's whole text: remove read or attribute")
-		}
-		omit, err := selector.Parse(r.Omit)
-		if err != nil {
-			return nil, fmt.Errorf("omit: %w", err)
-		}
-		return one(func(n *html.Node) string {
-			omitted, err := omit.Select(n, false)
-			if err != nil {
-				return ""
-			}
-			return page.TextWithout(n, omitted)
-		}), nil
-	}
-	if r.Attribute != "" {
-		if r.Read != "" {
-			return nil, errors.New("a rule reads text or an attribute, not both: remove read or attribute")
-		}
-		name := strings.ToLower(r.Attribute)
-		return one(func(n *html.Node) string { return page.Collapse(page.Attr(n, name)) }), nil
-	}
-	switch r.Read {
-	case "", Text:
-		return one(page.Text), nil
-	case OwnText:
-		return one(page.OwnText), nil
-	case FollowingText:
-		return one(page.FollowingText), nil
-	case Lines:
-		return page.Lines, nil
-	}
-	return nil, fmt.Errorf("read is %q: use %s, %s, %s or %s", r.Read, Text, OwnText, FollowingText, Lines)
 }
 
 func (r Rule) fromJSON(n *html.Node, documents []string, get func(document, path string) []string) []string {

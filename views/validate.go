@@ -88,7 +88,7 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 		} else {
 			problems = slices.Concat(t.missing(), t.unwanted(goal.Not), t.miscounted(goal), t.selfTests(parsed, rule))
 		}
-		if t.takesWholePage() && rule == (recipe.Rule{Selector: rule.Selector}) {
+		if t.takesWholePage() && rule == (recipe.Rule{Selector: rule.Selector, Unstruck: rule.Unstruck}) {
 			problems = append(problems, "the selector matches the whole page")
 		}
 		if t.hasExample {

@@ -36,8 +36,10 @@ func newSession(goal recipe.Goal, opts Options) *session {
 type validateArgs struct {
 	Selector  string         `json:"selector,omitempty" jsonschema:"default: the one last selected"`
 	Within    recipe.Scope   `json:"-"` // that of the last selection
-	Read      recipe.Reading `json:"read,omitempty" jsonschema:"text (default), own-text, following-text or lines"`
+	Read      recipe.Reading `json:"read,omitempty" jsonschema:"text (default), own-text, following-text, lines, value (of a control), checked, image or widest-image"`
 	Omit      string         `json:"omit,omitempty" jsonschema:"selector of parts to leave out"`
+	Unstruck  bool           `json:"unstruck,omitempty" jsonschema:"leave out struck-through text"`
+	Cents     string         `json:"cents,omitempty" jsonschema:"mark to put before raised cents"`
 	Attribute string         `json:"attribute,omitempty" jsonschema:"attribute to read instead of text"`
 	JSON      string         `json:"json,omitempty" jsonschema:"dotted path, if the text is JSON"`
 	Absolute  bool           `json:"absolute,omitempty" jsonschema:"make a link absolute"`

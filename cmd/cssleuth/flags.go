@@ -48,14 +48,17 @@ func addRuleFlags(cmd *cobra.Command, rule *recipe.Rule) {
 	flags.Var(eachFlag(func(host string) { rule.Within = recipe.Within(append(rule.Within.Hosts(), host)...) }),
 		"within", "match inside the frame or shadow root of this `CSS` selector (repeatable, outermost first)")
 	flags.StringVar(&rule.Attribute, "attribute", "", "read the attribute with this `name` instead of text")
-	flags.StringVar((*string)(&rule.Read), "read", "", "`which` text to read: text (default), own-text, following-text or lines")
+	flags.StringVar((*string)(&rule.Read), "read", "", "`what` to read: text (default), own-text, following-text, lines, value, checked, image or widest-image")
+	flags.BoolVar(&rule.Unstruck, "unstruck", false, "leave out what is struck through, such as an old price")
+	flags.StringVar(&rule.Cents, "cents", "", "put this `mark`, . or a comma, before raised cents")
 	flags.StringVar(&rule.Omit, "omit", "", "leave out the text of the parts that match this `CSS` selector")
 	flags.StringVar(&rule.JSON, "json-path", "", "take what was read as JSON, and keep the values at this `path`")
 	flags.BoolVar(&rule.Absolute, "absolute", false, "make links absolute")
 	flags.StringVar(&rule.After, "after", "", "keep what follows this `text`")
 	flags.StringVar(&rule.Before, "before", "", "keep what precedes this `text`")
 	flags.StringVar(&rule.Pattern, "pattern", "", "keep the first match of this `regexp`, or its first group")
-	completeWith(cmd, "read", string(recipe.Text), string(recipe.OwnText), string(recipe.FollowingText), string(recipe.Lines))
+	completeWith(cmd, "read", string(recipe.Text), string(recipe.OwnText), string(recipe.FollowingText), string(recipe.Lines),
+		string(recipe.Value), string(recipe.Checked), string(recipe.Image), string(recipe.WidestImage))
 }
 
 // addGoalFlags adds the flags that say which values are wanted besides the examples.

@@ -75,6 +75,8 @@ const (
 	CutAtWords // the marker may be this record's words
 	CutFromLongText
 	CutAroundElement // a narrower element holds just the value
+	ReadState
+	IgnoresState // reads the markup of a control whose state is the example
 	ReadInexact
 
 	// Where the example stands.

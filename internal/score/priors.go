@@ -76,6 +76,8 @@ var table = [count]definition{
 	CutAtWords:        {name: "cut_at_words", cost: 1.05},
 	CutFromLongText:   {name: "cut_from_long_text", cost: 1.45},
 	CutAroundElement:  {name: "cut_around_element", cost: 1},
+	ReadState:         {name: "read_state", cost: 1.2},
+	IgnoresState:      {name: "ignores_state", cost: 3.5},
 	ReadInexact:       {name: "read_inexact", cost: 1},
 
 	InAside:        {name: "in_aside", cost: 0.9},

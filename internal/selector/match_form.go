@@ -71,8 +71,8 @@ func disabledByParent(_ *Simple, n *html.Node) (answer, decided bool) {
 func (m *matcher) checked(n *html.Node) bool {
 	switch {
 	case isInput(n, "checkbox"):
-		return hasAttribute(n, "checked")
-	case n.Data == "option", isInput(n, "radio") && hasAttribute(n, "checked"):
+		return isMarked(n, "checked")
+	case n.Data == "option", isInput(n, "radio") && isMarked(n, "checked"):
 		if m.forms.chosen == nil {
 			m.forms = formState{chosen: map[*html.Node]bool{}, latest: map[choiceGroup]*html.Node{}}
 			m.forms.read(top(n), nil, nil)
@@ -80,6 +80,17 @@ func (m *matcher) checked(n *html.Node) bool {
 		return m.forms.chosen[n]
 	}
 	return false
+}
+
+// LiveChecked is the attribute in which a browser's capture says, as "true" or "false",
+// whether a box or an option is chosen, where its markup may say otherwise.
+const LiveChecked = "cssleuth:checked"
+
+func isMarked(n *html.Node, name string) bool {
+	if live := attribute(n, LiveChecked); live != "" {
+		return live == "true"
+	}
+	return hasAttribute(n, name)
 }
 
 // formState knows which options and radio buttons are chosen, which depends on
@@ -104,7 +115,7 @@ func (f *formState) read(n, form, menu *html.Node) {
 		menu = n
 	case n.Data == "option":
 		f.readOption(n, menu)
-	case isInput(n, "radio") && hasAttribute(n, "checked"):
+	case isInput(n, "radio") && isMarked(n, "checked"):
 		f.chosen[n] = true
 		if name := attribute(n, "name"); name != "" {
 			f.choose(n, choiceGroup{form, name})
@@ -118,13 +129,13 @@ func (f *formState) read(n, form, menu *html.Node) {
 // readOption applies the rule that a drop-down shows the last option marked
 // selected, or else the first that is enabled.
 func (f *formState) readOption(n, menu *html.Node) {
-	selected := hasAttribute(n, "selected")
+	selected := isMarked(n, "selected")
 	if menu == nil {
 		f.chosen[n] = selected
 		return
 	}
 	group := choiceGroup{owner: menu}
-	if selected || f.latest[group] == nil && !isDisabledChoice(n) && isDropDown(menu) {
+	if selected || f.latest[group] == nil && !hasAttribute(n, LiveChecked) && !isDisabledChoice(n) && isDropDown(menu) {
 		f.choose(n, group)
 	}
 }

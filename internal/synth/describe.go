@@ -126,7 +126,7 @@ func countOdd(examples []string, matches []recipe.Match) (odd int) {
 func (s *search) placeOf(m *matchSet) uint64 {
 	rule := m.reading.rule
 	for e := range m.all() {
-		if rule.Attribute+rule.JSON != "" {
+		if rule.Attribute+rule.JSON != "" || readsState(rule) || readsImage(rule) {
 			return hashOf(fmt.Sprint(e, rule.Attribute, rule.JSON))
 		}
 		start, end := s.entries[e].textStart, s.entries[e].textEnd

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -42,6 +43,10 @@ type tree struct {
 	start, end element
 	// These are filled on first use: attribute values, JSON-LD, and other embedded JSON.
 	attributes, linkedData, otherData *phrasebook
+	// So are these: what a person sees beyond the markup, and the habits of the page that it shows.
+	sightings                         []sighting
+	form                              *node.Form
+	raisesCents, hasRuby, loadsLazily bool
 }
 
 type run struct {

@@ -104,7 +104,7 @@ func (s *search) ownLabelMoves(path []element) []move {
 	}
 	x, e := s.examples[0], path[0]
 	differs := func(other *example) bool { return other.folded != x.folded }
-	if s.goal.StandardCSS || s.goal.Many() || s.reading.rule != (recipe.Rule{}) || slices.ContainsFunc(s.examples, differs) {
+	if s.goal.StandardCSS || s.goal.Many() || !isPlain(s.reading.rule) || slices.ContainsFunc(s.examples, differs) {
 		return nil
 	}
 	text := s.runs[s.runAt(s.entries[e].textStart)].node

@@ -2,7 +2,6 @@ package synth
 
 import (
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
-	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // maxInspected bounds the members of a list whose insides are looked at.
@@ -11,7 +10,7 @@ const maxInspected = 200
 // mixedContent is 1 if the target set's elements only wrap the examples, and elsewhere
 // in the list wrap more than that: an old price, a badge.
 func (s *search) mixedContent(a *targetSet) float64 {
-	if a.reading.rule != (recipe.Rule{}) {
+	if !isPlain(a.reading.rule) {
 		return 0
 	}
 	for inner := a.target + 1; inner < s.entries[a.target].end; inner++ {

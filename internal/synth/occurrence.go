@@ -11,8 +11,10 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // maxPlaces bounds how often an example such as "4" is followed up, for each
@@ -31,7 +33,9 @@ type example struct {
 	whole, partial []element
 	// attributes and data hold elements with the example in an attribute, or at a JSON path.
 	attributes, data []namedPlace
-	spelling         names.Spelling
+	// seen holds, by rule, the elements that show the example without spelling it.
+	seen     map[recipe.Rule][]element
+	spelling names.Spelling
 }
 
 type namedPlace struct {
@@ -55,6 +59,7 @@ func (f *forest) locate(typed string, tree int) *example {
 		f.locateInText(x)
 		f.locateInAttributes(x)
 		f.locateInData(x)
+		f.locateAsSeen(x)
 	}
 	return x
 }
@@ -214,7 +219,7 @@ func mayHoldValue(attribute string) bool {
 	case "style", "srcset", "d", "points", "viewbox", "transform", "sizes", "width", "height":
 		return false
 	}
-	return true
+	return !strings.HasPrefix(attribute, node.LivePrefix)
 }
 
 func sortedOnce(elements []element) []element {
@@ -231,7 +236,14 @@ func (f *forest) narrow(x *example, pointed []*html.Node) {
 	}
 	namedElsewhere := func(at namedPlace) bool { return elsewhere(at.element) }
 	whole, partial := slices.DeleteFunc(slices.Clone(x.whole), elsewhere), slices.DeleteFunc(slices.Clone(x.partial), elsewhere)
-	if attributes := slices.DeleteFunc(slices.Clone(x.attributes), namedElsewhere); len(whole)+len(partial)+len(attributes) > 0 {
-		x.whole, x.partial, x.attributes = whole, partial, attributes
+	seen := map[recipe.Rule][]element{}
+	for rule, places := range x.seen {
+		// A control is pointed at by its label too.
+		if places = slices.DeleteFunc(slices.Clone(places), func(e element) bool { return elsewhere(e) && !namesControl(pointed, f.node(e)) }); len(places) > 0 {
+			seen[rule] = places
+		}
+	}
+	if attributes := slices.DeleteFunc(slices.Clone(x.attributes), namedElsewhere); len(whole)+len(partial)+len(attributes)+len(seen) > 0 {
+		x.whole, x.partial, x.attributes, x.seen = whole, partial, attributes, seen
 	}
 }

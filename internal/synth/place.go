@@ -41,13 +41,13 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 	}
 	// A list of one item has that item's text, but only on this page.
 	for inner := e + 1; inner < min(r.entries[e].end, e+8); inner++ {
-		if len(r.folded(inner)) == len(r.folded(e)) && r.rule.Attribute == "" && r.rule.Read != recipe.FollowingText {
+		if len(r.folded(inner)) == len(r.folded(e)) && r.rule.Attribute == "" && r.rule.Read != recipe.FollowingText && !readsState(r.rule) && !readsImage(r.rule) {
 			t[score.WrapsValue] = 1
 		}
 		if r.tag(inner) == "li" && len(r.folded(inner)) == len(r.folded(e)) {
 			t[score.WholeList] = 1
 		}
-		if r.tag(inner) == "a" && len(r.folded(inner)) == len(r.folded(e)) && r.rule == (recipe.Rule{}) && !isHeading(r.tag(e)) && !s.goal.Many() {
+		if r.tag(inner) == "a" && len(r.folded(inner)) == len(r.folded(e)) && isPlain(r.rule) && !isHeading(r.tag(e)) && !s.goal.Many() {
 			t[score.WrapsLink] = 1
 		}
 	}
@@ -56,6 +56,7 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 		t[score.ReadInexact] = 1
 	}
 	r.describeCut(t, e, x)
+	s.describeState(t, e, x)
 	if r.rule.JSON == "" && r.tag(e) != "meta" {
 		t[score.FarFromHeading] = s.farFromHeading(e)
 		s.describeSetting(t, e)

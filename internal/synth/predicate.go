@@ -49,7 +49,7 @@ func (s *search) predicates(e element) []predicate {
 	if predicates, known := s.predicatesOf[e]; known {
 		return predicates
 	}
-	predicates := s.controlPredicates(e)
+	predicates := append(s.controlPredicates(e), s.checkedPredicates(e)...)
 	for _, a := range s.node(e).Attr {
 		switch {
 		case a.Key == "class":
@@ -130,6 +130,9 @@ func (s *search) attributePredicates(name, value string) []predicate {
 	if score.ChosenState(name, value) && !s.goal.Many() && len(s.examples) > 0 {
 		if strings.HasPrefix(name, "aria-") {
 			return with("=", value)
+		}
+		if !s.markupTellsChoice(name == "selected") {
+			return nil
 		}
 		return with("", "")
 	}

@@ -33,13 +33,17 @@ type reading struct {
 }
 
 // readings returns the ways of reading that give every example, cheapest first.
-func (f *forest) readings(examples []*example) []*reading {
+func (s *search) readings(examples []*example) []*reading {
+	f := s.forest
 	var proposed []*reading
 	seen := map[recipe.Rule]bool{}
 	propose := func(rule recipe.Rule) {
-		if read, err := rule.Reader(); err == nil && !seen[rule] {
-			seen[rule] = true
-			proposed = append(proposed, &reading{forest: f, rule: rule, read: read, features: readingFeatures(rule)})
+		if seen[rule] {
+			return
+		}
+		seen[rule] = true
+		if r := f.newReading(rule); r != nil {
+			proposed = append(proposed, r)
 		}
 	}
 	// Those that stand whole in an element have nothing to teach about the others.
@@ -49,7 +53,17 @@ func (f *forest) readings(examples []*example) []*reading {
 		f.proposeReadings(x, propose)
 	}
 	slices.SortStableFunc(proposed, func(a, b *reading) int { return cmp.Compare(costOf(&a.features), costOf(&b.features)) })
-	return slices.DeleteFunc(proposed[:min(len(proposed), maxReadings)], func(r *reading) bool { return !r.findSources(examples) })
+	proposed = slices.DeleteFunc(proposed[:min(len(proposed), maxReadings)], func(r *reading) bool { return !r.findSources(examples) })
+	return f.guard(proposed, examples, s.goal.Many())
+}
+
+// newReading returns nil for a rule that is not sound.
+func (f *forest) newReading(rule recipe.Rule) *reading {
+	read, err := rule.Reader()
+	if err != nil {
+		return nil
+	}
+	return &reading{forest: f, rule: rule, read: read, features: readingFeatures(rule)}
 }
 
 func (f *forest) proposeReadings(x *example, propose func(recipe.Rule)) {
@@ -92,6 +106,7 @@ func (f *forest) proposeReadings(x *example, propose func(recipe.Rule)) {
 			propose(recipe.Rule{Omit: omit})
 		}
 	}
+	f.proposeSeen(x, try)
 	for _, at := range x.data {
 		propose(recipe.Rule{JSON: at.name})
 	}
@@ -127,9 +142,13 @@ func readingFeatures(rule recipe.Rule) (t score.Features) {
 	switch {
 	case rule.JSON != "":
 		t[score.ReadJSON] = 1 + 0.03*float64(strings.Count(rule.JSON, "."))
+	case rule.Omit == rubyReadings:
+		t[score.ReadOmitting] = 0.1
 	case rule.Omit != "":
 		t[score.ReadOmitting] = 1 + 0.5*float64(strings.Count(rule.Omit, ","))
-	case rule.Attribute != "":
+	case readsState(rule):
+		t[score.ReadState] = 1
+	case rule.Attribute != "", readsImage(rule):
 		t[score.ReadAttribute] = 1
 	case rule.Read == recipe.OwnText:
 		t[score.ReadOwnText] = 1
@@ -151,8 +170,10 @@ func (r *reading) findSources(examples []*example) bool {
 			places = named(x.data, r.rule.JSON)
 		case r.rule.Attribute != "":
 			places = named(x.attributes, r.rule.Attribute)
+		case readsState(r.rule), readsImage(r.rule):
+			places = x.seenBy(r.rule)
 		default:
-			places = slices.Concat(x.whole, x.partial)
+			places = slices.Concat(x.whole, x.partial, x.seenBy(r.rule))
 		}
 		places = slices.DeleteFunc(sortedOnce(places), func(e element) bool {
 			wholePage := isRoot(r.tag(e)) && r.rule.Attribute == "" && r.rule.Read == ""
@@ -177,7 +198,9 @@ func (r *reading) values(e element) []string {
 }
 
 // several reports whether one element may give several values.
-func (r *reading) several() bool { return r.rule.Read == recipe.Lines || r.rule.JSON != "" }
+func (r *reading) several() bool {
+	return r.rule.Read == recipe.Lines || r.rule.JSON != "" || r.rule.Read == recipe.Value && len(r.sources) > 0 && r.tag(r.sources[0][0]) == "select"
+}
 
 func (r *reading) yields(e element) bool {
 	// Reading is slow for an element that holds much of the page, and often needless.
@@ -187,6 +210,8 @@ func (r *reading) yields(e element) bool {
 	case page.Unread(r.node(e)):
 	case plain:
 		return r.folded(e) != ""
+	case r.rule.Unstruck && r.rule.Attribute == "" && r.folded(e) == "":
+		return false
 	case r.rule.JSON != "" && !strings.ContainsAny(r.folded(e), "{["):
 		return false
 	case r.rule.Attribute == "" && r.rule.Read == "" && !strings.Contains(r.folded(e), fold.String(r.rule.After)):

@@ -132,7 +132,7 @@ func (c *Candidate) LeansOnText() bool {
 }
 
 func (c *Candidate) isShownText() bool {
-	return c.Rule.Attribute+c.Rule.JSON == "" && c.Features[score.InHead]+c.Features[score.InHidden]+c.Features[score.InAside]+c.Features[score.ReadCut] == 0
+	return c.Rule.Attribute+c.Rule.JSON == "" && !readsImage(c.Rule) && c.Features[score.InHead]+c.Features[score.InHidden]+c.Features[score.InAside]+c.Features[score.ReadCut] == 0
 }
 
 func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {

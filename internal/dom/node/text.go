@@ -20,8 +20,22 @@ func Text(n *html.Node) string {
 }
 
 // TextWithout returns an element's text, leaving out the given descendants.
-func TextWithout(n *html.Node, omitted []*html.Node) string {
-	w := textWriter{omitted: make(map[*html.Node]bool, len(omitted))}
+func TextWithout(n *html.Node, omitted []*html.Node) string { return TextOptions{}.Text(n, omitted) }
+
+// TextOptions say how a text differs from its markup.
+type TextOptions struct {
+	// Unstruck leaves out the parts that are struck through.
+	Unstruck bool
+	// Cents is put between a whole number and an element of two digits after it.
+	Cents string
+}
+
+// Text returns an element's text, leaving out the given descendants.
+func (o TextOptions) Text(n *html.Node, omitted []*html.Node) string {
+	w := textWriter{TextOptions: o}
+	if len(omitted) > 0 {
+		w.omitted = make(map[*html.Node]bool, len(omitted))
+	}
 	for _, descendant := range omitted {
 		w.omitted[descendant] = true
 	}
@@ -81,6 +95,7 @@ func Unread(n *html.Node) bool {
 }
 
 type textWriter struct {
+	TextOptions
 	text         strings.Builder
 	gap          bool
 	splitting    bool
@@ -108,8 +123,11 @@ func (w *textWriter) node(n *html.Node) {
 	case n.Type == html.TextNode:
 		w.write(n.Data)
 	case n.Type != html.ElementNode || Unread(n):
-	case w.omitted[n]:
+	case w.omitted[n], w.Unstruck && Strikes(n):
 		w.gap = w.gap || separates(n)
+	case w.Cents != "" && endsInWholeNumber(w.text.String()) && MayBeCents(n):
+		w.text.WriteString(w.Cents + Text(n))
+		w.gap = separates(n)
 	case separates(n):
 		outside := w.preformatted
 		w.preformatted = outside || keepsLineBreaks(n)

@@ -12,6 +12,7 @@ import (
 // browserFunction is a JavaScript function that reads the current document.
 func browserFunction(r *recipe.Recipe, gaps *gaps) string {
 	s := newScript(javascript, gaps)
+	s.rendered = r.Render
 	var fields strings.Builder
 	for _, f := range r.Fields {
 		gaps.enter(f)
@@ -74,7 +75,10 @@ func playwright(r *recipe.Recipe, gaps *gaps) string {
 	function := browserFunction(r, gaps)
 	load := `    page = browser.new_page(java_script_enabled=False)  # the values are in the HTML as served
     page.goto(url, wait_until="domcontentloaded")
-    page.evaluate("document.querySelectorAll('noscript').forEach((node) => node.replaceChildren())")
+    page.evaluate("""document.querySelectorAll('noscript').forEach((node) => {
+        node.fallback = node.querySelector('img');
+        node.replaceChildren();
+    })""")
 `
 	if r.Render {
 		load = "    page = browser.new_page()\n    page.goto(url, wait_until=\"networkidle\")\n" + waitFor(r)

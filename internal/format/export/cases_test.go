@@ -88,6 +88,29 @@ func shopSamples() []sample {
 	)
 }
 
+// seenSamples read values as a person sees them.
+func seenSamples() (all []sample) {
+	add := func(refused string, rules ...recipe.Rule) {
+		for _, rule := range rules {
+			all = append(all, sample{page: "../../../recipe/testdata/seen.html", recipe: recipe.Recipe{Fields: []recipe.Field{{Name: "value", Rule: rule}}}, refused: refused})
+		}
+	}
+	add("",
+		recipe.Rule{Selector: ".price", Unstruck: true},
+		recipe.Rule{Selector: ".amount", Unstruck: true, After: "£"},
+		recipe.Rule{Selector: ".amount", Unstruck: true, Attribute: "title"},
+	)
+	add("xpath",
+		recipe.Rule{Selector: "form *", Read: recipe.Value},
+		recipe.Rule{Selector: "form *", Read: recipe.Checked},
+		recipe.Rule{Selector: ".pictures *", Read: recipe.Image},
+		recipe.Rule{Selector: ".pictures *", Read: recipe.WidestImage, Absolute: true},
+		recipe.Rule{Selector: ".raised, .price", Cents: ","},
+		recipe.Rule{Selector: ".raised", Cents: ".", Unstruck: true, Omit: "small"},
+	)
+	return all
+}
+
 // trapSamples are the traps whose markup parsers disagree on.
 func trapSamples() []sample {
 	trap := func(name, noticed string, rule recipe.Rule) sample {

@@ -82,7 +82,7 @@ func (g *gaps) enter(f recipe.Field) {
 	}
 	for setting, value := range reflect.ValueOf(f.Rule).Fields() {
 		switch name := strings.ToLower(setting.Name); name {
-		case "selector", "read", "omit", "attribute", "json", "absolute", "after", "before", "pattern":
+		case "selector", "read", "omit", "unstruck", "cents", "attribute", "json", "absolute", "after", "before", "pattern":
 		default:
 			if !value.IsZero() {
 				g.add("%s is not exported; use cssleuth extract", name)

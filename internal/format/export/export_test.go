@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,7 +91,7 @@ func TestSameValues(t *testing.T) {
 		Rows    bool            `json:"rows"`
 		sample  sample
 	}
-	address, samples := serve(t), append(shopSamples(), trapSamples()...)
+	address, samples := serve(t), slices.Concat(shopSamples(), seenSamples(), trapSamples())
 	for _, target := range export.Targets() {
 		t.Run(target, func(t *testing.T) {
 			t.Parallel()

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	_ "embed" // for the helpers
 	"regexp"
 	"slices"
@@ -23,6 +24,8 @@ type script struct {
 	language
 	locator
 	used map[string]bool
+	// rendered is true if the values are those of a page in a browser, with its style sheets.
+	rendered bool
 }
 
 func newScript(l language, gaps *gaps) *script {
@@ -60,8 +63,12 @@ type reading struct{ texts, value string }
 func (s *script) read(rule recipe.Rule, node, omitted string) reading {
 	var r reading
 	switch {
-	case rule.Omit != "":
-		r.value = s.call("text", node, omitted)
+	case rule.Read == recipe.Value:
+		r = reading{s.call([...]string{"controlValues", "control_values"}[s.language], node), "part"}
+	case rule.Read == recipe.Checked:
+		r.value = s.call("checked", node)
+	case rule.Read == recipe.Image, rule.Read == recipe.WidestImage:
+		r.value = s.call("image", node, s.boolean(rule.Read == recipe.WidestImage))
 	case rule.Attribute != "":
 		r.value = s.call("attribute", node, s.quote(strings.ToLower(rule.Attribute)))
 	case rule.Read == recipe.OwnText:
@@ -71,7 +78,10 @@ func (s *script) read(rule recipe.Rule, node, omitted string) reading {
 	case rule.Read == recipe.Lines:
 		r = reading{s.call("lines", node), "part"}
 	default:
-		r.value = s.call("text", node)
+		r.value = s.text(rule, node, omitted)
+	}
+	if rule.Unstruck {
+		r.value = s.call([...]string{"unlessStruck", "unless_struck"}[s.language], s.styled(node, r.value)...)
 	}
 	if rule.JSON != "" {
 		if r.texts == "" {
@@ -97,6 +107,34 @@ func (s *script) read(rule recipe.Rule, node, omitted string) reading {
 		r.value = s.call("absolute", r.value)
 	}
 	return r
+}
+
+func (s *script) text(rule recipe.Rule, node, omitted string) string {
+	if rule.Unstruck {
+		omitted = s.call([...]string{"withStruck", "with_struck"}[s.language], s.styled(node, cmp.Or(omitted, "[]"))...)
+	}
+	switch {
+	case rule.Cents != "":
+		return s.call([...]string{"textWithCents", "text_with_cents"}[s.language], node, cmp.Or(omitted, "[]"), s.quote(rule.Cents))
+	case omitted != "":
+		return s.call("text", node, omitted)
+	}
+	return s.call("text", node)
+}
+
+// styled adds to a helper's arguments that style sheets count, if they do.
+func (s *script) styled(args ...string) []string {
+	if s.rendered {
+		return append(args, "true")
+	}
+	return args
+}
+
+func (s *script) boolean(value bool) string {
+	if value {
+		return [...]string{"true", "True"}[s.language]
+	}
+	return [...]string{"false", "False"}[s.language]
 }
 
 // marker is the pattern for after or before, where a space is any kind of space

@@ -56,6 +56,9 @@ func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []stri
 	if slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return f.Read == recipe.FollowingText }) {
 		notices = append(notices, "XPath reads following text only up to a comment")
 	}
+	if slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return f.Unstruck }) {
+		notices = append(notices, "XPath leaves out only the first struck part of a match, and sees no style sheets")
+	}
 	parser := "these assume a browser's tree: lxml also matches inside <template> and <noscript>"
 	if needsTbody(r) {
 		parser += ", and adds no tbody to a table"
@@ -75,6 +78,9 @@ func (x locator) value(rule recipe.Rule) string {
 	}
 	refuse(rule.Read == recipe.OwnText, "read: own-text", "join text nodes")
 	refuse(rule.Read == recipe.Lines, "read: lines", "split a text")
+	refuse(rule.Read == recipe.Value || rule.Read == recipe.Checked, "read: "+string(rule.Read), "tell a control's state")
+	refuse(rule.Read == recipe.Image || rule.Read == recipe.WidestImage, "read: "+string(rule.Read), "choose among an image's addresses")
+	refuse(rule.Cents != "", "cents", "put a mark into a text")
 	refuse(rule.Omit != "", "omit", "leave out part of a text")
 	refuse(rule.JSON != "", "json", "read JSON")
 	refuse(rule.Absolute, "absolute", "resolve a link")
@@ -85,6 +91,9 @@ func (x locator) value(rule recipe.Rule) string {
 		value = "normalize-space(" + nameTest("@", strings.ToLower(rule.Attribute)) + ")"
 	} else if rule.Read == recipe.FollowingText {
 		value = "normalize-space(following-sibling::node()[self::* or self::text()][1]/self::text())"
+	}
+	if rule.Unstruck {
+		value = unstruck(value, rule.Attribute == "")
 	}
 	if rule.After != "" {
 		value = "substring-after(" + value + ", " + xpathString(rule.After) + ")"
@@ -120,4 +129,15 @@ func (e *Expressions) table() string {
 		fmt.Fprintf(&b, "%s\t%s\t%s\n", terminal.Line(f.Name), f.Nodes, f.Value)
 	}
 	return b.String()
+}
+
+// unstruck returns a value that is empty where its node is struck through. A text
+// also loses its struck part.
+func unstruck(value string, isText bool) string {
+	const strikes = `*[self::del or self::s or self::strike or contains(@style, "line-through") or ` +
+		`contains(concat(" ", @class, " "), " line-through ") or contains(@class, "text-decoration-line-through")]`
+	if isText {
+		value = "normalize-space(concat(substring-before(., .//" + strikes + "), substring-after(., .//" + strikes + ")))"
+	}
+	return "substring(" + value + ", 1 div not(ancestor-or-self::" + strikes + "))"
 }

@@ -2,6 +2,7 @@ package relocate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -26,7 +27,7 @@ func groupsOf(s *memory.Survey, rule recipe.Rule, w *wanted) []*group {
 	for _, read := range readers(rule, w) {
 		byKind := map[string]*group{}
 		for _, at := range s.Spots {
-			readsText := rule.Attribute == "" && rule.JSON == "" && rule.Read != recipe.FollowingText
+			readsText := rule.Attribute == "" && rule.JSON == "" && slices.Contains([]recipe.Reading{"", recipe.Text, recipe.OwnText, recipe.Lines}, rule.Read)
 			if readsText && (at.Size == 0 || at.Size > 20*w.length[1]+400 || s.Innermost(at) != at) {
 				continue
 			}
@@ -55,13 +56,13 @@ func groupsOf(s *memory.Survey, rule recipe.Rule, w *wanted) []*group {
 // cut, the same without cuts.
 func readers(rule recipe.Rule, w *wanted) (readers []func(*page.Page, *html.Node) []string) {
 	rules := []recipe.Rule{rule}
-	plain := recipe.Rule{Selector: rule.Selector, Attribute: rule.Attribute, Absolute: rule.Absolute, JSON: rule.JSON}
+	plain := recipe.Rule{Selector: rule.Selector, Attribute: rule.Attribute, Absolute: rule.Absolute, JSON: rule.JSON, Unstruck: rule.Unstruck}
 	if plain != rule {
 		rules = append(rules, plain)
 	}
-	if len(w.stated) == 1 && rule == (recipe.Rule{Selector: rule.Selector}) {
+	if len(w.stated) == 1 && rule == (recipe.Rule{Selector: rule.Selector, Unstruck: rule.Unstruck}) {
 		// The value may now share its element with a label.
-		rules = append(rules, recipe.Rule{Read: recipe.OwnText})
+		rules = append(rules, recipe.Rule{Read: recipe.OwnText, Unstruck: rule.Unstruck})
 	}
 	for _, r := range rules {
 		if read, err := r.Reader(); err == nil {

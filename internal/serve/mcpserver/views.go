@@ -15,7 +15,7 @@ const (
 	focusHelp    = `Show where a text stands in a page: the tags, classes and neighbours on the way to it. If it is not there, show the nearest texts.`
 	selectHelp   = `Count and list the elements that a CSS selector matches.`
 	validateHelp = `Judge whether a selector finds the examples and only their like, and say what is missing or extra. ` + ruleHelp
-	ruleHelp     = `A rule reads each match's text, or its attribute (absolute resolves links), or as read says (own-text, following-text, lines); after, before and pattern cut the value; within lists the hosts of frames or shadow roots.`
+	ruleHelp     = `A rule reads each match's text, or its attribute (absolute resolves links), or as read says (own-text, following-text, lines, value, checked, image, widest-image); after, before and pattern cut the value; within lists the hosts of frames or shadow roots.`
 )
 
 // maxBudget is about what clients accept of one answer.

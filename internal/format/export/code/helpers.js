@@ -45,6 +45,85 @@ function lines(element) {
 
 const attribute = (element, name) => collapse(element.getAttribute(name) ?? "");
 
+function strikes(element, styled) {
+  return /^(del|s|strike)$/.test(element.localName) ||
+    /text-decoration(-line)?\s*:[^;]*line-through/i.test(attribute(element, "style")) ||
+    /(^|\s)(text-decoration-)?line-through(\s|$)/.test(attribute(element, "class")) ||
+    Boolean(styled) && getComputedStyle(element).textDecorationLine.includes("line-through");
+}
+
+const withStruck = (element, omitted, styled) => [...omitted, ...select("*", element).filter((part) => strikes(part, styled))];
+
+const unlessStruck = (element, value, styled) => !element ? value : strikes(element, styled) ? "" : unlessStruck(element.parentElement, value, styled);
+
+// Two digits in an element of their own, after a whole number, are its cents.
+function textWithCents(element, omitted, mark) {
+  let found = "";
+  const write = (parent) => parent.childNodes.forEach((node) => {
+    const gap = BLOCK.test(node.localName) ? " " : "", first = node.firstChild;
+    if (node.nodeType === Node.TEXT_NODE) found += node.data;
+    else if (UNREAD.test(node.localName) || omitted.includes(node)) found += gap;
+    else if (first?.nodeType === Node.TEXT_NODE && /^\d\d\D{0,4}$/.test(collapse(first.data)) && !/^(t[dh]|li)$/.test(node.localName) &&
+      /\d$/.test(collapse(found)) && !/\d[.,]\d\d?$/.test(collapse(found))) found = collapse(found) + mark + text(node) + gap;
+    else {
+      found += gap;
+      write(node);
+      found += gap;
+    }
+  });
+  write(element);
+  return collapse(found);
+}
+
+function checked(element) {
+  if (element.matches("input[type=checkbox], input[type=radio]")) return String(element.checked);
+  return attribute(element, "aria-checked") || attribute(element, "aria-selected") || attribute(element, "aria-pressed");
+}
+
+// What a control shows: a field's text, or the labels of what is chosen. A password has none.
+function controlValues(element) {
+  if (element.localName === "select") return [...element.selectedOptions].map((option) => attribute(option, "label") || text(option));
+  if (element.matches("input[type=checkbox], input[type=radio]")) {
+    const label = element.labels[0] ? text(element.labels[0]) : "";
+    return element.checked ? [label || attribute(element, "aria-label") || followingText(element) || attribute(element, "value")] : [];
+  }
+  if (element.matches("input, textarea")) {
+    return /password|file|one-time-code|cc-number|cc-csc/i.test(`${element.type} ${attribute(element, "autocomplete")}`) ? [] : [collapse(element.value)];
+  }
+  return checked(element) === "true" ? [text(element) || attribute(element, "aria-label") || attribute(element, "title")] : [];
+}
+
+const usable = (address) => /^data:|\{|^about:blank$/.test(collapse(address)) ? "" : collapse(address);
+
+const urlIn = (style) => [...style.matchAll(/url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))/gi)].map((m) => usable(m[1] ?? m[2] ?? m[3])).find(Boolean) ?? "";
+
+function widestOf(elements) {
+  let widest = "", most = 0;
+  for (const element of elements) {
+    const srcset = attribute(element, "data-srcset") || attribute(element, "data-lazy-srcset") || attribute(element, "srcset");
+    for (const [, address, size = 1] of srcset.matchAll(/([^\s,]\S*[^\s,]|[^\s,])(?:\s+([\d.]+)[wx])?\s*(?:,|$)/g)) {
+      if (usable(address) && +size > most) [widest, most] = [address, +size];
+    }
+  }
+  return widest;
+}
+
+// The address of the picture that an element shows, or will once it has loaded.
+function image(element, widest) {
+  if (element.matches("noscript, picture")) {
+    element = element.querySelector("img") ?? element.fallback ?? new DOMParser().parseFromString(element.textContent, "text/html").querySelector("img");
+    if (!element) return "";
+  }
+  const largest = widestOf([element]) || (element.matches("picture > img") ? widestOf(element.parentNode.children) : "");
+  const lazy = ["src", "lazy-src", "lazy", "original", "bg", "background-image"].map((name) => attribute(element, `data-${name}`));
+  const stated = widest && largest || lazy.map((value) => urlIn(value) || usable(value)).find(Boolean);
+  const background = urlIn(attribute(element, "style")), src = usable(attribute(element, "src")), next = element.nextElementSibling;
+  if (stated || !element.matches("img, source")) return stated || background;
+  if (src && !/(^|\/)(blank|gr[ae]y|spacer|pixel|1x1|transparent|loading|loader|spinner|lazy[\w-]*|[\w-]*placeholder[\w-]*)\.\w+(\?|$)/i.test(src)) return src;
+  const other = [...element.attributes].find((a) => a.name.startsWith("data-") && /^[^\s{]+\.(jpe?g|png|webp|avif|gif|svg)(\?\S*)?$/i.test(a.value));
+  return other?.value || largest || next?.localName === "noscript" && image(next, widest) || background || src;
+}
+
 // Numbers stay as written and keys in order, which JSON.parse would not leave them.
 function parseJSON(source) {
   const tokens = source.slice(Math.max(source.search(/[{[]/), 0)).match(/"(?:[^"\\]|\\.)*"|[{}[\]]|[^\s{}[\]",:]+/g) ?? [];

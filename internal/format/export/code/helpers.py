@@ -19,6 +19,8 @@ def document(response):
     """The page without the elements that a browser keeps out of it."""
     page = scrapy.Selector(text=response.text, type="html")
     for element in page.root.xpath("//template | //noscript"):
+        for inner in element.xpath("self::noscript/descendant::img[1]"):
+            element.set("data-fallback", scrapy.Selector(root=inner, type="html").get())
         del element[:]
     return page
 
@@ -77,6 +79,114 @@ def lines(element):
 
 def attribute(element, name):
     return collapse(element.get(name, ""))
+
+
+def strikes(element):
+    return (
+        element.tag in ("del", "s", "strike")
+        or re.search(r"(?i)text-decoration(-line)?\s*:[^;]*line-through", element.get("style", ""))
+        or re.search(r"(^|\s)(text-decoration-)?line-through(\s|$)", element.get("class", ""))
+    )
+
+
+def with_struck(element, omitted):
+    return omitted + [part for part in element.iterdescendants("*") if strikes(part)]
+
+
+def unless_struck(element, value):
+    return "" if any(strikes(outer) for outer in (element, *element.iterancestors())) else value
+
+
+def text_with_cents(element, omitted, mark):
+    """Two digits in an element of their own, after a whole number, are its cents."""
+    def write(found, parent):
+        found += parent.text or ""
+        for child in parent:
+            gap = " " if child.tag in BLOCK else ""
+            if isinstance(child.tag, str) and child.tag not in UNREAD and child not in omitted:
+                whole = re.search(r"[0-9]$", collapse(found)) and not re.search(r"\d[.,]\d\d?$", collapse(found))
+                cents = child.tag not in ("td", "th", "li") and re.fullmatch(r"(?a)\d\d\D{0,4}", collapse(child.text or ""))
+                found = collapse(found) + mark + text(child) if whole and cents else write(found + gap, child)
+            found += gap + (child.tail or "")
+        return found
+    return collapse(write("", element))
+
+
+def is_box(element):
+    return element.tag == "input" and element.get("type", "").lower() in ("checkbox", "radio")
+
+
+def checked(element):
+    if not is_box(element):
+        return element.get("aria-checked") or element.get("aria-selected") or element.get("aria-pressed", "")
+    if element.get("checked") is None:
+        return "false"
+    later = element.xpath("following::input[@checked][@name = $name]", name=element.get("name", ""))
+    form = element.xpath("ancestor::form[1]")
+    replaced = element.get("type").lower() == "radio" and any(box.xpath("ancestor::form[1]") == form for box in later)
+    return "false" if replaced else "true"
+
+
+def control_values(element):
+    """What a control shows: a field's text, or the labels of what is chosen. A password has none."""
+    if element.tag == "select":
+        chosen = element.xpath(".//option[@selected]")
+        if element.get("multiple") is None:
+            first = element.xpath("self::*[not(@size > 1)]//option[not(@disabled or parent::optgroup[@disabled])]")[:1]
+            chosen = chosen[-1:] or first
+        return [attribute(option, "label") or text(option) for option in chosen]
+    if is_box(element) and checked(element) == "true":
+        labels = element.xpath("//label[@for = $id][$id]", id=element.get("id", "")) or element.xpath("ancestor::label[1]")
+        label = text(labels[0]) if labels else ""
+        return [label or attribute(element, "aria-label") or following_text(element) or attribute(element, "value")]
+    if element.tag in ("input", "textarea"):
+        kind = element.get("type", "") + " " + element.get("autocomplete", "")
+        if is_box(element) or re.search("(?i)password|one-time-code|cc-number|cc-csc", kind):
+            return []
+        return [text(element) if element.tag == "textarea" else attribute(element, "value")]
+    if checked(element) == "true":
+        return [text(element) or attribute(element, "aria-label") or attribute(element, "title")]
+    return []
+
+
+def usable(address):
+    return "" if re.search(r"^data:|\{|^about:blank$", collapse(address)) else collapse(address)
+
+
+def url_in(style):
+    found = re.findall(r"""(?i)url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))""", style)
+    return next(filter(None, (usable("".join(groups)) for groups in found)), "")
+
+
+def widest_of(elements):
+    widest, most = "", 0
+    for element in elements:
+        srcset = element.get("data-srcset") or element.get("data-lazy-srcset") or element.get("srcset", "")
+        for address, size in re.findall(r"([^\s,]\S*[^\s,]|[^\s,])(?:\s+(\d*\.?\d+)[wx])?\s*(?:,|$)", srcset):
+            if usable(address) and float(size or 1) > most:
+                widest, most = address, float(size or 1)
+    return widest
+
+
+def image(element, widest):
+    """The address of the picture that an element shows, or will once it has loaded."""
+    if element.tag in ("noscript", "picture"):
+        inner = element.xpath(".//img") or scrapy.Selector(text=element.get("data-fallback", "")).root.xpath("//img")
+        return image(inner[0], widest) if inner else ""
+    largest = widest_of([element]) or widest_of(element.xpath("self::img/parent::picture/*"))
+    lazy = (element.get("data-" + name, "") for name in ("src", "lazy-src", "lazy", "original", "bg", "background-image"))
+    stated = widest and largest or next(filter(None, (url_in(value) or usable(value) for value in lazy)), "")
+    background, src = url_in(element.get("style", "")), usable(element.get("src", ""))
+    if stated or element.tag not in ("img", "source"):
+        return stated or background
+    names = r"blank|gr[ae]y|spacer|pixel|1x1|transparent|loading|loader|spinner|lazy[\w-]*|[\w-]*placeholder[\w-]*"
+    if src and not re.search(rf"(?i)(^|/)({names})\.\w+(\?|$)", src):
+        return src
+    for name, value in element.items():
+        if name.startswith("data-") and re.fullmatch(r"(?i)[^\s{]+\.(jpe?g|png|webp|avif|gif|svg)(\?\S*)?", value):
+            return value
+    fallback = element.xpath("following-sibling::*[1]/self::noscript")
+    return largest or fallback and image(fallback[0], widest) or background or src
 
 
 def parse_json(source):

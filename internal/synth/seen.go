@@ -1,0 +1,309 @@
+package synth
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/dom/label"
+	"github.com/cssleuth/cssleuth/internal/dom/node"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/score"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// rubyReadings selects the pronunciations that are set above a text, and their brackets.
+const rubyReadings = "rt, rp"
+
+// maxPrice is the longest text, in bytes, that is taken for a price with its words.
+const maxPrice = 80
+
+var money = regexp.MustCompile(`(\p{Sc}|\b[A-Z]{3}|\b(?i:kr|rs|fr)\.?)\pZ*\d|\d\pZ*(\p{Sc}|[A-Z]{3}\b|(?i:kr\b|zł|kč|ft\b|lei\b|руб|грн)|[円元원])|^\d[\d.,]*[.,](\d\d|-)$`)
+
+// A sighting is where a rule gives what a person sees, which the markup does not spell.
+type sighting struct {
+	rule recipe.Rule
+	book *phrasebook
+}
+
+// locateAsSeen finds an example among the states of controls, the addresses of
+// pictures, and texts with parts that a reader skips or supplies.
+func (f *forest) locateAsSeen(x *example) {
+	t := &f.trees[x.tree]
+	if t.sightings == nil {
+		t.sightings = f.sightings(t)
+	}
+	x.seen = map[recipe.Rule][]element{}
+	for _, s := range t.sightings {
+		slack := 0
+		if s.rule.Read == "" {
+			slack = maxLabel
+		}
+		if s.rule.Absolute && !strings.Contains(x.typed, "://") {
+			continue
+		}
+		if found := named(s.book.find(x.folded, slack), ""); found != nil {
+			x.seen[s.rule] = found
+		}
+	}
+	// A name may be several ruby elements, of which the example happens to have one.
+	rule := recipe.Rule{Omit: rubyReadings}
+	inName := func(e element) bool {
+		return (f.tag(e) == "ruby" || f.tag(e) == "rb") && slices.ContainsFunc(x.seen[rule], func(up element) bool {
+			return f.tag(up) != "ruby" && f.contains(up, e) && len(f.folded(up)) == len(f.folded(slices.Min(f.wrappers(f.rubyOf(e)))))
+		})
+	}
+	if seen := x.seen[rule]; seen != nil {
+		x.whole, x.partial = slices.DeleteFunc(x.whole, inName), slices.DeleteFunc(x.partial, inName)
+		x.seen[rule] = slices.DeleteFunc(slices.Clone(seen), inName)
+	}
+}
+
+func (f *forest) rubyOf(e element) element {
+	if f.tag(e) == "rb" {
+		return f.parent(e)
+	}
+	return e
+}
+
+func (f *forest) sightings(t *tree) []sighting {
+	var controls, pictures, struck, cents, ruby []element
+	for e := t.start; e < t.end; e++ {
+		switch n := f.node(e); {
+		case isControl(n):
+			controls = append(controls, e)
+		case n.Data == "rt":
+			ruby = append(ruby, e)
+		case node.Strikes(n):
+			struck = append(struck, e)
+		case f.isCents(e):
+			cents = append(cents, e)
+		case n.Data != "picture" && node.Image(n, false) != "":
+			pictures = append(pictures, e)
+		}
+	}
+	var all []sighting
+	add := func(rule recipe.Rule, elements []element) {
+		read, _ := rule.Reader() // these rules are sound
+		book := new(phrasebook)
+		for _, e := range elements {
+			for _, value := range read(t.page, f.node(e)) {
+				book.add(namedPlace{element: e}, value)
+			}
+		}
+		all = append(all, sighting{rule, book})
+	}
+	add(recipe.Rule{Read: recipe.Value}, controls)
+	add(recipe.Rule{Read: recipe.Checked}, controls)
+	for _, read := range []recipe.Reading{recipe.Image, recipe.WidestImage} {
+		add(recipe.Rule{Read: read}, pictures)
+		add(recipe.Rule{Read: read, Absolute: true}, pictures)
+	}
+	add(recipe.Rule{Unstruck: true}, f.around(struck, maxContext))
+	add(recipe.Rule{Omit: rubyReadings}, f.around(ruby, 4*maxContext))
+	prices := f.around(cents, maxPrice)
+	for _, mark := range []string{".", ","} {
+		add(recipe.Rule{Cents: mark}, prices)
+		add(recipe.Rule{Cents: mark, Unstruck: true}, prices)
+	}
+	t.raisesCents = slices.ContainsFunc(cents, func(e element) bool { return f.tag(e) == "sup" })
+	t.hasRuby = ruby != nil
+	t.loadsLazily = slices.ContainsFunc(pictures, func(e element) bool {
+		return f.tag(e) == "img" && (f.attr(e, "data-src") != "" || node.Image(f.node(e), false) != page.Collapse(f.attr(e, "src")))
+	})
+	return all
+}
+
+func isControl(n *html.Node) bool {
+	return label.IsField(n) && !strings.EqualFold(page.Attr(n, "type"), "hidden") ||
+		node.HasAttr(n, "aria-checked") || node.HasAttr(n, "aria-selected") || node.HasAttr(n, "aria-pressed")
+}
+
+func (f *forest) isCents(e element) bool {
+	start := f.entries[e].textStart
+	return start > 0 && '0' <= f.text[start-1] && f.text[start-1] <= '9' && len(f.folded(e)) <= 8 && node.MayBeCents(f.node(e))
+}
+
+// around returns the ancestors of some elements that have at most so many bytes of text.
+func (f *forest) around(parts []element, most int) (found []element) {
+	known := map[element]bool{}
+	for _, part := range parts {
+		for e := f.parent(part); e != none && !known[e] && len(f.folded(e)) <= most && !isRoot(f.tag(e)); e = f.parent(e) {
+			known[e], found = true, append(found, e)
+		}
+	}
+	return sortedOnce(found)
+}
+
+// proposeSeen proposes the readings by which an example was seen.
+func (f *forest) proposeSeen(x *example, try func(recipe.Rule, string)) {
+	t := f.trees[x.tree]
+	for _, s := range t.sightings {
+		places := x.seen[s.rule]
+		if len(places) == 0 || s.rule.Read != "" && !readsState(s.rule) && s.rule.Absolute != strings.Contains(x.typed, "://") {
+			continue
+		}
+		read, _ := s.rule.Reader() // these rules are sound
+		for _, e := range places {
+			for _, value := range read(t.page, f.node(e)) {
+				if s.rule.Read == "" || x.is(value) {
+					try(s.rule, value)
+				}
+			}
+		}
+	}
+}
+
+// seenBy returns where an example was seen by readings of a rule's kind.
+func (x *example) seenBy(rule recipe.Rule) (places []element) {
+	for by, seen := range x.seen {
+		if by.Read == rule.Read && (by.Read != "" || by.Unstruck && rule.Unstruck || by.Cents != "" && by.Cents == rule.Cents || by.Omit != "" && rule.Omit != "") {
+			places = append(places, seen...)
+		}
+	}
+	return places
+}
+
+// isPlain reports whether a reading gives an element's text, guarded or not.
+func isPlain(rule recipe.Rule) bool {
+	return rule == recipe.Rule{Unstruck: rule.Unstruck, Cents: rule.Cents} || rule == recipe.Rule{Omit: rubyReadings}
+}
+
+func readsState(rule recipe.Rule) bool {
+	return rule.Read == recipe.Value || rule.Read == recipe.Checked
+}
+func readsImage(rule recipe.Rule) bool {
+	return rule.Read == recipe.Image || rule.Read == recipe.WidestImage
+}
+
+// guarded returns the rule that reads as another does today, and stays right when a
+// sale starts, an image has yet to load, or a value gains cents or ruby.
+func (f *forest) guarded(r *reading, examples []*example, many bool) recipe.Rule {
+	rule, t := r.rule, f.trees[examples[0].tree]
+	switch isCut := rule.After+rule.Before+rule.Pattern != ""; {
+	case rule.JSON != "":
+	case rule.Attribute != "":
+		showsPicture := len(examples[0].seenBy(recipe.Rule{Read: recipe.Image})) > 0
+		if showsPicture && !isCut && (many || t.loadsLazily) {
+			rule.Attribute, rule.Read = "", recipe.Image
+		}
+	case rule.Read == recipe.WidestImage:
+		// Without a srcset the two are one, and the plainer says what was meant.
+		rule.Read = recipe.Image
+	case rule.Read != "" && rule.Read != recipe.OwnText:
+	case f.isPrice(r, examples[0]):
+		rule.Unstruck = true
+		if t.raisesCents && rule.Read == "" && rule.Cents == "" {
+			rule.Cents = "."
+			if strings.Contains(examples[0].typed, ",") && !strings.Contains(examples[0].typed, ".") {
+				rule.Cents = ","
+			}
+		}
+	case t.hasRuby && rule.Read == "" && rule.Omit == "":
+		rule.Omit = rubyReadings
+	}
+	return rule
+}
+
+func (f *forest) isPrice(r *reading, x *example) bool {
+	const longest = 24 // bytes of an amount with its currency
+	return len(x.folded) <= longest && strings.ContainsAny(x.typed, "0123456789") &&
+		(money.MatchString(x.typed) || slices.ContainsFunc(r.sources[0], func(e element) bool {
+			return len(f.folded(e)) <= maxPrice && money.MatchString(page.Text(f.node(e)))
+		}))
+}
+
+// guard puts each reading's guarded form before it, or in its place if that gives the
+// examples wherever it does.
+func (f *forest) guard(readings []*reading, examples []*example, many bool) (kept []*reading) {
+	byRule := map[recipe.Rule]*reading{}
+	keep := func(r *reading) {
+		if byRule[r.rule] == nil {
+			byRule[r.rule], kept = r, append(kept, r)
+		}
+	}
+	for _, r := range readings {
+		if rule := f.guarded(r, examples, many); rule != r.rule {
+			if safer := f.newReading(rule); safer != nil && safer.findSources(examples) {
+				if keep(safer); slices.EqualFunc(safer.sources, r.sources, includes) {
+					continue
+				}
+			}
+		}
+		keep(r)
+	}
+	return kept
+}
+
+func includes(sorted, others []element) bool {
+	return !slices.ContainsFunc(others, func(e element) bool {
+		_, found := slices.BinarySearch(sorted, e)
+		return !found
+	})
+}
+
+// describeState marks a rule that reads a control's markup where the examples are its
+// state: on another page, or after a click, the two part.
+func (s *search) describeState(t *score.Features, e element, x *example) {
+	shown := recipe.Rule{Read: recipe.Value}
+	if readsState(s.reading.rule) || slices.ContainsFunc(s.examples, func(x *example) bool { return x.seen[shown] == nil }) {
+		return
+	}
+	tree := &s.trees[x.tree]
+	if tree.form == nil {
+		tree.form = node.NewForm(tree.page.Root())
+	}
+	for _, control := range x.seen[shown] {
+		// One option and "all of them" means the menu's options.
+		if s.tag(control) == "select" && s.goal.Many() && len(s.examples) == 1 {
+			continue
+		}
+		wraps := s.contains(e, control) && len(s.folded(e)) <= len(x.folded)+maxLabel
+		if s.contains(control, e) || wraps || s.labels(tree.form.Label(s.node(control)), e) {
+			t[score.IgnoresState] = 1
+		}
+	}
+}
+
+// labels reports whether an element is a label or lies in it.
+func (f *forest) labels(label *html.Node, e element) bool {
+	return label != nil && slices.ContainsFunc(f.path(e), func(up element) bool { return f.node(up) == label })
+}
+
+// namesControl reports whether any of some elements is in a label of the control.
+func namesControl(elements []*html.Node, control *html.Node) bool {
+	return slices.ContainsFunc(elements, func(n *html.Node) bool {
+		for n != nil && n.Data != "label" {
+			n = n.Parent
+		}
+		id := page.Attr(control, "id")
+		return n != nil && isControl(control) && (id != "" && page.Attr(n, "for") == id || similarity.Contains(n, control))
+	})
+}
+
+// markupTellsChoice reports whether an attribute is enough to tell what is chosen. It
+// misses a menu's default, and whatever was clicked in a browser.
+func (f *forest) markupTellsChoice(isOption bool) bool {
+	return !isOption && !f.trees[0].page.Rendered()
+}
+
+// checkedPredicates returns the test for being chosen, for a value that goes with the choice.
+func (s *search) checkedPredicates(e element) []predicate {
+	const css = ":checked"
+	if tag := s.tag(e); tag != "option" && tag != "input" || s.markupTellsChoice(tag == "option") || s.goal.Many() || len(s.examples) == 0 {
+		return nil
+	}
+	passing := s.passing(css, func(passing set) {
+		for _, t := range s.trees {
+			chosen, _ := t.page.Select(css) // one simple test is never too costly
+			passing.join(s.setOf(chosen))
+		}
+	})
+	if !passing.has(e) {
+		return nil
+	}
+	return []predicate{{Predicate: score.Plain(score.ByChosenState), css: css, passing: passing}}
+}
