@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 func innerOf(t *testing.T, p *page.Page, host string) *page.Page {
@@ -108,5 +110,39 @@ func TestVerify(t *testing.T) {
 	}
 	if err := kept.Verify(t.Context(), "p"); !errors.Is(err, browser.ErrClosed) {
 		t.Errorf("after Load: got %v, want ErrClosed", err)
+	}
+}
+
+func TestCaptureKeepsWhatIsSeen(t *testing.T) {
+	t.Parallel()
+	captured, _ := load(t, browser.Request{URL: serve(t, `<!doctype html><style>.was { text-decoration: line-through }</style>
+		<input id=city value=Oslo><input id=cleared value=old><textarea id=note>Ring</textarea><input id=word type=password>
+		<select id=size><option selected>Small<option>Large</select><select id=blank><option>None</select>
+		<label><input type=checkbox id=gift checked>Gift</label><label><input type=radio name=post checked>Slow</label>
+		<label><input type=radio name=post id=fast>Fast</label><p><span class=was><b>£9</b></span> <b>£7</b></p><script>
+		city.value = "Lima"; cleared.value = ""; note.value = "Knock"; word.value = "hunter22";
+		size.selectedIndex = 1; blank.selectedIndex = -1; gift.checked = false; fast.checked = true;
+		</script><script>document.scripts[0].remove()</script>`)})
+	saved, err := captured.Save(nil)
+	if err != nil || strings.Contains(string(saved), "hunter22") {
+		t.Fatalf("saving gave %v, or kept the password:\n%s", err, saved)
+	}
+	reopened, err := page.Parse(saved, page.Origin{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for rule, want := range map[recipe.Rule]string{
+		{Selector: "input, textarea, select", Read: recipe.Value}: "Lima Knock Large Fast",
+		{Selector: "input", Read: recipe.Checked}:                 "false false true",
+		{Selector: "option:checked"}:                              "Large",
+		{Selector: "#city", Attribute: "value"}:                   "Oslo",
+		{Selector: "b", Unstruck: true}:                           "£7",
+	} {
+		for _, p := range []*page.Page{captured, reopened} {
+			matches, err := rule.Apply(p)
+			if got := strings.Join(recipe.Values(matches), " "); err != nil || got != want {
+				t.Errorf("%+v gives %q, %v; want %q", rule, got, err, want)
+			}
+		}
 	}
 }

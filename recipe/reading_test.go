@@ -20,6 +20,7 @@ func TestValuesAsTheyAreSeen(t *testing.T) {
 	for rule, want := range map[Rule]string{
 		{Selector: "select", Read: Value}:                                "Medium|Red|Tea|Sugar",
 		{Selector: "input, textarea, button", Read: Value}:               "Next day|Gift wrap|Insured|Ada Byron|Ring twice|Ash",
+		{Selector: ".swatch", Read: Value}:                               "Gloss",
 		{Selector: "input, button", Read: Checked}:                       "false|true|true|false|true|false|true",
 		{Selector: ".pictures > *", Read: Image}:                         "/a.jpg|/b.jpg|/c.webp?v=2|/d.jpg?a=1&b=2|/d.jpg?a=1&b=2|/e (1).jpg|/f.jpg",
 		{Selector: "#plain, #lazy, #styled, picture", Read: WidestImage}: "/w_1600,h_1200/a.jpg|/b2.jpg|/e (1).jpg|/f-900.jpg",

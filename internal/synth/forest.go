@@ -26,6 +26,8 @@ type forest struct {
 	// tests caches the elements that pass each test, by its CSS.
 	tests  map[string]set
 	traits similarity.Traits
+	// forList is true if the examples are some of many.
+	forList bool
 	// byNode is filled on first use.
 	byNode map[*html.Node]element
 }

@@ -65,6 +65,9 @@ func (s *search) predicates(e element) []predicate {
 		}
 	}
 	predicates = slices.DeleteFunc(predicates, s.avoids)
+	if len(s.examples) > 0 && s.examples[0].isPicture() {
+		predicates = slices.DeleteFunc(predicates, tellsLoading)
+	}
 	for i, h := range predicates {
 		predicates[i].Predicate = s.setting.Preferring(h.Predicate, h.attribute, h.value)
 	}

@@ -33,8 +33,7 @@ type reading struct {
 }
 
 // readings returns the ways of reading that give every example, cheapest first.
-func (s *search) readings(examples []*example) []*reading {
-	f := s.forest
+func (f *forest) readings(examples []*example) []*reading {
 	var proposed []*reading
 	seen := map[recipe.Rule]bool{}
 	propose := func(rule recipe.Rule) {
@@ -54,7 +53,7 @@ func (s *search) readings(examples []*example) []*reading {
 	}
 	slices.SortStableFunc(proposed, func(a, b *reading) int { return cmp.Compare(costOf(&a.features), costOf(&b.features)) })
 	proposed = slices.DeleteFunc(proposed[:min(len(proposed), maxReadings)], func(r *reading) bool { return !r.findSources(examples) })
-	return f.guard(proposed, examples, s.goal.Many())
+	return f.guard(proposed, examples)
 }
 
 // newReading returns nil for a rule that is not sound.

@@ -73,7 +73,7 @@ func (f *forest) sightings(t *tree) []sighting {
 	var controls, pictures, struck, cents, ruby []element
 	for e := t.start; e < t.end; e++ {
 		switch n := f.node(e); {
-		case isControl(n):
+		case isControl(n), !f.forList && f.isChosenVariant(e):
 			controls = append(controls, e)
 		case n.Data == "rt":
 			ruby = append(ruby, e)
@@ -122,6 +122,26 @@ func isControl(n *html.Node) bool {
 		node.HasAttr(n, "aria-checked") || node.HasAttr(n, "aria-selected") || node.HasAttr(n, "aria-pressed")
 }
 
+// isChosenVariant reports whether a class sets a short text apart from its like beside it.
+func (f *forest) isChosenVariant(e element) bool {
+	if len(f.folded(e)) > maxLabel || !node.HasChosenClass(f.node(e)) || slices.ContainsFunc(f.path(e), func(up element) bool {
+		return isDigression(f.attr(up, "class")) || f.traits.Aside(f.node(up))
+	}) {
+		return false
+	}
+	// The class may be on the link inside an item.
+	outer := slices.Min(f.wrappers(e))
+	return slices.ContainsFunc([]element{f.entries[outer].previous, f.entries[outer].next}, func(other element) bool {
+		return other != none && f.tag(other) == f.tag(outer) && !node.HasChosenClass(f.node(other))
+	})
+}
+
+// tellsLoading reports whether a test is of something that changes as an image loads.
+func tellsLoading(h predicate) bool {
+	name := h.attribute + " " + h.value
+	return strings.Contains(h.attribute, "src") || strings.Contains(name, "lazy") || strings.Contains(name, "loaded")
+}
+
 func (f *forest) isCents(e element) bool {
 	start := f.entries[e].textStart
 	return start > 0 && '0' <= f.text[start-1] && f.text[start-1] <= '9' && len(f.folded(e)) <= 8 && node.MayBeCents(f.node(e))
@@ -167,6 +187,15 @@ func (x *example) seenBy(rule recipe.Rule) (places []element) {
 	return places
 }
 
+func (x *example) isPicture() bool {
+	for rule := range x.seen {
+		if readsImage(rule) {
+			return true
+		}
+	}
+	return false
+}
+
 // isPlain reports whether a reading gives an element's text, guarded or not.
 func isPlain(rule recipe.Rule) bool {
 	return rule == recipe.Rule{Unstruck: rule.Unstruck, Cents: rule.Cents} || rule == recipe.Rule{Omit: rubyReadings}
@@ -181,13 +210,12 @@ func readsImage(rule recipe.Rule) bool {
 
 // guarded returns the rule that reads as another does today, and stays right when a
 // sale starts, an image has yet to load, or a value gains cents or ruby.
-func (f *forest) guarded(r *reading, examples []*example, many bool) recipe.Rule {
+func (f *forest) guarded(r *reading, examples []*example) recipe.Rule {
 	rule, t := r.rule, f.trees[examples[0].tree]
 	switch isCut := rule.After+rule.Before+rule.Pattern != ""; {
 	case rule.JSON != "":
 	case rule.Attribute != "":
-		showsPicture := len(examples[0].seenBy(recipe.Rule{Read: recipe.Image})) > 0
-		if showsPicture && !isCut && (many || t.loadsLazily) {
+		if examples[0].isPicture() && !isCut && (f.forList || t.loadsLazily) {
 			rule.Attribute, rule.Read = "", recipe.Image
 		}
 	case rule.Read == recipe.WidestImage:
@@ -218,7 +246,7 @@ func (f *forest) isPrice(r *reading, x *example) bool {
 
 // guard puts each reading's guarded form before it, or in its place if that gives the
 // examples wherever it does.
-func (f *forest) guard(readings []*reading, examples []*example, many bool) (kept []*reading) {
+func (f *forest) guard(readings []*reading, examples []*example) (kept []*reading) {
 	byRule := map[recipe.Rule]*reading{}
 	keep := func(r *reading) {
 		if byRule[r.rule] == nil {
@@ -226,7 +254,7 @@ func (f *forest) guard(readings []*reading, examples []*example, many bool) (kep
 		}
 	}
 	for _, r := range readings {
-		if rule := f.guarded(r, examples, many); rule != r.rule {
+		if rule := f.guarded(r, examples); rule != r.rule {
 			if safer := f.newReading(rule); safer != nil && safer.findSources(examples) {
 				if keep(safer); slices.EqualFunc(safer.sources, r.sources, includes) {
 					continue

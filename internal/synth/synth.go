@@ -93,6 +93,7 @@ func newSearch(goal recipe.Goal) *search {
 	if len(s.entries) > hugePages {
 		s.margin, s.rounds = narrowMargin, 1
 	}
+	s.forList = goal.Many()
 	s.setting = score.Setting{Pages: len(goal.Samples), Prefer: goal.Prefer, Facts: facts{s}}
 	for tree, sample := range goal.Samples {
 		s.labelled.addRange(s.trees[tree].start, s.trees[tree].end)

@@ -23,6 +23,15 @@ const (
 // secretField matches the autocomplete hints of a password that is being shown, and its like.
 var secretField = regexp.MustCompile(`(?i)password|one-time-code|cc-number|cc-csc`)
 
+var chosenClass = regexp.MustCompile(`(^|\s|\bis-|--)(selected|checked|chosen|active)(\s|$)`)
+
+// HasChosenClass reports whether a class marks an element as the chosen one of its kind.
+func HasChosenClass(n *html.Node) bool {
+	class := Attr(n, "class")
+	likely := strings.Contains(class, "selected") || strings.Contains(class, "ch") || strings.Contains(class, "active")
+	return likely && chosenClass.MatchString(class)
+}
+
 // A Form knows what is chosen among the controls of one document, and their labels.
 type Form struct {
 	chosen map[*html.Node]bool
@@ -73,7 +82,7 @@ func (f *Form) Values(n *html.Node) (values []string) {
 		default:
 			return []string{Collapse(Attr(n, "value"))}
 		}
-	case ariaState(n) == "true":
+	case ariaState(n) == "true", HasChosenClass(n):
 		return []string{cmp.Or(Text(n), Collapse(Attr(n, "aria-label")), Collapse(Attr(n, "title")))}
 	}
 	return nil

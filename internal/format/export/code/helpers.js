@@ -90,7 +90,8 @@ function controlValues(element) {
   if (element.matches("input, textarea")) {
     return /password|file|one-time-code|cc-number|cc-csc/i.test(`${element.type} ${attribute(element, "autocomplete")}`) ? [] : [collapse(element.value)];
   }
-  return checked(element) === "true" ? [text(element) || attribute(element, "aria-label") || attribute(element, "title")] : [];
+  const marked = /(^|\s|\bis-|--)(selected|checked|chosen|active)(\s|$)/.test(attribute(element, "class"));
+  return marked || checked(element) === "true" ? [text(element) || attribute(element, "aria-label") || attribute(element, "title")] : [];
 }
 
 const usable = (address) => /^data:|\{|^about:blank$/.test(collapse(address)) ? "" : collapse(address);

@@ -144,7 +144,8 @@ def control_values(element):
         if is_box(element) or re.search("(?i)password|one-time-code|cc-number|cc-csc", kind):
             return []
         return [text(element) if element.tag == "textarea" else attribute(element, "value")]
-    if checked(element) == "true":
+    marked = re.search(r"(^|\s|\bis-|--)(selected|checked|chosen|active)(\s|$)", element.get("class", ""))
+    if marked or checked(element) == "true":
         return [text(element) or attribute(element, "aria-label") or attribute(element, "title")]
     return []
 
