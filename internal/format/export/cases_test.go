@@ -104,7 +104,7 @@ func seenSamples() (all []sample) {
 		recipe.Rule{Selector: "form *", Read: recipe.Value},
 		recipe.Rule{Selector: "form *", Read: recipe.Checked},
 		recipe.Rule{Selector: ".pictures *", Read: recipe.Image},
-		recipe.Rule{Selector: ".pictures *", Read: recipe.WidestImage, Absolute: true},
+		recipe.Rule{Selector: ".pictures *", Read: recipe.WidestImage},
 		recipe.Rule{Selector: ".raised, .price", Cents: ","},
 		recipe.Rule{Selector: ".raised", Cents: ".", Unstruck: true, Omit: "small"},
 	)

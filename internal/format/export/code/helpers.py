@@ -174,7 +174,7 @@ def image(element, widest):
     if element.tag in ("noscript", "picture"):
         inner = element.xpath(".//img") or scrapy.Selector(text=element.get("data-fallback", "")).root.xpath("//img")
         return image(inner[0], widest) if inner else ""
-    largest = widest_of([element]) or widest_of(element.xpath("self::img/parent::picture/*"))
+    largest = widest_of([element]) or widest_of(element.xpath("self::img/ancestor::picture//source"))
     lazy = (element.get("data-" + name, "") for name in ("src", "lazy-src", "lazy", "original", "bg", "background-image"))
     stated = widest and largest or next(filter(None, (url_in(value) or usable(value) for value in lazy)), "")
     background, src = url_in(element.get("style", "")), usable(element.get("src", ""))
