@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/base/jsonpath"
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -34,7 +35,7 @@ func (f Field) stated(p *page.Page) (Rule, []string) {
 // statements returns a cross-check's distinct values. A rule that cannot be
 // applied states nothing; Check is what reports it.
 func (r Rule) statements(p *page.Page) []string {
-	nodes, err := p.Select(r.Selector)
+	nodes, err := grid.Select(p.Select, r.Selector, r.Column)
 	if err != nil {
 		return nil
 	}

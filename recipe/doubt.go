@@ -27,7 +27,7 @@ func (f *Field) Learn(samples []Sample) error {
 	f.Profile, f.CrossCheck = nil, nil
 	if len(lessons) > 0 {
 		f.Profile, f.CrossCheck = learnProfile(lessons), learnCrossCheck(all)
-		f.Profile.Label = learnLabel(f.Selector, lessons)
+		f.Profile.Label, f.Profile.Headers = learnLabel(f.Selector, lessons), f.learnHeaders(lessons)
 	}
 	f.Witnesses = f.provenWitnesses(all)
 	return nil
@@ -55,6 +55,9 @@ func (f Field) Doubts(p *page.Page, matches []Match) []string {
 func (r *Recipe) Doubts(f Field, p *page.Page, matches []Match) []string {
 	if len(matches) == 0 {
 		return r.doubtAbsence(f, p)
+	}
+	if doubt := f.columnDoubt(matches); doubt != "" {
+		return []string{doubt}
 	}
 	v := f.vote(p, r.filterFor(f, p), Values(matches))
 	switch {

@@ -25,6 +25,9 @@ type Profile struct {
 	// Label is the whole label that the selector tests for. A test for "Weight"
 	// also passes "Shipping weight".
 	Label string `json:"label,omitempty" yaml:"label,omitempty"`
+	// Headers are those over a selector that counts columns. If there is one, values
+	// under another are in doubt.
+	Headers []string `json:"headers,omitempty" yaml:"headers,omitempty"`
 }
 
 // heading is the shape of a value that introduces others in its list.

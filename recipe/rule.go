@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/jsonpath"
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -46,6 +47,9 @@ type Rule struct {
 	// Pattern is a regular expression whose first match, or the first group of
 	// that which is not empty, is kept. Without a match there is no value.
 	Pattern string `json:"pattern,omitempty" yaml:"pattern,omitempty"`
+	// Column is the header of a table's column. The selector's cell is then the one under
+	// that header, wherever it stands. Without such a header there is no value.
+	Column string `json:"column,omitempty" yaml:"column,omitempty"`
 }
 
 // A Match is a value and the element it was read from.
@@ -63,7 +67,7 @@ func (r Rule) Check() error {
 		return err
 	}
 	_, err := r.Reader()
-	return cmp.Or(err, r.Within.check())
+	return cmp.Or(err, r.Within.check(), r.checkColumn())
 }
 
 // Apply returns the rule's values on a page, in document order, repeats kept.
@@ -78,7 +82,7 @@ func (r Rule) Apply(p *page.Page) ([]Match, error) {
 	}
 	matches := []Match{}
 	for _, scope := range scopes {
-		nodes, err := scope.Select(r.Selector)
+		nodes, err := grid.Select(scope.Select, r.Selector, r.Column)
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -164,8 +165,14 @@ func newTrial(sample recipe.Sample, rule recipe.Rule, rows *recipe.Rows) (trial,
 		if err != nil {
 			return trial{}, err
 		}
-		t.selections, t.matches = append(t.selections, selection), slices.Grow(t.matches, len(selection.Nodes))
-		for _, n := range selection.Nodes {
+		nodes := selection.Nodes
+		if rule.Column != "" {
+			if nodes, err = grid.Select(scope.Select, rule.Selector, rule.Column); err != nil {
+				return trial{}, err
+			}
+		}
+		t.selections, t.matches = append(t.selections, selection), slices.Grow(t.matches, len(nodes))
+		for _, n := range nodes {
 			for _, value := range read(scope, n) {
 				t.matches = append(t.matches, recipe.Match{Node: n, Value: value})
 			}

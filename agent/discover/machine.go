@@ -46,6 +46,7 @@ type validateArgs struct {
 	After     string         `json:"after,omitempty" jsonschema:"keep what follows this text"`
 	Before    string         `json:"before,omitempty" jsonschema:"keep what precedes this text"`
 	Pattern   string         `json:"pattern,omitempty" jsonschema:"regular expression for the part to keep"`
+	Column    string         `json:"column,omitempty" jsonschema:"header of the table column"`
 }
 
 func (s *session) machine(system string) (*agent.Machine, error) {

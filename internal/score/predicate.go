@@ -102,6 +102,8 @@ func Attribute(name, operator, value, have string) Predicate {
 			return Plain(ByRoleLink)
 		}
 		return Plain(ByLinkPattern)
+	case name == "aria-colindex":
+		return Plain(ByColumn)
 	case name == "itemprop":
 		return Plain(ByItemprop)
 	case name == "type" && strings.HasSuffix(value, "json"):
@@ -122,7 +124,7 @@ func Attribute(name, operator, value, have string) Predicate {
 		return Plain(ByTestID)
 	case name == "role" || name == "type":
 		return Plain(ByKindOfElement)
-	case names.Vocabulary(name):
+	case names.Vocabulary(name), names.ColumnKey(name):
 		return Plain(ByVocabulary)
 	}
 	return Plain(ByAttributeValue)

@@ -32,7 +32,7 @@ func Assess(ctx context.Context, goal recipe.Goal, rule recipe.Rule, candidates 
 	}
 	model, entries := score.Current(), entriesOf(candidates)
 	standing := model.Standing(&own.Entry, entries)
-	a := Assessment{Confidence: model.Holds(standing), Reasons: reasons(goal, standing)}
+	a := Assessment{Confidence: model.Holds(standing), Reasons: reasons(goal, rule, standing)}
 	a.Rival = rivalOf(goal, &own, candidates)
 	a.Witnesses = witnesses(&own, candidates)
 	a.Question = question(goal, &own, candidates)
@@ -71,12 +71,13 @@ func scored(ctx context.Context, goal recipe.Goal, rule recipe.Rule, candidates 
 }
 
 // reasons words the features that a person would want to know of.
-func reasons(goal recipe.Goal, f *score.Features) []string {
+func reasons(goal recipe.Goal, rule recipe.Rule, f *score.Features) []string {
 	const near = 0.5
 	said := []string{"it was learned on one page; a second would put it to the test"}
 	if len(goal.Samples) > 1 {
 		said[0] = fmt.Sprintf("it gives the examples on all %d pages", len(goal.Samples))
 	}
+	bound := score.If(rule.Column != "")
 	troubled := f[score.SampleEmpty]+f[score.SampleAbsent]+f[score.SampleSeveral]+f[score.SampleOdd]+f[score.SampleOtherLabel] > 0
 	if samples := len(goal.Unlabelled); samples > 0 && !troubled {
 		if said = append(said, fmt.Sprintf("it finds like values on the pages without examples, %d in all", samples)); len(goal.Samples) == 1 {
@@ -94,7 +95,8 @@ func reasons(goal recipe.Goal, f *score.Features) []string {
 		{f[score.ByLabel] + f[score.ByPairedLabel] + f[score.ByOwnLabel] + f[score.ByOwnLinkText], "it is tied to a label"},
 		{f[score.ByWeakLabel], "it is tied to nearby words that may not be a label"},
 		{f[score.ByChosenState], "it follows the option that is chosen"},
-		{f[score.ByPosition] + f[score.ByEdge] + f[score.ByColumn], "it depends on a position, so it breaks when rows are reordered or a part is added"},
+		{bound, "it finds its column by the header, wherever that stands"},
+		{f[score.ByPosition] + f[score.ByEdge] + f[score.ByColumn] - bound, "it depends on a position, so it breaks when rows are reordered or a part is added"},
 		{f[score.ByOpaqueName] + f[score.ByUtilityClass] + f[score.ByPresentation], "it depends on styling or a generated name, which the site's next build may change"},
 		{f[score.ByRecordName] + f[score.ByNumberedName] + f[score.ByStateClass] + f[score.ByOwnLink], "it tests for something that may belong to this record alone"},
 		{f[score.Vague] - 0.8, "it says little about the element, so it may match others on other pages"},

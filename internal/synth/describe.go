@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -34,7 +35,7 @@ func (s *search) finished() []Candidate {
 	var chosen []Candidate
 	for _, c := range s.ranked() {
 		k := kind{c.matches, evidenceOf(&c)}
-		if alike[k]++; alike[k] <= maxAlike && len(chosen) < maxCandidates && s.describe(&c) {
+		if alike[k]++; alike[k] <= maxAlike && len(chosen) < maxCandidates && s.bind(&c) && s.describe(&c) {
 			chosen = append(chosen, c)
 		}
 	}
@@ -151,7 +152,7 @@ func hashOf(text string) uint64 {
 // It reports false if the rule does not give the examples.
 func (s *search) adopt(rule recipe.Rule) (Candidate, bool) {
 	css := rule.Selector
-	rule.Selector = ""
+	s.column, rule.Selector, rule.Column = rule.Column, "", ""
 	read, err := rule.Reader()
 	r := &reading{forest: s.forest, rule: rule, read: read, features: readingFeatures(rule)}
 	if err != nil || len(s.examples) == 0 || !r.findSources(s.examples) {
@@ -159,7 +160,7 @@ func (s *search) adopt(rule recipe.Rule) (Candidate, bool) {
 	}
 	var nodes []*html.Node
 	for _, t := range s.trees {
-		found, _ := t.page.Select(css) // a selector that is refused gives no example
+		found, _ := grid.Select(t.page.Select, css, s.column) // a selector that is refused gives no example
 		nodes = append(nodes, found...)
 	}
 	s.reading, s.ranking = r, ranking{lowest: math.Inf(1)}

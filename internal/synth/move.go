@@ -58,7 +58,7 @@ func (s *search) moves(path []element) []move {
 		predicates := []predicate{s.tagPredicate(e)}
 		// The names on body describe the page at hand, not the site.
 		if tag != "body" {
-			predicates = slices.Concat(predicates, s.predicates(e), s.positionPredicates(e))
+			predicates = slices.Concat(predicates, s.predicates(e), s.placePredicates(e))
 		}
 		for _, h := range predicates {
 			if h.Feature == score.ByRoleWord && level > 1 {
@@ -69,7 +69,7 @@ func (s *search) moves(path []element) []move {
 				moves = append(moves, move{predicate: h, level: level, relation: asParent})
 			}
 		}
-		if previous := s.entries[e].previous; previous != none && level <= 4 {
+		if previous := s.entries[e].previous; previous != none && level <= 4 && s.columnOf(e) == "" {
 			neighbours := s.exactPredicates(previous)
 			for _, h := range slices.Concat(neighbours[:min(len(neighbours), 2)], []predicate{s.tagPredicate(previous)}) {
 				if h.needsTag {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/score"
 )
 
@@ -26,6 +27,9 @@ func (f *forest) positionPredicates(e element) []predicate {
 	var predicates []predicate
 	add := func(css string, why score.Feature, place int, sameTag bool) {
 		predicates = append(predicates, predicate{css: css, Predicate: score.Plain(why), needsTag: true, passing: f.atPlace(tag, css, place, sameTag)})
+	}
+	if tag != "td" && tag != "th" && grid.IsCell(f.node(e)) {
+		return []predicate{f.ariaColumnPredicate(e, nth)}
 	}
 	switch {
 	case tag == "td" || tag == "th":

@@ -64,7 +64,7 @@ func (s *search) predicates(e element) []predicate {
 			predicates = append(predicates, s.attributePredicates(a.Key, a.Val)...)
 		}
 	}
-	predicates = slices.DeleteFunc(predicates, s.avoids)
+	predicates = s.namingColumn(e, slices.DeleteFunc(predicates, s.avoids))
 	if len(s.examples) > 0 && s.examples[0].isPicture() {
 		predicates = slices.DeleteFunc(predicates, tellsLoading)
 	}
@@ -148,7 +148,7 @@ func (s *search) attributePredicates(name, value string) []predicate {
 		return predicates
 	}
 	switch kind := names.Classify(strings.ReplaceAll(value, " ", "-")); {
-	case name == "itemprop", names.Presentation(name), preferred:
+	case name == "itemprop", names.ColumnKey(name) && kind.Kind <= names.Layout, names.Presentation(name), preferred:
 		return with("=", value)
 	case name == "type" && strings.HasSuffix(value, "json"):
 		predicates = with("=", value)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/score"
@@ -37,10 +38,11 @@ type trial struct {
 }
 
 func (t *trial) apply(c *Candidate) (matches []recipe.Match) {
-	nodes, known := t.selected[c.Rule.Selector]
+	key := c.Rule.Selector + "\x00" + c.Rule.Column
+	nodes, known := t.selected[key]
 	if !known {
-		nodes, _ = t.Select(c.Rule.Selector) // a selector that is refused finds nothing
-		t.selected[c.Rule.Selector] = nodes
+		nodes, _ = grid.Select(t.Select, c.Rule.Selector, c.Rule.Column) // a selector that is refused finds nothing
+		t.selected[key] = nodes
 	}
 	for _, n := range nodes {
 		for _, value := range c.matches.reading.read(t.Page, n) {

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -73,6 +74,9 @@ type search struct {
 	rounds    int
 	matchSets map[matchKey]*matchSet
 
+	tables grid.Tables
+	// column is the header that stands for the count of cells, while the search goes by it.
+	column  string
 	reading *reading
 	ranking
 }
@@ -155,6 +159,7 @@ func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
 		s.reading = a.reading
 		s.populate(a)
 		s.explore(a)
+		s.exploreColumn(a)
 	}
 	for _, a := range targetSets[:min(len(targetSets), maxUnionTargetSets)] {
 		if a.allowed != nil && s.lowest > a.cost+unionFloor {
@@ -195,7 +200,7 @@ func (s *search) keep(css string, t *score.Features, matches set) {
 		s.matchSets[key] = &matchSet{set: slices.Clone(matches), reading: s.reading}
 	}
 	c := Candidate{Rule: s.reading.rule, Cost: costOf(t), Entry: score.Entry{Features: *t}, matches: s.matchSets[key]}
-	c.Rule.Selector = css
+	c.Rule.Selector, c.Rule.Column = css, s.column
 	s.candidates = append(s.candidates, c)
 	s.lowest = min(s.lowest, c.Cost)
 }

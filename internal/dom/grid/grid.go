@@ -23,6 +23,7 @@ type Grid struct {
 	headerRows []*html.Node
 	// headers are the cells of those rows that name columns, from the top down.
 	headers []header
+	columns []Column // once asked for
 	width   int
 	rows    map[*html.Node][]Cell
 }
@@ -127,4 +128,18 @@ func (g *Grid) Place(cell *html.Node) (Cell, bool) {
 		}
 	}
 	return Cell{}, false
+}
+
+// Position returns a cell's column, counted from 1, and how many its row has, if its table has a header.
+func (t *Tables) Position(cell *html.Node) (column, columns int, headed bool) {
+	g := t.Of(cell)
+	if g == nil || len(g.headers) == 0 {
+		return 0, 0, false
+	}
+	placed, found := g.Place(cell)
+	if !found {
+		return 0, 0, false
+	}
+	cells := g.Row(RowOf(cell))
+	return placed.Start + 1, cells[len(cells)-1].End, true
 }

@@ -60,7 +60,7 @@ func (g *Grid) over(cell Cell) (over []header) {
 // cell of the header, one that shares its header, or one in a row that does not line up.
 func (g *Grid) Header(cell *html.Node) (*html.Node, string) {
 	placed, found := g.Place(cell)
-	if !found || !g.linesUp(RowOf(cell)) {
+	if !found || !g.LinesUp(RowOf(cell)) {
 		return nil, ""
 	}
 	over := g.over(placed)
@@ -70,8 +70,8 @@ func (g *Grid) Header(cell *html.Node) (*html.Node, string) {
 	return over[len(over)-1].Node, over[len(over)-1].text
 }
 
-// linesUp reports whether a row of data ends where the header does, but for columns without a name.
-func (g *Grid) linesUp(row *html.Node) bool {
+// LinesUp reports whether a row of data ends where the header does, but for columns without a name.
+func (g *Grid) LinesUp(row *html.Node) bool {
 	cells := g.Row(row)
 	if len(cells) == 0 || len(g.headers) == 0 || slices.Contains(g.headerRows, row) {
 		return false
@@ -89,7 +89,14 @@ type Column struct {
 }
 
 // Columns returns the columns that have a header, from left to right.
-func (g *Grid) Columns() (columns []Column) {
+func (g *Grid) Columns() []Column {
+	if g.columns == nil {
+		g.columns = g.readColumns()
+	}
+	return slices.Clone(g.columns)
+}
+
+func (g *Grid) readColumns() (columns []Column) {
 	for _, h := range g.headers {
 		if slices.ContainsFunc(g.headers, func(other header) bool {
 			return h.Start <= other.Start && other.End <= h.End && other.End-other.Start < h.End-h.Start

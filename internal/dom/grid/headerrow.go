@@ -30,11 +30,7 @@ func (t *Tables) IsHeaderRow(n *html.Node) bool {
 
 // IsHeaderRow reports whether a row of the table is of its header, or repeats that.
 func (g *Grid) IsHeaderRow(row *html.Node) bool {
-	if slices.Contains(g.headerRows, row) || row.Parent.DataAtom == atom.Thead {
-		return true
-	}
-	// Tables with a fixed header measure their columns by a hidden first row.
-	if node.Attr(row, "aria-hidden") == "true" && previousRow(row) == nil {
+	if g.isHeaderByPlace(row) {
 		return true
 	}
 	repeated := 0
@@ -49,6 +45,11 @@ func (g *Grid) IsHeaderRow(row *html.Node) bool {
 		repeated++
 	}
 	return repeated > 1
+}
+
+func (g *Grid) isHeaderByPlace(row *html.Node) bool {
+	// Tables with a fixed header measure their columns by a hidden first row.
+	return slices.Contains(g.headerRows, row) || row.Parent.DataAtom == atom.Thead || node.Attr(row, "aria-hidden") == "true" && previousRow(row) == nil
 }
 
 // headerRows returns the rows at the top of a table that name its columns, and any title above them.

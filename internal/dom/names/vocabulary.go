@@ -107,6 +107,15 @@ func Presentation(attribute string) bool {
 	return false
 }
 
+// ColumnKey reports whether an attribute gives a cell the name of its column.
+func ColumnKey(attribute string) bool {
+	switch strings.TrimPrefix(attribute, "data-") {
+	case "col-id", "column-id", "col-key", "column-key":
+		return true
+	}
+	return false
+}
+
 // TestID reports whether an attribute is a hook that a site keeps for its own tests.
 func TestID(attribute string) bool {
 	switch attribute {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 )
@@ -17,6 +18,7 @@ type Traits struct {
 	// AcrossScopes lets elements of different frames or shadow roots be of one family.
 	AcrossScopes bool
 
+	tables   grid.Tables
 	byNode   map[*html.Node]*trait
 	bySource map[source]*trait
 	lineups  map[lineupKey]map[*html.Node]int
@@ -117,6 +119,9 @@ func (ts *Traits) place(n *html.Node, required []string) (place, count int) {
 		return 1, 1
 	}
 	if n.DataAtom == atom.Td {
+		if place, count, headed := ts.tables.Position(n); headed {
+			return place, count
+		}
 		required = nil // a column is a column, whatever its cells are called
 	}
 	key := lineupKey{n.Parent, n.Data, strings.Join(required, " ")}

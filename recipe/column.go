@@ -1,0 +1,117 @@
+package recipe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
+	"github.com/cssleuth/cssleuth/internal/dom/label"
+	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/page"
+)
+
+func (r Rule) checkColumn() error {
+	if r.Column == "" {
+		return nil
+	}
+	_, err := grid.AnyColumn(r.Selector)
+	return err
+}
+
+// countsColumns reports whether the field knows its cells by their place alone.
+func (f Field) countsColumns() bool {
+	if f.Column != "" || len(f.Otherwise) > 0 {
+		return false
+	}
+	parsed, err := selector.Parse(f.Selector)
+	if err != nil {
+		return false
+	}
+	if parsed.AnyColumn() != "" {
+		return parsed.CountsColumns()
+	}
+	for compound := range parsed.Tree().Compounds() { // as in ".row > :nth-child(3)"
+		if slices.ContainsFunc(compound.Parts, func(part selector.Simple) bool { return part.Kind == selector.Nth }) {
+			return true
+		}
+	}
+	return false
+}
+
+// headersOver returns what heads the matches' columns. Where a column has no name of its
+// own, that is the whole header, since any change in it may move the column.
+func headersOver(matches []Match) (headers []string) {
+	const sampled = 50
+	var tables grid.Tables
+	title := sync.OnceValue(func() string { return titleAbove(matches[0].Node) })
+	for i := 0; i < len(matches); i += 1 + len(matches)/sampled {
+		cell := grid.CellOf(matches[i].Node)
+		if g := tables.Of(cell); g != nil && g.LinesUp(grid.RowOf(cell)) {
+			if name := g.Name(cell); !g.NamesSubject(name, title) {
+				headers = including(headers, cmp.Or(name, g.Outline()))
+			}
+		}
+	}
+	return headers
+}
+
+func (f Field) learnHeaders(lessons []lesson) (headers []string) {
+	if !f.countsColumns() {
+		return nil
+	}
+	for _, l := range lessons {
+		for _, header := range headersOver(l.matches) {
+			headers = including(headers, header)
+		}
+	}
+	return headers
+}
+
+// columnDoubt says so if a rule that counts columns has come to stand under another header.
+func (f Field) columnDoubt(matches []Match) string {
+	const advice = "; run repair, or discover it again"
+	cell := grid.CellOf(matches[0].Node)
+	if cell == nil || !f.countsColumns() {
+		return ""
+	}
+	if f.Profile != nil && len(f.Profile.Headers) > 0 {
+		learned := f.Profile.Headers
+		for _, header := range headersOver(matches) {
+			if len(learned) == 1 && !grid.SameName(header, learned[0]) {
+				return fmt.Sprintf("is under the header %s, and was learned under %s%s", quote(header), quote(learned[0]), advice)
+			}
+		}
+		return ""
+	}
+	if header := f.Remembered.otherHeader(matches[0].Node); header != "" {
+		return fmt.Sprintf("is under the header %s, and was learned under %s%s", quote(header), quote(f.Remembered.Label), advice)
+	}
+	return ""
+}
+
+// otherHeader returns an element's header, if that is not the remembered one. A label may
+// also be just the words before a value, and is surely a header only under a first row of th.
+func (m *Memory) otherHeader(n *html.Node) string {
+	if m == nil || m.Label == "" || label.Header(n) == "" {
+		return ""
+	}
+	g := grid.Of(n)
+	head, text := g.Header(grid.CellOf(n))
+	if head == nil || grid.SameName(text, m.Label) || grid.SameName(page.Text(head), m.Label) || g.NamesSubject(m.Label, func() string { return m.Title }) {
+		return ""
+	}
+	if _, moved := g.Find(m.Label); moved {
+		return text
+	}
+	for first := range grid.Rows(grid.TableOf(n)) {
+		if head.Data == "th" && head.Parent == first {
+			return text
+		}
+		break
+	}
+	return ""
+}
