@@ -3,7 +3,10 @@ package recipe
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
+
+	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	"github.com/cssleuth/cssleuth/page"
@@ -19,26 +22,28 @@ type Rows struct {
 	Siblings bool `json:"siblings,omitempty" yaml:"siblings,omitempty"`
 }
 
-// A Record has every field's first value in one row, or nil where there is none.
+// A Record has every field's value in one row, or nil where there is none. That is
+// the row's first, unless the field joins them all.
 type Record map[string]*string
 
 // Found is what a recipe finds on a page.
 type Found struct {
 	// Fields has each field's matches, in document order.
 	Fields map[string][]Match
-	// Records has one for each row. It is nil if the recipe has no Rows.
+	// Records has one for each row that holds a value. It is nil if the recipe has no Rows.
 	Records []Record
 }
 
-// Apply reads a page. With Rows, a field that is not of the whole Page keeps only
-// the matches that are in a row. Where rows nest, a match is the innermost one's.
+// Apply reads a page. With Rows, a field that is neither of the whole Page nor a Heading
+// keeps only the matches that are in a row. Where rows nest, a match is the innermost one's.
 func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 	found := &Found{Fields: make(map[string][]Match, len(r.Fields))}
+	var rows []*html.Node
 	var index rowindex.Index
 	inRows := &rowFilter{func() rowindex.Index { return index }}
 	if r.Rows != nil {
-		rows, err := r.Rows.Within.Select(p, r.Rows.Selector)
-		if err != nil {
+		var err error
+		if rows, err = r.Rows.Within.Select(p, r.Rows.Selector); err != nil {
 			return nil, fmt.Errorf("rows: %w", err)
 		}
 		index, found.Records = rowindex.New(rows, r.Rows.Siblings), make([]Record, len(rows))
@@ -48,29 +53,70 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 	}
 	for _, field := range r.Fields {
 		var filter *rowFilter
-		if r.Rows != nil && !field.Page {
+		if r.Rows != nil && field.InRows() {
 			filter = inRows
 		}
 		matches, err := field.applyIn(p, filter)
 		if err != nil {
 			return nil, fmt.Errorf("field %q: %w", field.Name, err)
 		}
-		for _, record := range found.Records {
-			record[field.Name] = nil
-			if field.Page && len(matches) > 0 {
-				record[field.Name] = new(matches[0].Value)
-			}
+		if found.Fields[field.Name] = matches; r.Rows != nil {
+			field.fill(found.Records, rows, index, matches)
 		}
-		if filter != nil {
-			for _, match := range matches {
-				if record := found.Records[index.RowOf(match.Node)]; record[field.Name] == nil {
-					record[field.Name] = new(match.Value)
-				}
-			}
-		}
-		found.Fields[field.Name] = matches
 	}
+	found.Records = slices.DeleteFunc(found.Records, r.IsEmpty)
 	return found, nil
+}
+
+// InRows reports whether a recipe with rows looks for the field inside them.
+func (f Field) InRows() bool { return !f.Page && !f.Heading }
+
+// IsEmpty reports whether a record has nothing from its own row.
+func (r *Recipe) IsEmpty(record Record) bool {
+	return slices.ContainsFunc(r.Fields, Field.InRows) &&
+		!slices.ContainsFunc(r.Fields, func(f Field) bool { return f.InRows() && record[f.Name] != nil })
+}
+
+// fill gives each row's record its value of the field.
+func (f Field) fill(records []Record, rows []*html.Node, index rowindex.Index, matches []Match) {
+	values := make([][]string, len(rows))
+	switch {
+	case f.Page:
+		all := []string{}
+		if len(matches) > 0 {
+			all = append(all, f.oneValue(Values(matches)))
+		}
+		for row := range values {
+			values[row] = all
+		}
+	case f.Heading:
+		headings := make([]*html.Node, len(matches))
+		for i, match := range matches {
+			headings[i] = match.Node
+		}
+		for row, heading := range rowindex.Headings(rows, headings) {
+			if heading >= 0 {
+				values[row] = []string{matches[heading].Value}
+			}
+		}
+	default:
+		for _, match := range matches {
+			row := index.RowOf(match.Node)
+			values[row] = append(values[row], match.Value)
+		}
+	}
+	for row, record := range records {
+		if record[f.Name] = nil; len(values[row]) > 0 {
+			record[f.Name] = new(f.oneValue(values[row]))
+		}
+	}
+}
+
+func (f Field) oneValue(values []string) string {
+	if f.Join == "" {
+		return values[0]
+	}
+	return strings.Join(values, f.Join)
 }
 
 // Apply returns the values of the first of the field's rules that finds any.
@@ -92,7 +138,7 @@ type rowFilter struct{ index func() rowindex.Index }
 
 // filterFor returns a field's filter, which looks for the rows only once it is used.
 func (r *Recipe) filterFor(f Field, p *page.Page) *rowFilter {
-	if r.Rows == nil || f.Page {
+	if r.Rows == nil || !f.InRows() {
 		return nil
 	}
 	return &rowFilter{sync.OnceValue(func() rowindex.Index {

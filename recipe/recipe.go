@@ -68,6 +68,11 @@ type Field struct {
 	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty"`
 	// Page is true if the field is of the whole page, and repeats in each record.
 	Page bool `json:"page,omitempty" yaml:"page,omitempty"`
+	// Heading is true if the field stands above rows, and repeats in the record of each
+	// row below it, up to the next heading or the end of its section.
+	Heading bool `json:"heading,omitempty" yaml:"heading,omitempty"`
+	// Join, if set, gives a record all the values in its row, with this text between them.
+	Join string `json:"join,omitempty" yaml:"join,omitempty"`
 	// Confidence, if not 0, is the chance that the field holds on the site's other pages.
 	Confidence float64 `json:"confidence,omitempty" yaml:"confidence,omitempty"`
 	// Witnesses gave the same values from other evidence. They vote on each page's values.
@@ -104,6 +109,9 @@ func (f Field) check() error {
 	}
 	if !(0 <= f.Confidence && f.Confidence <= 1) {
 		return fmt.Errorf("field %q: confidence is %v: write a number from 0 to 1, or remove it", f.Name, f.Confidence)
+	}
+	if f.Heading && (f.Page || f.Join != "") {
+		return fmt.Errorf("field %q: a heading is one value for the rows below it: remove heading, or page and join", f.Name)
 	}
 	err := cmp.Or(f.Check(), f.Profile.check(),
 		checkRules("otherwise", f.Otherwise), checkRules("witnesses", f.Witnesses), checkRules("cross_check", f.CrossCheck))

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"slices"
 
+	"golang.org/x/net/html"
+
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -70,7 +72,7 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 		return nil, false, fault.Wrap(fault.ErrInput, err)
 	}
 	result = &Result{Status: OK, Fields: map[string][]string{}, Records: found.Records, Matches: map[string][]recipe.Match{}}
-	noRows := r.Rows != nil && len(found.Records) == 0
+	noRows := r.Rows != nil && len(found.Records) == 0 && len(rowsOn(p, r.Rows)) == 0
 	if noRows {
 		result.miss("no row was found with %s", r.Rows.Selector)
 	}
@@ -88,7 +90,7 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 					record[field.Name] = nil
 				}
 			}
-		case noRows && !field.Page:
+		case noRows && field.InRows():
 			result.unread = append(result.unread, field.Name)
 		case len(values) == 0 && field.Optional:
 		case len(values) == 0 && len(field.Otherwise) > 0:
@@ -101,8 +103,16 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 	}
 	if result.Status == OK && len(result.Matches) == 0 {
 		result.miss("every field is optional, and none was found")
+	} else if result.Status == OK && r.Rows != nil && len(found.Records) == 0 {
+		result.miss("no row of %s holds a value", r.Rows.Selector)
 	}
+	result.Records = slices.DeleteFunc(result.Records, r.IsEmpty) // those that held only placeholders
 	return result, waiting, nil
+}
+
+func rowsOn(p *page.Page, rows *recipe.Rows) []*html.Node {
+	starts, _ := rows.Within.Select(p, rows.Selector) // the recipe has just been applied
+	return starts
 }
 
 // Judge notes the recipe's doubts about the values, and lets go of the page.

@@ -17,10 +17,10 @@ func (r *repairer) mendRows(ctx context.Context, mended *recipe.Recipe) {
 	found, err := mended.Apply(r.page)
 	sample, intact := rows.Sample{Page: r.page, Matches: map[string][]recipe.Match{}}, err == nil && len(found.Records) > 0
 	for _, field := range mended.Fields {
-		if slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Field == field.Name }) && !field.Page {
+		if slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Field == field.Name }) && field.InRows() {
 			sample.Matches[field.Name], _ = field.Apply(r.page) // it has just been learned here
 			intact = intact && len(found.Fields[field.Name]) == len(sample.Matches[field.Name])
-		} else if err == nil && !field.Page {
+		} else if err == nil && field.InRows() {
 			sample.Matches[field.Name] = found.Fields[field.Name]
 		}
 	}
@@ -28,7 +28,7 @@ func (r *repairer) mendRows(ctx context.Context, mended *recipe.Recipe) {
 		return
 	}
 	for _, field := range mended.Fields {
-		if !field.Page {
+		if field.InRows() {
 			sample.Within = cmp.Or(sample.Within, field.Within)
 		}
 	}
@@ -44,7 +44,7 @@ func (r *repairer) mendRows(ctx context.Context, mended *recipe.Recipe) {
 		}
 		now := mended.Fields[i].Rule
 		mended.Fields[i].Rule = old.Rule
-		if found, err := mended.Apply(r.page); old.Page || err != nil || !slices.Equal(found.Fields[old.Name], sample.Matches[old.Name]) {
+		if found, err := mended.Apply(r.page); !old.InRows() || err != nil || !slices.Equal(found.Fields[old.Name], sample.Matches[old.Name]) {
 			mended.Fields[i].Rule = now
 		} else if at := slices.IndexFunc(r.Changes, func(c Change) bool { return c.Field == old.Name }); at >= 0 {
 			r.Changes[at].New = old.Rule

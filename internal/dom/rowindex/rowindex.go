@@ -13,15 +13,22 @@ func New(rows []*html.Node, siblings bool) Index {
 	for i, row := range rows {
 		index[row] = i
 	}
-	for i, row := range rows {
-		for n := row.NextSibling; siblings && n != nil; n = n.NextSibling {
-			if _, isRow := index[n]; isRow {
-				break
-			}
-			index[n] = i
-		}
+	if siblings {
+		index.extend(rows)
 	}
 	return index
+}
+
+// extend gives the siblings after each start its number, up to one that has its own.
+func (index Index) extend(starts []*html.Node) {
+	for _, start := range starts {
+		for n := start.NextSibling; n != nil; n = n.NextSibling {
+			if _, taken := index[n]; taken {
+				break
+			}
+			index[n] = index[start]
+		}
+	}
 }
 
 // RowOf returns the number of the innermost row around an element, or -1.

@@ -46,14 +46,23 @@ func (s *script) browserField(f recipe.Field, inRows bool) string {
 		values = r.texts + ".map((part) => " + r.value + ")"
 	}
 	switch {
-	case inRows && f.Page:
-		return "{ nodes: " + nodes + ", read: (node) => " + values + ", page: true }"
 	case inRows:
-		return "{ nodes: " + nodes + ", read: (node) => " + values + " }"
+		return "{ nodes: " + nodes + ", read: (node) => " + values + ", scope: " + s.quote(scopeOf(f)) + ", join: " + s.quote(f.Join) + " }"
 	case r.texts == "":
 		return nodes + ".map((node) => " + r.value + ").filter(Boolean)"
 	}
 	return nodes + ".flatMap((node) => " + values + ").filter(Boolean)"
+}
+
+// scopeOf tells the records helper which rows a field's values belong to.
+func scopeOf(f recipe.Field) string {
+	switch {
+	case f.Page:
+		return "page"
+	case f.Heading:
+		return "heading"
+	}
+	return "row"
 }
 
 // query uses XPath for what a browser's CSS lacks, such as labels.

@@ -77,6 +77,8 @@ func shopSamples() []sample {
 	}
 	title, id, split := field("title", "h1"), field("id", "li"), field("line", "li")
 	title.Page, id.Attribute, split.Read = true, "data-id", recipe.Lines
+	term, section, links := field("term", "dt"), field("section", "h1, caption"), field("links", "a")
+	term.Heading, section.Heading, links.Join = true, true, " | "
 	names := []recipe.Field{field(hostile, "h1"), field("a\nb\x1b\u2028\U000e0001\\", "dt"), field("__proto__", "dd"), field(`"""`, "dd")}
 	return append(all,
 		sample{page: shop, recipe: recipe.Recipe{URL: "http://127.0.0.1/" + hostile + "\n", Fields: names}},
@@ -84,6 +86,10 @@ func shopSamples() []sample {
 		sample{page: shop, recipe: rows(".item", false, field("name", "ul h2"), field("price", ".price"), id, title)},
 		sample{page: shop, recipe: rows(".item", false, split), refused: "xpath"},
 		sample{page: shop, recipe: rows("dt", true, field("term", "dt"), field("meaning", "dd")), refused: "xpath"},
+		sample{page: shop, recipe: rows("dd", false, term, field("meaning", "dd")), refused: "xpath"},
+		sample{page: shop, recipe: rows("li, tr, dd", false, section, field("cell", "h2, td, dd")), refused: "xpath"},
+		sample{page: shop, recipe: rows("li", false, links), refused: "xpath"},
+		sample{page: shop, recipe: rows("li", false, field("price", ".price"), title)},
 		sample{page: shop, recipe: rows(".c", false, field("by", "b"), field("said", "i")), noticed: "xpath"},
 	)
 }

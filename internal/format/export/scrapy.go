@@ -81,7 +81,7 @@ func (s *script) scrapyField(f recipe.Field, inRows bool) string {
 	if !inRows {
 		return "[value for node in " + nodes + parts + " if (value := " + r.value + ")]"
 	}
-	return "(" + nodes + ", lambda node: [" + r.value + parts + "], " + map[bool]string{false: `"row"`, true: `"page"`}[f.Page] + ")"
+	return "(" + nodes + ", lambda node: [" + r.value + parts + "], " + s.quote(scopeOf(f)) + ", " + s.quote(f.Join) + ")"
 }
 
 // scrapyQuery keeps CSS only where Scrapy reads it as a browser does.

@@ -11,7 +11,9 @@ import (
 // adds to a table, and lxml does not.
 func needsTbody(r *recipe.Recipe) bool {
 	return r.Rows != nil && (r.Rows.Siblings || seesTbody(r.Rows.Selector)) ||
-		slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return seesTbody(f.Selector) || f.Omit != "" && seesTbody(f.Omit) })
+		slices.ContainsFunc(r.Fields, func(f recipe.Field) bool {
+			return f.Heading || seesTbody(f.Selector) || f.Omit != "" && seesTbody(f.Omit)
+		})
 }
 
 func seesTbody(css string) bool {

@@ -38,8 +38,15 @@ func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []stri
 		}
 		notices = append(notices, "where rows nest, the outer one also gets the inner one's values")
 	}
+	var filled []string // tests for a row that holds a value
 	for _, f := range r.Fields {
 		gaps.enter(f)
+		if r.Rows != nil && f.Heading {
+			gaps.add("heading: XPath 1.0 cannot tell where a heading's section ends; use another target")
+		}
+		if r.Rows != nil && f.Join != "" {
+			gaps.add("join: XPath 1.0 cannot join values; use another target")
+		}
 		var nodes string
 		if r.Rows == nil || f.Page {
 			nodes = x.onPage(f.Selector)
@@ -49,6 +56,12 @@ func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []stri
 		value := x.value(f.Rule)
 		x.oneLine(nodes + value)
 		all.Fields = append(all.Fields, Expression{f.Name, nodes, value})
+		if r.Rows != nil && f.InRows() {
+			filled = append(filled, nodes+"["+value+"]")
+		}
+	}
+	if len(filled) > 0 {
+		all.Rows = "(" + all.Rows + ")[" + strings.Join(filled, " or ") + "]"
 	}
 	if slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return f.Attribute == "" && f.Read != recipe.FollowingText }) {
 		notices = append(notices, "where a match holds blocks, <br> or scripts, XPath adds no space between them and keeps the scripts' text")

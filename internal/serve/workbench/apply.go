@@ -3,10 +3,12 @@ package workbench
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -80,7 +82,15 @@ func (a *applied) mark(p *page.Page, numbers numbering) error {
 	if rows := a.Recipe.Rows; rows != nil {
 		var nodes []*html.Node
 		nodes, err = rows.Within.Select(p, rows.Selector)
-		a.Rows = numbers.of(nodes)
+		// Only the rows that hold a value are records.
+		index, filled := rowindex.New(nodes, rows.Siblings), map[int]bool{}
+		for _, field := range a.Recipe.Fields {
+			for _, match := range found.Fields[field.Name] {
+				row := index.RowOf(match.Node)
+				filled[row] = filled[row] || field.InRows()
+			}
+		}
+		a.Rows = numbers.of(slices.DeleteFunc(nodes, func(n *html.Node) bool { return !filled[index[n]] }))
 	}
 	return err
 }

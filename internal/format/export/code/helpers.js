@@ -182,18 +182,40 @@ function absolute(link) {
   return query ? href.replace(/\?[^#]*/, () => query) : href;
 }
 
-// A record has each field's first value in its row, or null.
+// Gives the siblings after each start what that has in the map, up to one that has its own.
+function extend(map, starts) {
+  for (const start of starts) {
+    for (let node = start.nextSibling; node && !map.has(node); node = node.nextSibling) map.set(node, map.get(start));
+  }
+}
+
+const nearest = (map, node) => node && (map.get(node) ?? nearest(map, node.parentNode));
+
+// A heading rules the rows after it, up to the next one or the end of its section.
+function headings(rows, matches) {
+  const holders = new Set(), ruled = new Map();
+  for (const row of rows) {
+    for (let node = row.parentNode; node; node = node.parentNode) holders.add(node);
+  }
+  for (let [top, value] of matches) {
+    while (!holders.has(top) && top.parentNode && !holders.has(top.parentNode)) top = top.parentNode;
+    ruled.set(top, [value]);
+  }
+  extend(ruled, [...ruled.keys()].filter((top) => !holders.has(top)));
+  return rows.map((row) => nearest(ruled, row) ?? []);
+}
+
+// A record has each field's first value in its row, or all of them joined, or null.
 function records(rows, { siblings }, fields) {
-  const found = rows.map(() => Object.fromEntries(Object.keys(fields).map((name) => [name, null])));
-  const owners = new Map(rows.map((row, i) => [row, found[i]]));
-  for (const row of siblings ? rows : []) {
-    for (let node = row.nextSibling; node && !owners.has(node); node = node.nextSibling) owners.set(node, owners.get(row));
-  }
-  const around = (node) => !node ? [] : owners.has(node) ? [owners.get(node)] : around(node.parentNode);
-  for (const [name, { nodes, read, page }] of Object.entries(fields)) {
-    for (const node of nodes) {
-      for (const record of page ? found : around(node)) record[name] ??= read(node).find(Boolean) ?? null;
-    }
-  }
-  return found;
+  const owners = new Map(rows.map((row, i) => [row, i]));
+  extend(owners, siblings ? rows : []);
+  const columns = Object.entries(fields).map(([name, { nodes, read, scope, join }]) => {
+    const matches = nodes.flatMap((node) => read(node).filter(Boolean).map((value) => [node, value]));
+    const cells = scope === "heading" ? headings(rows, matches) : rows.map(() => scope === "page" ? matches.map((match) => match[1]) : []);
+    for (const [node, value] of scope === "row" ? matches : []) cells[nearest(owners, node)]?.push(value);
+    return { name, scope, values: cells.map((cell) => (join ? cell.join(join) : cell[0]) || null) };
+  });
+  const own = columns.filter(({ scope }) => scope === "row");
+  return [...rows.keys()].filter((i) => !own.length || own.some(({ values }) => values[i]))
+    .map((i) => Object.fromEntries(columns.map(({ name, values }) => [name, values[i]])));
 }

@@ -259,18 +259,41 @@ def absolute(link, response):
         return link
 
 
-def records(rows, fields, siblings=False):
-    """A record has each field's first value in its row, or None."""
-    found = [dict.fromkeys(fields) for _ in rows]
-    owners = {row.root: found[i] for i, row in enumerate(rows)}
-    for row in rows if siblings else ():
-        for element in row.root.itersiblings():
+def extend(owners, starts):
+    """Gives the siblings after each start what that has, up to one that has its own."""
+    for start in starts:
+        for element in start.itersiblings():
             if element in owners:
                 break
-            owners[element] = owners[row.root]
-    for name, (nodes, read, scope) in fields.items():
-        for node in nodes:
-            around = [owners[element] for element in (node.root, *node.root.iterancestors()) if element in owners]
-            for record in found if scope == "page" else around[:1]:
-                record[name] = record[name] or next(filter(None, read(node)), None)
-    return found
+            owners[element] = owners[start]
+
+
+def nearest(owners, element):
+    return next((owners[up] for up in (element, *element.iterancestors()) if up in owners), None)
+
+
+def headings(rows, matches):
+    """A heading rules the rows after it, up to the next one or the end of its section."""
+    holders, ruled = {up for row in rows for up in row.iterancestors()}, {}
+    for element, value in matches:
+        path = (element, *element.iterancestors())
+        ruled[next((up for up in path if up in holders or up.getparent() in holders), element)] = [value]
+    extend(ruled, [top for top in ruled if top not in holders])
+    return [nearest(ruled, row) or [] for row in rows]
+
+
+def records(rows, fields, siblings=False):
+    """A record has each field's first value in its row, or all of them joined, or None."""
+    rows = [row.root for row in rows]
+    found, owners = [{} for _ in rows], {row: i for i, row in enumerate(rows)}
+    extend(owners, rows if siblings else ())
+    for name, (nodes, read, scope, join) in fields.items():
+        matches = [(node.root, value) for node in nodes for value in read(node) if value]
+        cells = [[value for _, value in matches] if scope == "page" else [] for _ in rows]
+        for element, value in matches if scope == "row" else ():
+            if (i := nearest(owners, element)) is not None:
+                cells[i].append(value)
+        for record, cell in zip(found, headings(rows, matches) if scope == "heading" else cells, strict=True):
+            record[name] = join.join(cell if join else cell[:1]) or None
+    own = [name for name, field in fields.items() if field[2] == "row"]
+    return [record for record in found if not own or any(record[name] for name in own)]
