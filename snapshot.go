@@ -17,6 +17,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
@@ -156,6 +157,10 @@ func learnWritten(ctx context.Context, r *recipe.Recipe, d *load.Document) error
 	}
 	if len(r.Fixtures) > 0 {
 		d.Notices = append(d.Notices, fmt.Sprintf("older fixtures do not expect the field %q yet: update them%s", field.Name, fault.Cite(ctx, fault.Update)))
+	}
+	if learn.AddRows(ctx, r, d.Page) {
+		field = &r.Fields[len(r.Fields)-1]
+		d.Notices = append(d.Notices, "the fields share the rows "+r.Rows.Selector+", so they now make records")
 	}
 	found, err := r.Apply(d.Page)
 	if err != nil {

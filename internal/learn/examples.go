@@ -3,6 +3,7 @@ package learn
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -24,6 +25,33 @@ type TrainingPage struct {
 	Examples Examples
 	Records  []recipe.Record
 	Places   map[string][]int
+
+	// lists names the fields of which a record gave several values, and items has those after the first.
+	lists []string
+	items Examples
+}
+
+// splitLists takes a record's value for a list, as in "green, loose leaf", if the page shows only its parts.
+func (s *search) splitLists() {
+	s.Pages = slices.Clone(s.Pages)
+	for i, d := range s.documents {
+		p := &s.Pages[i]
+		p.Records = slices.Clone(p.Records)
+		for at, record := range p.Records {
+			for name, value := range record {
+				if value == nil || !strings.Contains(*value, listSeparator) || present(d.Page, []string{*value}) {
+					continue
+				}
+				if parts := strings.Split(*value, listSeparator); !slices.Contains(parts, "") && present(d.Page, parts) {
+					if p.items == nil {
+						p.items = Examples{}
+					}
+					p.Records[at] = maps.Clone(p.Records[at])
+					p.Records[at][name], p.items[name], p.lists = &parts[0], append(p.items[name], parts[1:]...), append(p.lists, name)
+				}
+			}
+		}
+	}
 }
 
 // wanted returns a page's examples, with those in its records.
@@ -38,6 +66,9 @@ func (p TrainingPage) wanted() Examples {
 				all[name] = append(all[name], *value)
 			}
 		}
+	}
+	for name, items := range p.items {
+		all[name] = append(all[name], items...)
 	}
 	return all
 }

@@ -127,6 +127,7 @@ func (s *search) learn(ctx context.Context) error {
 		}
 	}
 	s.found.Chosen, s.found.Notices = s.chosen, append(s.found.Notices, s.notices...)
+	s.splitLists()
 	fields := s.fields()
 	for _, name := range fields {
 		goal := s.goal(name)
@@ -144,6 +145,9 @@ func (s *search) learn(ctx context.Context) error {
 		return ctx.Err() // controls make no records, and a robot meets them in a browser
 	}
 	if err := s.learnRecords(ctx); err != nil {
+		return err
+	}
+	if err := s.prove(); err != nil {
 		return err
 	}
 	if err := s.learnNext(); err != nil {

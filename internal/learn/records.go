@@ -11,21 +11,24 @@ import (
 	"github.com/cssleuth/cssleuth/internal/learn/rows"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/internal/synth"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 	"github.com/cssleuth/cssleuth/views"
 )
 
-// learnRecords gives the recipe rows, if its fields fall into any.
+// listSeparator stands between the values of a list in a record.
+const listSeparator = ", "
+
+// learnRecords finds the rows that the fields' elements stand in, if there are any,
+// and then each new field's rule inside them.
 func (s *search) learnRecords(ctx context.Context) error {
 	learned := s.found.Recipe
 	if len(learned.Fields) < 2 {
 		return nil
 	}
-	if learned.Rows == nil {
+	known := learned.Rows
+	if known == nil {
 		s.findRows(ctx)
-		if err := s.renameRows(learned.Rows); err != nil {
-			return err
-		}
 	}
 	if learned.Rows == nil {
 		if slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return len(p.Records) > 1 }) {
@@ -33,20 +36,39 @@ func (s *search) learnRecords(ctx context.Context) error {
 		}
 		return ctx.Err()
 	}
+	narrowed := (known == nil || len(s.Not) > 0) && s.excludeRows(known == nil)
+	if learned.Rows != known {
+		if err := s.renameRows(learned.Rows); err != nil {
+			return err
+		}
+	}
 	for _, field := range s.newFields() {
-		if err := s.fitToRows(ctx, field); err != nil {
+		if err := s.fitToRows(ctx, field, narrowed); err != nil {
 			return fmt.Errorf("field %q: %w", field.Name, err)
 		}
 	}
-	if err := s.checkExampleRecords(); err != nil {
-		return err
-	}
-	found, err := learned.Apply(s.documents[0].Page)
-	if err != nil {
-		return fault.Wrap(fault.ErrInput, err)
-	}
-	s.found.Records = found.Records
 	return ctx.Err()
+}
+
+// excludeRows takes headers and what is ruled out from the rows, and reports whether there
+// were any. With oldFields, so it does the rows that the recipe's earlier fields leave out.
+func (s *search) excludeRows(oldFields bool) bool {
+	learned, exclusions := s.found.Recipe, rows.Exclusions{Not: s.Not}
+	for _, field := range learned.Fields {
+		exclusions.Not = slices.Concat(exclusions.Not, s.declined[field.Name])
+		if oldFields && !slices.Contains(s.fields(), field.Name) && (field.Profile != nil || negates(field)) {
+			exclusions.Settled = append(exclusions.Settled, field.Name)
+		}
+	}
+	narrowed, ok := rows.Exclude(s.samples(), *learned.Rows, learned.Fields, exclusions)
+	if !ok {
+		s.notice(fmt.Sprintf("some rows of %s are headers or ruled out, but no selector leaves them out, so they stay records", narrowed.Selector))
+	}
+	if narrowed == *learned.Rows {
+		return false
+	}
+	learned.Rows = &narrowed
+	return true
 }
 
 // findRows looks for the rows of the fields as they are. Failing that, it takes
@@ -75,8 +97,10 @@ func (s *search) findRows(ctx context.Context) {
 			}
 		}
 	}
-	for i, field := range learned.Fields {
-		learned.Fields[i].Page = learned.Rows != nil && s.rowsWith(field.Name) == 0
+	if samples := s.samples(); learned.Rows != nil {
+		for i := range len(learned.Fields) - len(s.fields()) {
+			place(&learned.Fields[i], samples, *learned.Rows)
+		}
 	}
 }
 
@@ -93,17 +117,47 @@ func (s *search) newFields() []*recipe.Field {
 func (s *search) samples() []rows.Sample {
 	samples := make([]rows.Sample, len(s.documents))
 	for i, d := range s.documents {
-		samples[i] = rows.Sample{Page: d.Page, Matches: map[string][]recipe.Match{}, Examples: s.Pages[i].records()}
-		for _, field := range s.found.Recipe.Fields {
-			if !field.Page {
-				samples[i].Matches[field.Name], _ = field.Apply(d.Page) // a rule that fails is reported when the recipe is applied
-				if len(samples[i].Matches[field.Name]) > 1 {
-					samples[i].Within = cmp.Or(samples[i].Within, field.Within)
-				}
+		samples[i] = sampleOf(d.Page, s.found.Recipe.Fields)
+		samples[i].Examples, samples[i].Texts, samples[i].Lists = s.Pages[i].records(), s.Pages[i].wanted(), s.Pages[i].lists
+	}
+	return samples
+}
+
+func sampleOf(p *page.Page, fields []recipe.Field) rows.Sample {
+	sample := rows.Sample{Page: p, Matches: map[string][]recipe.Match{}}
+	for _, field := range fields {
+		if field.InRows() {
+			sample.Matches[field.Name], _ = field.Apply(p) // a rule that fails is reported when the recipe is applied
+			if len(sample.Matches[field.Name]) > 1 {
+				sample.Within = cmp.Or(sample.Within, field.Within)
 			}
 		}
 	}
-	return samples
+	return sample
+}
+
+// place says how a field stands to the rows: in them, over some, or over all.
+func place(field *recipe.Field, samples []rows.Sample, layout recipe.Rows) {
+	if field.InRows() && !slices.ContainsFunc(samples, func(s rows.Sample) bool { return s.Split(layout).Count(field.Name) > 0 }) {
+		field.Heading = rows.Heads(samples, layout, field.Name)
+		field.Page = !field.Heading
+	} else if field.InRows() && field.Join == "" && rows.IsList(samples, layout, field.Name) {
+		field.Join = listSeparator
+	}
+}
+
+// placeOutside makes a field that no row holds a heading, if its like stand over other
+// rows, and else a field of the page.
+func (s *search) placeOutside(ctx context.Context, field *recipe.Field) {
+	alone, finding := *field, s.found.Fields[field.Name]
+	s.relearnAsList(ctx, field)
+	if place(field, s.samples(), *s.found.Recipe.Rows); field.Heading {
+		finding = s.found.Fields[field.Name]
+		finding.Hints = append(finding.Hints, "it is a heading: each record has the one above its row")
+		return
+	}
+	alone.Page = true
+	*field, s.found.Fields[field.Name] = alone, finding
 }
 
 // rowsWith counts the rows that have a field, on all pages.
@@ -122,14 +176,17 @@ func (s *search) relearnAsList(ctx context.Context, field *recipe.Field) {
 	}
 }
 
-func (s *search) fitToRows(ctx context.Context, field *recipe.Field) error {
+// fitToRows gives a field its rule inside the rows. narrowed says that some were taken from them.
+func (s *search) fitToRows(ctx context.Context, field *recipe.Field, narrowed bool) error {
 	layout := *s.found.Recipe.Rows
-	if field.Page = field.Page || s.rowsWith(field.Name) == 0; field.Page {
+	if s.rowsWith(field.Name) == 0 {
+		s.placeOutside(ctx, field)
 		return nil
 	}
 	s.relearnAsList(ctx, field)
+	place(field, s.samples(), layout)
 	flaw, minor := rows.Fault(s.samples(), layout, *field)
-	if flaw != "" {
+	if flaw != "" && (!minor || field.Join == "") {
 		variants := rows.Refine(s.samples(), layout, *field)
 		mended := slices.ContainsFunc(variants, func(css string) bool { return s.replace(ctx, field, css) })
 		if !mended && (!minor || s.hasRecords()) {
@@ -140,7 +197,9 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field) error {
 	saidNone := slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return p.lacks(field.Name) })
 	mayWiden := len(s.goal(field.Name).Not) == 0 && flaw == "" && s.Count == 0 && !saidNone && !layout.Siblings
 	short, wider := rows.Shorten(s.samples(), layout, *field, mayWiden)
-	if wider && !s.replace(ctx, field, layout.Selector+" "+short) {
+	// The selector that is shown for the whole page is to give what the rows do.
+	strays := narrowed && !layout.Siblings && !isUnion(short) && s.strays(field.Name)
+	if (wider || strays) && !s.replace(ctx, field, under(layout, short)) {
 		short, _ = rows.Shorten(s.samples(), layout, *field, false)
 	}
 	inRows, shortened := s.goal(field.Name), field.Rule
@@ -150,6 +209,21 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field) error {
 	}
 	s.hintAtGaps(ctx, *field)
 	return nil
+}
+
+// strays reports whether a field has values outside the rows.
+func (s *search) strays(field string) bool {
+	return slices.ContainsFunc(s.samples(), func(sample rows.Sample) bool {
+		return sample.Split(*s.found.Recipe.Rows).Values(field) < len(sample.Matches[field])
+	})
+}
+
+// under returns a selector for what another finds inside the rows.
+func under(layout recipe.Rows, css string) string {
+	if isUnion(layout.Selector) {
+		return ":is(" + layout.Selector + ") " + css
+	}
+	return layout.Selector + " " + css
 }
 
 func (s *search) hasRecords() bool {
@@ -178,10 +252,8 @@ func (s *search) replace(ctx context.Context, field *recipe.Field, css string) b
 // hintAtGaps says where a field's records hold less than its list does.
 func (s *search) hintAtGaps(ctx context.Context, field recipe.Field) {
 	finding, table := s.found.Fields[field.Name], s.samples()[0].Split(*s.found.Recipe.Rows)
-	having, values := table.Count(field.Name), 0
-	for _, row := range table {
-		values += len(row[field.Name])
-	}
+	table = slices.DeleteFunc(table, func(row map[string][]recipe.Match) bool { return len(row) == 0 })
+	having, values := table.Count(field.Name), table.Values(field.Name)
 	if having < len(table) && !field.Optional {
 		finding.Hints = append(finding.Hints, fmt.Sprintf(
 			"it is null in %d of %d rows; if a page may have none, mark it as optional%s",
@@ -191,32 +263,14 @@ func (s *search) hintAtGaps(ctx context.Context, field recipe.Field) {
 		finding.Warnings = append(finding.Warnings,
 			"the field is found by position, and some rows have fewer parts: check those, and give one as an example")
 	}
-	if values > having {
-		finding.Hints = append(finding.Hints, "some rows have several values: a record takes the first, and fields has them all")
+	if field.Join != "" {
+		finding.Hints = append(finding.Hints, fmt.Sprintf("it is a list: a record has all the values in its row, joined by %q", field.Join))
+	} else if values > having {
+		finding.Hints = append(finding.Hints, "some rows have several values: a record takes the first, and fields has them all; `join` in the recipe keeps them in the record")
 	}
 	if outside := len(finding.Values) - values; outside > 0 && values > 0 {
 		finding.Hints = append(finding.Hints, fmt.Sprintf("%d of these values are in no row, and extract leaves them out", outside))
 	}
-}
-
-// checkExampleRecords refuses rows that part the values of a given record.
-func (s *search) checkExampleRecords() error {
-	for i, sample := range s.samples() {
-		table := sample.Split(*s.found.Recipe.Rows)
-		for number, example := range sample.Examples {
-			if holding, compared := table.Holding(example); compared < 2 || len(holding) > 0 {
-				continue
-			}
-			problem := fmt.Sprintf("%s: the values of example record %d are in different rows of %s",
-				s.documents[i].Source.String(), number+1, s.found.Recipe.Rows.Selector)
-			if len(s.Pages[i].Records) > 0 {
-				return fault.Errorf(fault.ErrNoSelector, "%s: check them, and leave empty what a row lacks", problem)
-			}
-			s.notice(problem + "; the records follow the page")
-			break
-		}
-	}
-	return nil
 }
 
 func (s *search) notice(text string) { s.found.Notices = append(s.found.Notices, text) }

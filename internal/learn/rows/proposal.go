@@ -12,7 +12,7 @@ import (
 )
 
 // mostLevels bounds the way from a value up to its row.
-const mostLevels = 12
+const mostLevels = 40
 
 // A proposal is some elements of each sample that would make records as rows.
 type proposal struct {
@@ -34,7 +34,7 @@ func propose(ctx context.Context, samples []Sample) []proposal {
 				continue
 			}
 			n, last := matches[0].Node, matches[len(matches)-1].Node
-			for level := 0; level < mostLevels && n.Type == html.ElementNode && !visited[n] && !similarity.Contains(n, last) && ctx.Err() == nil; level, n = level+1, n.Parent {
+			for level := 0; level < mostLevels && n.Type == html.ElementNode && !visited[n] && mayBeRow(n, last) && ctx.Err() == nil; level, n = level+1, n.Parent {
 				visited[n] = true
 				for _, starts := range newModel(n, traits).rowSets(samples, field) {
 					if slices.ContainsFunc(tried, func(earlier [][]*html.Node) bool { return slices.EqualFunc(earlier, starts, slices.Equal) }) {
@@ -50,6 +50,21 @@ func propose(ctx context.Context, samples []Sample) []proposal {
 	}
 	slices.SortStableFunc(proposals, func(a, b proposal) int { return a.fit.compare(b.fit) })
 	return proposals
+}
+
+// mayBeRow reports whether an element leaves a list's last value to another row,
+// which may be one of its kind inside it, as a reply is.
+func mayBeRow(n, last *html.Node) bool {
+	if !similarity.Contains(n, last) {
+		return true
+	}
+	kind := similarity.KindOf(n)
+	for ; last != n; last = last.Parent {
+		if last.Data == kind.Tag && similarity.KindOf(last) == kind {
+			return true
+		}
+	}
+	return false
 }
 
 // A model is an element that may be a row.
@@ -96,7 +111,27 @@ func (m *model) rowSets(samples []Sample, field string) (sets [][][]*html.Node) 
 		}
 		sets = append(sets, own, all)
 	}
-	return sets
+	var nested [][]*html.Node
+	for _, s := range samples {
+		nested = append(nested, s.nearest(kind))
+	}
+	return append(sets, nested)
+}
+
+// nearest returns the nearest element of a kind around each value. These may hold one another.
+func (s Sample) nearest(kind similarity.Kind) (rows []*html.Node) {
+	seen := map[*html.Node]bool{}
+	for _, field := range slices.Sorted(maps.Keys(s.Matches)) {
+		for _, match := range s.Matches[field] {
+			for n := match.Node; n != nil && !seen[n]; n = n.Parent {
+				if seen[n] = true; n.Data == kind.Tag && similarity.KindOf(n) == kind {
+					rows = append(rows, n)
+					break
+				}
+			}
+		}
+	}
+	return rows
 }
 
 // rowsOf adds to the known rows, for each value of a field that is in none, the

@@ -6,6 +6,7 @@ package rows
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -26,6 +27,51 @@ type Sample struct {
 	Within   recipe.Scope
 	Matches  map[string][]recipe.Match
 	Examples []recipe.Record
+	// Texts has all the examples of each field.
+	Texts map[string][]string
+	// Lists names the fields of which an example record has several values.
+	Lists []string
+}
+
+func (s Sample) isExample(field string, match recipe.Match) bool {
+	return slices.ContainsFunc(s.Texts[field], func(text string) bool { return gives(match, &text) })
+}
+
+// starts returns the first element of each row. A selector that fails has none.
+func (s Sample) starts(rows recipe.Rows) []*html.Node {
+	starts, _ := rows.Within.Select(s.Page, rows.Selector)
+	return starts
+}
+
+// restrict returns the samples with only some of their matches.
+func restrict(samples []Sample, keep func(sample int, field string, match recipe.Match) bool) []Sample {
+	samples = slices.Clone(samples)
+	for i, s := range samples {
+		samples[i].Matches = map[string][]recipe.Match{}
+		for name, matches := range s.Matches {
+			if kept := slices.DeleteFunc(slices.Clone(matches), func(m recipe.Match) bool { return !keep(i, name, m) }); len(kept) > 0 {
+				samples[i].Matches[name] = kept
+			}
+		}
+	}
+	return samples
+}
+
+func fieldsOf(samples []Sample) (fields []string) {
+	for _, s := range samples {
+		fields = slices.AppendSeq(fields, maps.Keys(s.Matches))
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
+// nodesOf returns the matches' elements, each once.
+func nodesOf(matches []recipe.Match) []*html.Node {
+	nodes := make([]*html.Node, len(matches))
+	for i, match := range matches {
+		nodes[i] = match.Node
+	}
+	return slices.Compact(nodes)
 }
 
 // A Table is a sample's matches, row by row and then by field.
@@ -33,8 +79,14 @@ type Table []map[string][]recipe.Match
 
 // Split sorts a sample's matches into rows, leaving out those that are in none.
 func (s Sample) Split(rows recipe.Rows) Table {
-	starts, _ := rows.Within.Select(s.Page, rows.Selector) // a selector that fails has no rows
-	return s.split(starts, rows.Siblings)
+	return s.split(s.starts(rows), rows.Siblings)
+}
+
+func splitAll(samples []Sample, rows recipe.Rows) (table Table) {
+	for _, s := range samples {
+		table = append(table, s.Split(rows)...)
+	}
+	return table
 }
 
 func (s Sample) split(starts []*html.Node, siblings bool) Table {
@@ -63,6 +115,14 @@ func (t Table) Count(field string) int {
 	return count
 }
 
+// Values returns the number of a field's values in all rows.
+func (t Table) Values(field string) (count int) {
+	for _, row := range t {
+		count += len(row[field])
+	}
+	return count
+}
+
 // Holding returns the rows that have all of an example's values, apart from
 // those of fields that no row has, and the number of values that this compares.
 func (t Table) Holding(example recipe.Record) (rows Table, compared int) {
@@ -80,84 +140,18 @@ func (t Table) Holding(example recipe.Record) (rows Table, compared int) {
 	return rows, compared
 }
 
-// A fit says how well some rows suit the matches.
-type fit struct {
-	// covered counts the matches in rows, of the fields that several rows have.
-	covered int
-	// kept and broken count the examples that are one row, and that are not.
-	kept, broken int
-	// joined counts the rows with several fields, and crowded a row's further
-	// elements of one field.
-	joined, crowded int
-	rows            int
-	// siblings is 1 if a row goes on up to the next, so that a row of one element
-	// wins wherever it does as well.
-	siblings int
-	// keyed is true if a field has one element in each of several rows, and never more.
-	keyed bool
-}
-
-func (f *fit) add(s Sample, table Table) {
-	f.rows += len(table)
-	for _, row := range table {
-		if len(row) > 1 {
-			f.joined++
-		}
-	}
-	for name := range s.Matches {
-		if table.Count(name) < 2 {
-			continue
-		}
-		crowded := 0
-		for _, row := range table {
-			matches := row[name]
-			f.covered += len(matches)
-			for i := 1; i < len(matches); i++ {
-				if matches[i].Node != matches[i-1].Node {
-					crowded++
-				}
-			}
-		}
-		f.crowded, f.keyed = f.crowded+crowded, f.keyed || crowded == 0
-	}
-	for _, example := range s.Examples {
-		switch holding, compared := table.Holding(example); {
-		case compared < 2:
-		case len(holding) > 0:
-			f.kept++
-		default:
-			f.broken++
-		}
-	}
-}
-
-func (f fit) makesRecords() bool { return f.keyed && f.joined > 1 && (f.kept > 0 || f.broken == 0) }
-
-// compare is negative if f is the better fit.
-func (f fit) compare(other fit) int {
-	return cmp.Or(
-		cmp.Compare(other.kept, f.kept), cmp.Compare(other.covered, f.covered), cmp.Compare(other.joined, f.joined),
-		cmp.Compare(f.crowded, other.crowded), cmp.Compare(f.rows, other.rows), cmp.Compare(f.siblings, other.siblings),
-	)
-}
-
-// fitOf measures some elements of each sample as rows, each alone or with the
-// siblings after it. It reports false if neither makes records.
-func fitOf(samples []Sample, starts [][]*html.Node) (fit, bool) {
-	alone, withSiblings := fit{}, fit{siblings: 1}
-	for i, s := range samples {
-		alone.add(s, s.split(starts[i], false))
-		withSiblings.add(s, s.split(starts[i], true))
-	}
-	if withSiblings.makesRecords() && (!alone.makesRecords() || withSiblings.compare(alone) < 0) {
-		return withSiblings, true
-	}
-	return alone, alone.makesRecords()
-}
-
 // Find returns the rows that best join the fields into records, or nil if the
 // fields are unrelated.
 func Find(ctx context.Context, samples []Sample) *recipe.Rows {
+	rows := firstLayout(ctx, samples)
+	if rows == nil {
+		return nil
+	}
+	return new(addLayouts(ctx, samples, ungroup(ctx, samples, *rows)))
+}
+
+// bestRows returns the best rows that one selector finds, or nil.
+func bestRows(ctx context.Context, samples []Sample) *recipe.Rows {
 	proposals := propose(ctx, samples)
 	if len(proposals) == 0 {
 		return nil
@@ -184,7 +178,7 @@ func Find(ctx context.Context, samples []Sample) *recipe.Rows {
 		}
 		rows, starts := recipe.Rows{Within: samples[0].Within, Selector: pinned[0].Rule.Selector}, make([][]*html.Node, len(samples))
 		for i, s := range samples {
-			starts[i], _ = rows.Within.Select(s.Page, rows.Selector) // a selector that fails has no rows
+			starts[i] = s.starts(rows)
 		}
 		meant := p.starts
 		if len(choice.Optional) > 0 {
@@ -197,6 +191,21 @@ func Find(ctx context.Context, samples []Sample) *recipe.Rows {
 		}
 	}
 	return best
+}
+
+// pin returns rows that start at some elements of each sample, and perhaps at optional ones, or nil.
+func pin(samples []Sample, starts [][]*html.Node, optional []*html.Node) *recipe.Rows {
+	within := samples[0].Within
+	for _, c := range newIndex(samples, within).Pin(synth.Choice{Required: slices.Concat(starts...), Optional: optional}) {
+		rows, meant := recipe.Rows{Within: within, Selector: c.Rule.Selector}, slices.Clone(starts)
+		for i := 0; i < len(samples) && len(optional) > 0; i++ {
+			meant[i] = samples[i].starts(rows)
+		}
+		if passes(samples, rows, meant) {
+			return &rows
+		}
+	}
+	return nil
 }
 
 // passes reports whether the gate finds that a selector gives the chosen rows, and no others.

@@ -1,0 +1,42 @@
+package learn
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/learn/rows"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// AddRows gives a recipe whose rules a person wrote the rows that its fields share on a
+// page, and reports whether it did. It does not if that would cut a list down to one value.
+func AddRows(ctx context.Context, r *recipe.Recipe, p *page.Page) bool {
+	if r.Rows != nil || len(r.Fields) < 2 {
+		return false
+	}
+	samples := []rows.Sample{sampleOf(p, r.Fields)}
+	found := rows.Find(ctx, samples)
+	if found == nil {
+		return false
+	}
+	var exclusions rows.Exclusions
+	for _, field := range r.Fields {
+		if negates(field) {
+			exclusions.Settled = append(exclusions.Settled, field.Name)
+		}
+	}
+	layout, _ := rows.Exclude(samples, *found, r.Fields, exclusions) // rows that cannot be left out are what the rules ask for
+	fields := slices.Clone(r.Fields)
+	for i, field := range fields {
+		if place(&fields[i], samples, layout); fields[i].Page && len(samples[0].Matches[field.Name]) > 1 {
+			return false
+		}
+	}
+	r.Rows, r.Fields = &layout, fields
+	return true
+}
+
+// negates reports whether a field's selector rules elements out in so many words.
+func negates(field recipe.Field) bool { return strings.Contains(field.Selector, ":not(") }
