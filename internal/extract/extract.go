@@ -117,6 +117,9 @@ func rowsOn(p *page.Page, rows *recipe.Rows) []*html.Node {
 
 // Judge notes the recipe's doubts about the values, and lets go of the page.
 func (e *Result) Judge(r *recipe.Recipe, p *page.Page) {
+	if r.Rows == nil {
+		e.realign(r, p)
+	}
 	for _, field := range r.Fields {
 		if slices.Contains(e.unread, field.Name) {
 			continue

@@ -7,6 +7,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn/memory"
+	"github.com/cssleuth/cssleuth/internal/learn/rows"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/synth/repeats"
 	"github.com/cssleuth/cssleuth/page"
@@ -68,16 +69,22 @@ func Suggest(ctx context.Context, source load.Source, options load.Options) (*Su
 
 func suggestion(d *load.Document, list repeats.List) (Suggestion, bool) {
 	const mostSamples = 3
-	r := &recipe.Recipe{Rows: &recipe.Rows{Selector: list.Selector}}
+	layout := rows.BelowHeader([]rows.Sample{{Page: d.Page}}, recipe.Rows{Selector: list.Selector, Siblings: list.Siblings})
+	r := &recipe.Recipe{Rows: &layout}
 	if d.Source.Remote() {
 		r.URL = load.WithoutCredentials(d.Source.URL)
 	}
 	for _, column := range list.Columns {
 		field := recipe.Field{Name: column.Name, Rule: recipe.Rule{
-			Selector: list.Selector, Attribute: column.Attribute, Absolute: column.Attribute != "",
+			Selector: layout.Selector, Attribute: column.Attribute, Absolute: column.Attribute != "",
 		}}
-		if column.Selector != "" {
+		if column.Beside {
+			field.Selector = column.Selector
+		} else if column.Selector != "" {
 			field.Selector += " " + column.Selector
+		}
+		if column.Many {
+			field.Join = listSeparator
 		}
 		matches, err := field.Apply(d.Page)
 		if err == nil && len(matches) > 0 && field.Learn([]recipe.Sample{{Page: d.Page}}) == nil {

@@ -29,13 +29,23 @@ func (r *repairer) mendRows(ctx context.Context, mended *recipe.Recipe) {
 	}
 	for _, field := range mended.Fields {
 		if field.InRows() {
-			sample.Within = cmp.Or(sample.Within, field.Within)
+			// Several values in a row were one record's before, so they do not become rows now.
+			sample.Within, sample.Lists = cmp.Or(sample.Within, field.Within), append(sample.Lists, field.Name)
+		}
+	}
+	if len(sample.Matches) == 1 { // a list under headings, which only they join into records
+		for _, field := range mended.Fields {
+			if field.Heading {
+				sample.Matches[field.Name], _ = field.Apply(r.page) // it is intact, or has just been learned here
+				sample.Lists = nil
+			}
 		}
 	}
 	if mended.Rows = rows.Find(ctx, []rows.Sample{sample}); mended.Rows == nil {
 		r.decline("the fields were found again, but no rows join them into records")
 		return
 	}
+	*mended.Rows, _ = rows.Exclude([]rows.Sample{sample}, *mended.Rows, mended.Fields, rows.Exclusions{}) // a header that stays shows in the new values
 	r.keepOldRows(mended)
 	// An old rule that is right inside the new rows makes for a smaller change.
 	for i, old := range r.request.Recipe.Fields {

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"regexp"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -60,7 +61,7 @@ func Exclude(samples []Sample, rows recipe.Rows, fields []recipe.Field, exclusio
 		}
 	}
 	if dropped == 0 {
-		return rows, true
+		return BelowHeader(samples, rows), true
 	}
 	var candidates []string
 	if pinned := pin(samples, kept, empty); pinned != nil {
@@ -73,10 +74,30 @@ func Exclude(samples []Sample, rows recipe.Rows, fields []recipe.Field, exclusio
 	}
 	for _, css := range candidates {
 		if narrowed := (recipe.Rows{Within: rows.Within, Selector: css, Siblings: rows.Siblings}); keepsOnly(samples, rows, narrowed, kept) {
-			return narrowed, true
+			return BelowHeader(samples, narrowed), true
 		}
 	}
 	return rows, false
+}
+
+var lacking = regexp.MustCompile(`:not\(:has\([^()]*\)\)$`)
+
+// BelowHeader skips a header by its place rather than by what it holds: a row of
+// data may be in bold too.
+func BelowHeader(samples []Sample, rows recipe.Rows) recipe.Rows {
+	below := rows
+	below.Selector = lacking.ReplaceAllString(rows.Selector, ":not(:first-of-type)")
+	if below == rows {
+		return rows
+	}
+	all := recipe.Rows{Within: rows.Within, Selector: lacking.ReplaceAllString(rows.Selector, ":first-of-type")}
+	for _, s := range samples {
+		tables := new(grid.Tables)
+		if !slices.Equal(s.starts(rows), s.starts(below)) || slices.ContainsFunc(s.starts(all), func(n *html.Node) bool { return !tables.IsHeaderRow(n) }) {
+			return rows
+		}
+	}
+	return below
 }
 
 // teaches reports whether a row has an example that no other row has.

@@ -211,7 +211,7 @@ func IsList(samples []Sample, rows recipe.Rows, field string) bool {
 		return false
 	}
 	return slices.Contains([]string{"li", "tr", "dd"}, a.Data) || isTag(a) ||
-		len(counts) > 1 && (kind.Name != "" || kind.Tag == "a" || a.Parent != nil && fills(a.Parent, longest))
+		len(counts) > 1 && (kind.Name != "" || similarity.KindOf(a).Name != "" || kind.Tag == "a" || a.Parent != nil && fills(a.Parent, longest))
 }
 
 // Heads reports whether a field's values stand over different rows of some page.

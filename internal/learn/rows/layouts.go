@@ -17,8 +17,12 @@ const mostLayouts = 4
 // firstLayout returns the rows that suit all pages, or else those of one page.
 func firstLayout(ctx context.Context, samples []Sample) *recipe.Rows {
 	rows := bestRows(ctx, samples)
-	for i := 0; rows == nil && i < len(samples) && len(samples) > 1; i++ {
-		rows = bestRows(ctx, restrict(samples, func(sample int, _ string, _ recipe.Match) bool { return sample == i }))
+	// A value and its siblings are what any two layouts have in common, and say less than each one's rows.
+	for i := 0; (rows == nil || rows.Siblings) && i < len(samples) && len(samples) > 1; i++ {
+		own := bestRows(ctx, restrict(samples, func(sample int, _ string, _ recipe.Match) bool { return sample == i }))
+		if own != nil && (rows == nil || !own.Siblings) {
+			return own
+		}
 	}
 	return rows
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
+	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -19,6 +20,8 @@ type applyRequest struct {
 	Recipe json.RawMessage `json:"recipe,omitempty"`
 	Source cssleuth.Source `json:"source"`
 	Texts  []string        `json:"texts,omitempty"`
+	// FindRows gives a recipe without rows those that its fields share.
+	FindRows bool `json:"find_rows,omitempty"`
 }
 
 // applied names elements by their indexes in [page.Page.Elements].
@@ -51,6 +54,9 @@ func apply(ctx context.Context, request applyRequest) (*applied, error) {
 		return result, nil
 	}
 	if result.Recipe, err = recipe.Parse([]byte(text)); err == nil {
+		if request.FindRows {
+			learn.AddRows(ctx, result.Recipe, p)
+		}
 		err = result.mark(p, numbers)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -19,6 +20,8 @@ type column struct {
 	// share is the part of those rows that have a cell.
 	share  float64
 	values []string // distinct
+	// many is true if some row has several texts at the path.
+	many bool
 }
 
 // weight says how much a column adds to a row. A constant, such as a button's
@@ -50,6 +53,7 @@ func (t *tree) columns(rows []*html.Node) []*column {
 				found = append(found, c)
 			}
 			if filled[c] {
+				c.many = c.many || attribute == "" && value != page.Text(c.cells[len(c.cells)-1])
 				return
 			}
 			filled[c] = true
@@ -66,7 +70,7 @@ func (t *tree) columns(rows []*html.Node) []*column {
 
 // eachValue visits the texts, links and images that a row shows. A menu's options are a list of their own.
 func (t *tree) eachValue(row *html.Node, visit func(n *html.Node, at *path, attribute, value string)) {
-	read := 0
+	read, kind := 0, similarity.KindOf(row)
 	var walk func(n *html.Node, at *path)
 	walk = func(n *html.Node, at *path) {
 		if read++; read > mostNodesRead || t.page.Hides(n) || n.DataAtom == atom.Select {
@@ -79,7 +83,9 @@ func (t *tree) eachValue(row *html.Node, visit func(n *html.Node, at *path, attr
 			visit(n, at, name, page.Attr(n, name))
 		}
 		for _, child := range t.childrenOf(n) {
-			walk(child.node, t.intern(path{above: at, step: child.step, place: child.place}))
+			if !t.nested[child.node] || child.step.kind != kind { // a row inside this one has its own record
+				walk(child.node, t.intern(path{above: at, step: child.step, place: child.place}))
+			}
 		}
 	}
 	walk(row, nil)
@@ -93,6 +99,7 @@ func (c *column) selector(t *tree, index *synth.Index, rows []*html.Node) (css s
 	choice := synth.Choice{Required: t.follow(rows, c.path), Rows: rows}
 	pinned := index.Pin(choice)
 	if len(pinned) == 0 {
+		c.many = false
 		// A record takes its row's first value, so later ones do it no harm.
 		choice.Optional = after(choice.Required, rows)
 		pinned = index.Pin(choice)

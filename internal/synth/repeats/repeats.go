@@ -5,11 +5,13 @@ package repeats
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
@@ -20,6 +22,8 @@ type List struct {
 	// Selector matches the rows, Count of them.
 	Selector string
 	Count    int
+	// Siblings is true if a record goes on in the elements after its row.
+	Siblings bool
 	Columns  []Column
 }
 
@@ -30,6 +34,10 @@ type Column struct {
 	// Selector follows the list's selector after a space, and may start with ">".
 	// It is empty for the row itself.
 	Selector string
+	// Beside is true for a column in the elements after the row. Its Selector is for the whole page.
+	Beside bool
+	// Many is true if a row has a list of such values.
+	Many bool
 	// Attribute is what to read instead of the text.
 	Attribute string
 	// Samples are the first few distinct values.
@@ -53,6 +61,8 @@ type group struct {
 	rows []*html.Node
 	// siblings is true if some of the rows stand side by side.
 	siblings bool
+	// sequels are the groups whose elements follow the rows one by one, as part of their records.
+	sequels []*group
 	columns  []*column
 	score    float64
 	// control is true for the choices of a form or filter, however many they are.
@@ -62,12 +72,17 @@ type group struct {
 // Find returns up to 12 lists, those with the most content first and the choices of
 // forms and filters last. It does not look into frames or shadow roots.
 func Find(p *page.Page) []List {
-	t := &tree{page: p, children: map[*html.Node][]child{}, paths: map[path]*path{}}
+	t := &tree{page: p, children: map[*html.Node][]child{}, paths: map[path]*path{}, nested: map[*html.Node]bool{}}
 	groups := t.repeated()
 	for _, g := range groups {
 		g.columns = t.columns(g.rows)
-		for _, c := range g.columns {
-			g.score += c.weight() * float64(len(g.rows))
+	}
+	groups = joinSequels(groups)
+	for _, g := range groups {
+		for _, part := range g.parts() {
+			for _, c := range part.columns {
+				g.score += c.weight() * float64(len(part.rows))
+			}
 		}
 		if g.control = g.isControl(); isAside(&t.traits, g.rows[0]) {
 			g.score *= asideWeight
@@ -109,14 +124,25 @@ func (g *group) describe(t *tree, index *synth.Index) (List, bool) {
 		return List{}, false
 	}
 	list := List{Selector: pinned[0].Rule.Selector, Count: len(g.rows)}
-	for _, c := range g.columns {
-		if css, ok := c.selector(t, index, g.rows); ok {
-			list.Columns = append(list.Columns, Column{
-				Name:      c.name(g.rows, list.Columns),
-				Selector:  css,
-				Attribute: c.attribute,
-				Samples:   c.values[:min(len(c.values), mostSamples)],
-			})
+	for _, part := range g.parts() {
+		var lead string
+		if part != g {
+			if pinned = index.Pin(synth.Choice{Required: part.rows}); len(pinned) == 0 {
+				continue
+			}
+			lead, list.Siblings = pinned[0].Rule.Selector+" ", true
+		}
+		for _, c := range part.columns {
+			if css, ok := c.selector(t, index, part.rows); ok && len(list.Columns) < mostColumns {
+				list.Columns = append(list.Columns, Column{
+					Name:      c.name(part.rows, list.Columns),
+					Selector:  strings.TrimSpace(lead + css),
+					Beside:    part != g,
+					Many:      c.many,
+					Attribute: c.attribute,
+					Samples:   c.values[:min(len(c.values), mostSamples)],
+				})
+			}
 		}
 	}
 	return list, len(list.Columns) > 0
@@ -126,10 +152,15 @@ func (g *group) describe(t *tree, index *synth.Index) (List, bool) {
 func (t *tree) repeated() []*group {
 	var groups []*group
 	byPath := map[path]*group{}
+	around := map[step]path{} // of the ancestors that may hold their like
 	var walk func(parent *html.Node, above *path)
 	walk = func(parent *html.Node, above *path) {
 		for _, child := range t.childrenOf(parent) {
 			key := path{above: above, step: child.step}
+			outer, nested := around[child.step]
+			if nested {
+				key, t.nested[child.node] = outer, true
+			}
 			g := byPath[key]
 			if g == nil {
 				g = &group{}
@@ -137,20 +168,30 @@ func (t *tree) repeated() []*group {
 				groups = append(groups, g)
 			}
 			g.rows = append(g.rows, child.node)
-			g.siblings = g.siblings || child.alike > 1
+			g.siblings = g.siblings || child.alike > 1 || nested
+			opens := !nested && mayNest(child)
+			if opens {
+				around[child.step] = key
+			}
 			if id := landmark(child.node); id != "" && child.alike < fewestRows {
 				key = path{above: above, id: id}
 			} else if child.node.DataAtom == atom.Select {
 				key.id = page.Attr(child.node, "name") // menus that look alike still offer different things
 			}
-			walk(child.node, t.intern(key))
+			if walk(child.node, t.intern(key)); opens {
+				delete(around, child.step)
+			}
 		}
 	}
 	walk(t.page.Root(), nil)
 	return slices.DeleteFunc(groups, func(g *group) bool {
-		return !g.siblings || len(g.rows) < fewestRows || isCell(g.rows[0])
+		return !g.siblings || len(g.rows) < fewestRows || isCell(g.rows[0]) || t.tables.IsHeaderRow(g.rows[0])
 	})
 }
+
+// mayNest reports whether an element of the same kind inside this one is a row of the
+// same list, as a reply is. Names for layout recur at any depth and say nothing.
+func mayNest(c child) bool { return c.step.kind.Grade() == names.Semantic }
 
 // claim takes the group's cells, unless better lists hold most of them: a grid's
 // lines and a card's tags are not lists besides the cards.
@@ -171,8 +212,10 @@ func (g *group) claim(claimed map[*html.Node]bool) bool {
 	if 2*taken >= len(cells) {
 		return false
 	}
-	for _, row := range g.rows {
-		claimed[row] = true
+	for _, part := range g.parts() {
+		for _, row := range part.rows {
+			claimed[row] = true
+		}
 	}
 	return true
 }

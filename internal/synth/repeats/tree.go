@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
@@ -17,12 +18,15 @@ type tree struct {
 	traits   similarity.Traits
 	children map[*html.Node][]child
 	paths    map[path]*path
+	tables   grid.Tables
+	// nested holds the elements that are inside one of their kind.
+	nested map[*html.Node]bool
 }
 
 // A step is what like siblings have in common.
 type step struct {
 	kind similarity.Kind
-	// heading is true for a table's row without data cells.
+	// heading is true for a table's header, or a row without data cells.
 	heading bool
 }
 
@@ -61,12 +65,12 @@ func (t *tree) childrenOf(parent *html.Node) []child {
 		if n.Type != html.ElementNode || page.Unread(n) || n.DataAtom == atom.Head || n.DataAtom == atom.Svg {
 			continue
 		}
-		c := child{node: n, step: step{similarity.KindOf(n), n.DataAtom == atom.Tr && hasOnlyHeadings(n)}}
+		c := child{node: n, step: step{similarity.KindOf(n), n.DataAtom == atom.Tr && hasOnlyHeadings(n) || t.tables.IsHeaderRow(n)}}
 		alike[c.step]++
 		ofTag[n.Data]++
 		if isCell(n) {
 			c.place = len(children) + 1
-		} else if c.step.kind.Name == "" && n.DataAtom != atom.Li {
+		} else if c.step.kind.Name == "" && n.DataAtom != atom.Li && n.DataAtom != atom.Dd {
 			c.place = ofTag[n.Data]
 		}
 		children = append(children, c)

@@ -11,6 +11,8 @@ export const state = {
   fields: [],
   field: null,
   rows: undefined, // the recipe's key of that name
+  typedRows: undefined, // the same, if they were found for typed selectors
+  rowsDue: false, // a selector was typed since
   learnedSettings: {}, // its other keys
   settings: {}, // those of an opened recipe, such as its steps, which learning never replaces
   saved: "", // the recipe as last downloaded

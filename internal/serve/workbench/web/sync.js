@@ -116,8 +116,24 @@ async function tryDrafts(signal) {
     const recipe = { version: 1, fields: { [field.name]: rule } };
     const answer = await post("apply", { recipe, source: state.page.source }, signal);
     field.fault = own(answer.errors, field.name) ?? null;
-    if (!field.fault) Object.assign(field, { rule, edited: true });
+    if (field.fault) continue;
+    Object.assign(field, { rule, edited: true });
+    state.rowsDue = !state.rows || state.rows === state.typedRows;
   }
+  if (state.rowsDue) await findRows(signal);
+}
+
+// findRows joins typed selectors into records. Rows that were learned or opened stay.
+async function findRows(signal) {
+  const fields = state.fields.filter((field) => field.rule);
+  if (fields.length > 1) {
+    const unplaced = ({ page, heading, ...rule }) => rule;
+    const recipe = { version: 1, fields: Object.fromEntries(fields.map((field) => [field.name, unplaced(field.rule)])) };
+    const { recipe: found } = await post("apply", { recipe, source: state.page.source, find_rows: true }, signal);
+    state.rows = state.typedRows = found?.rows;
+    for (const field of fields) field.rule = own(found?.fields, field.name) ?? field.rule;
+  }
+  state.rowsDue = false;
 }
 
 async function apply(page, signal) {
