@@ -102,6 +102,17 @@ func TestAnExampleIsUndoneAnywhereInItsMatch(t *testing.T) {
 	u.expect(texts("#name-error:not([hidden])"), "Another field has this name.")
 }
 
+func TestTypedSelectorsMakeRecords(t *testing.T) {
+	u := visit(t)
+	u.upload("gaps.html", `<ul><li><h2>Kettle</h2><b>£1</b><li><h2>Urn</h2><li><b>£3</b><li><h2>Mug</h2><b>£4</b></ul>`)
+	u.expect(texts(".page-name"), "gaps.html")
+	u.enter("#selector", "h2")
+	u.expect(texts("#summary"), "3 values")
+	u.press("#add-field")
+	u.enter("#selector", "b")
+	u.expect(texts("#records td:nth-child(3)"), "£1|—|£3|£4")
+}
+
 func TestAnOpenedRecipeKeepsItsSettingsWhenTaught(t *testing.T) {
 	u := visit(t)
 	u.upload("kettles.html", kettles)

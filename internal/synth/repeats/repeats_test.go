@@ -17,6 +17,19 @@ func times(n int, markup string) string {
 	return b.String()
 }
 
+// outline writes lists with a + for each that spans siblings, and a * for each column that is a list.
+func outline(lists []List) string {
+	var all []string
+	for _, list := range lists {
+		var columns []string
+		for _, c := range list.Columns {
+			columns = append(columns, fmt.Sprintf("{%s%s %s %s %v}", c.Name, map[bool]string{true: "*"}[c.Many], c.Selector, c.Attribute, c.Samples))
+		}
+		all = append(all, fmt.Sprintf("{%s %d%s %v}", list.Selector, list.Count, map[bool]string{true: "+"}[list.Siblings], columns))
+	}
+	return fmt.Sprint(all)
+}
+
 func TestFind(t *testing.T) {
 	for name, test := range map[string]struct{ markup, want string }{
 		"no list": {"<h1>Title</h1><p>One<p>Two", "[]"},
@@ -36,13 +49,17 @@ func TestFind(t *testing.T) {
 			"<ul id=fruit>" + times(4, "<li>f#") + "</ul><ul id=nuts>" + times(3, "<li>n#"),
 			"[{#fruit li 4 [{text   [f1 f2 f3]}]} {#nuts li 3 [{text   [n1 n2 n3]}]}]",
 		},
+		"terms with several meanings": {
+			"<dl>" + times(3, "<dt class=term>t#<dd class=meaning>a#<dd class=meaning>b#"),
+			"[{.term 3+ [{text   [t1 t2 t3]} {text_2* .meaning  [a1 b1 a2]}]}]",
+		},
 		"hidden rows": {"<ul>" + times(3, "<li hidden>#"), "[]"},
 	} {
 		p, err := page.Parse([]byte("<!doctype html>"+test.markup), page.Origin{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(Find(p)); got != test.want {
+		if got := outline(Find(p)); got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
 		}
 	}
