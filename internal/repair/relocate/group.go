@@ -53,10 +53,10 @@ func groupsOf(s *memory.Survey, rule recipe.Rule, w *wanted) []*group {
 }
 
 // readers returns the old way of reading and, since markup may no longer need a
-// cut, the same without cuts.
+// cut, the same without cuts. That one also sees an old value that is now crossed out.
 func readers(rule recipe.Rule, w *wanted) (readers []func(*page.Page, *html.Node) []string) {
 	rules := []recipe.Rule{rule}
-	plain := recipe.Rule{Selector: rule.Selector, Attribute: rule.Attribute, Absolute: rule.Absolute, JSON: rule.JSON, Unstruck: rule.Unstruck}
+	plain := recipe.Rule{Selector: rule.Selector, Attribute: rule.Attribute, Absolute: rule.Absolute, JSON: rule.JSON}
 	if plain != rule {
 		rules = append(rules, plain)
 	}
