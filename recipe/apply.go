@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ type Rows struct {
 	Selector string `json:"selector" yaml:"selector"`
 	// Siblings adds to a record the elements that follow it, up to the next row.
 	Siblings bool `json:"siblings,omitempty" yaml:"siblings,omitempty"`
+	// Columns makes each record the column of a table that the selector's element stands in.
+	Columns bool `json:"columns,omitempty" yaml:"columns,omitempty"`
 }
 
 // A Record has every field's value in one row, or nil where there is none. That is
@@ -46,7 +49,7 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 		if rows, err = r.Rows.Within.Select(p, r.Rows.Selector); err != nil {
 			return nil, fmt.Errorf("rows: %w", err)
 		}
-		index, found.Records = rowindex.New(rows, r.Rows.Siblings), make([]Record, len(rows))
+		index, found.Records = r.Rows.index(rows), make([]Record, len(rows))
 		for i := range rows {
 			found.Records[i] = make(Record, len(r.Fields))
 		}
@@ -61,6 +64,9 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 			return nil, fmt.Errorf("field %q: %w", field.Name, err)
 		}
 		if found.Fields[field.Name] = matches; r.Rows != nil {
+			if field.InRows() {
+				matches = r.Rows.fillSpans(rows, index, matches)
+			}
 			field.fill(found.Records, rows, index, matches)
 		}
 	}
@@ -143,7 +149,7 @@ func (r *Recipe) filterFor(f Field, p *page.Page) *rowFilter {
 	}
 	return &rowFilter{sync.OnceValue(func() rowindex.Index {
 		rows, _ := r.Rows.Within.Select(p, r.Rows.Selector) // Apply reports a selector that fails
-		return rowindex.New(rows, r.Rows.Siblings)
+		return r.Rows.index(rows)
 	})}
 }
 
@@ -165,6 +171,9 @@ func (f *rowFilter) values(p *page.Page, witness Rule) []string {
 func (r *Rows) check() error {
 	if r == nil {
 		return nil
+	}
+	if r.Columns && r.Siblings {
+		return errors.New("rows: a record is a column or has siblings, not both: remove columns or siblings")
 	}
 	if err := (Rule{Within: r.Within, Selector: r.Selector}).Check(); err != nil {
 		return fmt.Errorf("rows: %w", err)

@@ -53,6 +53,8 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 		extent := ""
 		if rows.Siblings {
 			extent = ", each with the elements that follow it"
+		} else if rows.Columns {
+			extent = ", each with the rest of its column"
 		}
 		tell(cmd, "records: %d rows of %s%s", len(found.Records), rows.Selector, extent)
 		_ = output.Preview(cmd.ErrOrStderr(), found.Recipe, found.Records) // as with any message, there is nowhere to report its loss

@@ -15,6 +15,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
+	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -214,6 +215,7 @@ func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goa
 	taught := slices.DeleteFunc(slices.Clone(s.documents), func(d *load.Document) bool {
 		return !slices.ContainsFunc(goal.Samples, func(sample recipe.Sample) bool { return sample.Page == d.Page })
 	})
+	result.Rule = synth.Bind(result.Rule, s.found.Pages...)
 	if err := Equip(field, goal, result, otherwise...); err != nil {
 		return err
 	}

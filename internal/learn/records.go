@@ -36,6 +36,12 @@ func (s *search) learnRecords(ctx context.Context) error {
 		}
 		return ctx.Err()
 	}
+	if learned.Rows.Columns { // the fields' rules name their rows, and stay as they are
+		for _, field := range s.newFields() {
+			place(field, s.samples(), *learned.Rows)
+		}
+		return ctx.Err()
+	}
 	narrowed := (known == nil || len(s.Not) > 0) && s.excludeRows(known == nil)
 	if learned.Rows != known {
 		if err := s.renameRows(learned.Rows); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/learn/rows"
 	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/internal/synth/repeats"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -86,6 +87,7 @@ func suggestion(d *load.Document, list repeats.List) (Suggestion, bool) {
 		if column.Many {
 			field.Join = listSeparator
 		}
+		field.Rule = synth.BindSuggested(field.Rule, d.Page)
 		matches, err := field.Apply(d.Page)
 		if err == nil && len(matches) > 0 && field.Learn([]recipe.Sample{{Page: d.Page}}) == nil {
 			field.Optional, field.Remembered = len(matches) < list.Count, memory.Remember(d.Page, matches)

@@ -196,7 +196,7 @@ func (f *forest) ariaColumnPredicate(e element, nth int) predicate {
 // looks and its type are shared by the next column of the kind, on the page that has one.
 func (s *search) namingColumn(e element, predicates []predicate) []predicate {
 	name := s.columnOf(e)
-	if name == "" || s.forRecords {
+	if name == "" {
 		return predicates
 	}
 	words := names.Words(name)

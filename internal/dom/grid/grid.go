@@ -130,10 +130,10 @@ func (g *Grid) Place(cell *html.Node) (Cell, bool) {
 	return Cell{}, false
 }
 
-// Position returns a cell's column, counted from 1, and how many its row has, if its table has a header.
-func (t *Tables) Position(cell *html.Node) (column, columns int, headed bool) {
+// Position returns a cell's column, counted from 1, and how many its row has.
+func (t *Tables) Position(cell *html.Node) (column, columns int, found bool) {
 	g := t.Of(cell)
-	if g == nil || len(g.headers) == 0 {
+	if g == nil {
 		return 0, 0, false
 	}
 	placed, found := g.Place(cell)
@@ -143,3 +143,6 @@ func (t *Tables) Position(cell *html.Node) (column, columns int, headed bool) {
 	cells := g.Row(RowOf(cell))
 	return placed.Start + 1, cells[len(cells)-1].End, true
 }
+
+// HasHeader reports whether any column has a header. A nil grid has none.
+func (g *Grid) HasHeader() bool { return g != nil && len(g.headers) > 0 }

@@ -119,7 +119,8 @@ func (ts *Traits) place(n *html.Node, required []string) (place, count int) {
 		return 1, 1
 	}
 	if n.DataAtom == atom.Td {
-		if place, count, headed := ts.tables.Position(n); headed {
+		if ts.tables.Of(n).HasHeader() {
+			place, count, _ = ts.tables.Position(n)
 			return place, count
 		}
 		required = nil // a column is a column, whatever its cells are called

@@ -36,6 +36,10 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 		return nil, err
 	}
 	p, gaps := &Program{Target: target}, new(gaps)
+	if r.Rows != nil && r.Rows.Columns {
+		gaps.place = "rows"
+		gaps.add("columns is not exported; use cssleuth extract")
+	}
 	switch target {
 	case "playwright":
 		p.Code = playwright(r, gaps)

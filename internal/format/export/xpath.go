@@ -36,7 +36,7 @@ func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []stri
 		if r.Rows.Siblings {
 			gaps.add("siblings: XPath 1.0 cannot stop at the next row; use another target")
 		}
-		notices = append(notices, "where rows nest, the outer one also gets the inner one's values")
+		notices = append(notices, "where rows nest, the outer one also gets the inner one's values, and a cell that spans rows counts only in the first")
 	}
 	var filled []string // tests for a row that holds a value
 	for _, f := range r.Fields {

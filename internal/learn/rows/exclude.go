@@ -26,6 +26,9 @@ type Exclusions struct {
 // Exclude returns the rows without a table's header and those that are ruled out. It
 // reports false if no selector leaves those out, and then the rows stay as they are.
 func Exclude(samples []Sample, rows recipe.Rows, fields []recipe.Field, exclusions Exclusions) (recipe.Rows, bool) {
+	if rows.Columns {
+		return rows, true
+	}
 	kept, empty, dropped := make([][]*html.Node, len(samples)), []*html.Node{}, 0
 	passed, meant := make([]map[string]map[int]bool, len(samples)), map[string]bool{}
 	for i, s := range samples {

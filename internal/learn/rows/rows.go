@@ -79,7 +79,11 @@ type Table []map[string][]recipe.Match
 
 // Split sorts a sample's matches into rows, leaving out those that are in none.
 func (s Sample) Split(rows recipe.Rows) Table {
-	return s.split(s.starts(rows), rows.Siblings)
+	starts := s.starts(rows)
+	if rows.Columns {
+		return s.splitBy(rowindex.Columns(starts), len(starts))
+	}
+	return s.split(starts, rows.Siblings)
 }
 
 func splitAll(samples []Sample, rows recipe.Rows) (table Table) {
@@ -90,17 +94,23 @@ func splitAll(samples []Sample, rows recipe.Rows) (table Table) {
 }
 
 func (s Sample) split(starts []*html.Node, siblings bool) Table {
-	table, index := make(Table, len(starts)), rowindex.New(starts, siblings)
+	return s.splitBy(rowindex.New(starts, siblings), len(starts))
+}
+
+func (s Sample) splitBy(index rowindex.Index, rows int) Table {
+	table := make(Table, rows)
 	for name, matches := range s.Matches {
 		for _, match := range matches {
-			row := index.RowOf(match.Node)
-			if row < 0 {
-				continue
+			for _, n := range append(index.Below(match.Node), match.Node) {
+				row := index.RowOf(n)
+				if row < 0 {
+					continue
+				}
+				if table[row] == nil {
+					table[row] = map[string][]recipe.Match{}
+				}
+				table[row][name] = append(table[row][name], match)
 			}
-			if table[row] == nil {
-				table[row] = map[string][]recipe.Match{}
-			}
-			table[row][name] = append(table[row][name], match)
 		}
 	}
 	return table
@@ -143,6 +153,9 @@ func (t Table) Holding(example recipe.Record) (rows Table, compared int) {
 // Find returns the rows that best join the fields into records, or nil if the
 // fields are unrelated.
 func Find(ctx context.Context, samples []Sample) *recipe.Rows {
+	if across := columns(samples); across != nil {
+		return across
+	}
 	rows := firstLayout(ctx, samples)
 	if rows == nil {
 		return nil

@@ -205,6 +205,17 @@ function headings(rows, matches) {
   return rows.map((row) => nearest(ruled, row) ?? []);
 }
 
+// The numbers of the other records that a node's cell reaches down into.
+function spanned(owners, node) {
+  const cell = node.closest("td, th, [role=cell], [role=gridcell], [role=rowheader]"), all = new Set(), own = nearest(owners, node);
+  const span = (cell?.getAttribute("rowspan") ?? cell?.getAttribute("aria-rowspan") ?? "").trim();
+  let left = /^\d+$/.test(span) && own >= 0 && nearest(owners, cell.parentNode) === own ? (Number(span) || Infinity) - 1 : 0;
+  for (let row = cell?.closest("tr, [role=row]")?.nextElementSibling; row && left > 0; row = row.nextElementSibling) {
+    if (row.matches("tr, [role=row]") && left-- && owners.has(row) && owners.get(row) !== own) all.add(owners.get(row));
+  }
+  return all;
+}
+
 // A record has each field's first value in its row, or all of them joined, or null.
 function records(rows, { siblings }, fields) {
   const owners = new Map(rows.map((row, i) => [row, i]));
@@ -212,7 +223,9 @@ function records(rows, { siblings }, fields) {
   const columns = Object.entries(fields).map(([name, { nodes, read, scope, join }]) => {
     const matches = nodes.flatMap((node) => read(node).filter(Boolean).map((value) => [node, value]));
     const cells = scope === "heading" ? headings(rows, matches) : rows.map(() => scope === "page" ? matches.map((match) => match[1]) : []);
-    for (const [node, value] of scope === "row" ? matches : []) cells[nearest(owners, node)]?.push(value);
+    for (const [node, value] of scope === "row" ? matches : []) {
+      for (const i of [nearest(owners, node), ...spanned(owners, node)]) cells[i]?.push(value);
+    }
     return { name, scope, values: cells.map((cell) => (join ? cell.join(join) : cell[0]) || null) };
   });
   const own = columns.filter(({ scope }) => scope === "row");

@@ -282,6 +282,17 @@ def headings(rows, matches):
     return [nearest(ruled, row) or [] for row in rows]
 
 
+def spanned(owners, element):
+    """The numbers of the other records that an element's cell reaches down into."""
+    own = nearest(owners, element)
+    for cell in element.xpath("ancestor-or-self::*[self::td or self::th or @role='cell' or @role='gridcell' or @role='rowheader'][1]"):
+        span = cell.get("rowspan", cell.get("aria-rowspan", "")).strip()
+        if span.isdecimal() and nearest(owners, cell.getparent()) == own:
+            below = cell.xpath("ancestor::*[self::tr or @role='row'][1]/following-sibling::*[self::tr or @role='row']")
+            return {owners.get(row, own) for row in below[: int(span) - 1 if int(span) else None]} - {own}
+    return set()
+
+
 def records(rows, fields, siblings=False):
     """A record has each field's first value in its row, or all of them joined, or None."""
     rows = [row.root for row in rows]
@@ -292,7 +303,8 @@ def records(rows, fields, siblings=False):
         cells = [[value for _, value in matches] if scope == "page" else [] for _ in rows]
         for element, value in matches if scope == "row" else ():
             if (i := nearest(owners, element)) is not None:
-                cells[i].append(value)
+                for row in (i, *spanned(owners, element)):
+                    cells[row].append(value)
         for record, cell in zip(found, headings(rows, matches) if scope == "heading" else cells, strict=True):
             record[name] = join.join(cell if join else cell[:1]) or None
     own = [name for name, field in fields.items() if field[2] == "row"]
