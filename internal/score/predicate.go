@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
@@ -181,9 +182,9 @@ func (f Feature) IsLabel() bool { return f == ByLabel || f == ByPairedLabel || f
 func (f *Features) Labels() float64 { return f[ByLabel] + f[ByPairedLabel] + f[ByWeakLabel] }
 
 // Position judges a test for a place among siblings.
-func Position(tag string, part *selector.Simple) Predicate {
+func Position(n *html.Node, part *selector.Simple) Predicate {
 	switch {
-	case (tag == "td" || tag == "th") && !part.FromEnd && part.A == 0:
+	case grid.IsCell(n) && !part.FromEnd && part.A == 0:
 		return Plain(ByColumn)
 	case part.A == 0 && part.B == 1:
 		return Plain(ByEdge)

@@ -190,7 +190,7 @@ func (s Setting) test(f *Features, part *selector.Simple, n, target *html.Node) 
 		}
 		return s.Preferring(p, part.Name, part.Value)
 	case selector.Nth:
-		return Position(n.Data, part)
+		return Position(n, part)
 	case selector.Contains:
 		f[LabelAsSubstring] += 1 / float64(max(len(strings.Fields(part.Value)), 1))
 		return s.words(f, part.Value, n, target)

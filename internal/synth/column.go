@@ -77,16 +77,19 @@ func (s *search) cellAround(e element) element {
 	return e
 }
 
-// bind gives a candidate that counts columns their header, if that reads the same elements.
+// bind gives a candidate that counts columns their header, if that reads the same values.
 // It reports false for one that was found by a header and does not hold with it.
 func (s *search) bind(c *Candidate) bool {
 	column := c.Rule.Column
 	if column == "" && !s.forRecords && countsColumns(c.Rule.Selector) {
+		tried := 0 // the first may be the header
 		for e := range c.matches.all() {
 			if cell := s.cellAround(e); cell != none {
 				column = s.columnOf(cell)
 			}
-			break
+			if tried++; column != "" || tried == tracedPerPage {
+				break
+			}
 		}
 	}
 	if column == "" {
@@ -97,20 +100,28 @@ func (s *search) bind(c *Candidate) bool {
 		found, _ := grid.Select(t.page.Select, c.Rule.Selector, column) // a selector that is refused reads nothing
 		nodes = append(nodes, found...)
 	}
-	differing := s.setOf(nodes)
+	bound, r := s.setOf(nodes), c.matches.reading
+	kept := slices.Clone(c.matches.set)
 	for e := range c.matches.all() {
-		if differing.has(e) {
-			differing.remove(e)
-		} else {
-			differing.add(e)
+		if bound.has(e) || len(r.values(e)) == 0 {
+			continue
 		}
+		// A count also takes a header of td, which is no value.
+		if !s.tables.IsHeaderRow(grid.RowOf(s.node(e))) || slices.ContainsFunc(s.examples, func(x *example) bool { return x.is(r.values(e)[0]) }) {
+			return c.Rule.Column == ""
+		}
+		kept.remove(e)
 	}
-	for e := range differing.all() {
-		if len(c.matches.reading.values(e)) > 0 {
+	for e := range bound.all() {
+		if !kept.has(e) && len(r.values(e)) > 0 {
 			return c.Rule.Column == ""
 		}
 	}
-	c.Rule.Column = column
+	key := matchKey{kept.fingerprint(), r}
+	if s.matchSets[key] == nil {
+		s.matchSets[key] = &matchSet{set: kept, reading: r}
+	}
+	c.Rule.Column, c.matches = column, s.matchSets[key]
 	return true
 }
 

@@ -27,8 +27,13 @@ func IsCell(n *html.Node) bool {
 	return false
 }
 
+// IsDataCell reports whether an element is a td, or has the role of one.
+func IsDataCell(n *html.Node) bool {
+	return n.DataAtom == atom.Td || role(n) == "gridcell" || role(n) == "cell"
+}
+
 // IsRow reports whether an element is a row, by its tag or its role.
-func IsRow(n *html.Node) bool { return n.DataAtom == atom.Tr || role(n) == "row" }
+func IsRow(n *html.Node) bool { return n != nil && (n.DataAtom == atom.Tr || role(n) == "row") }
 
 func isTable(n *html.Node) bool {
 	is := role(n)

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 )
 
 // Unrelated is the distance from a family at which an element is of another kind or place.
@@ -98,7 +99,7 @@ func (f *Family) newModel(path []*html.Node, all [][]*html.Node) model {
 		}
 		slices.Sort(s.allowed)
 		s.allowed = slices.Compact(s.allowed)
-		if level < m.span-1 && !f.isRecord(s) || node.DataAtom == atom.Td {
+		if level < m.span-1 && !f.isRecord(s) || grid.IsDataCell(node) {
 			s.slot, s.slotCost = f.sharedSlot(s, level, all)
 		}
 		m.steps = append(m.steps, s)
@@ -149,7 +150,7 @@ func spanOf(path []*html.Node, all [][]*html.Node) int {
 func (f *Family) likeliestSpan(path []*html.Node) int {
 	span, most := 1, 1
 	for level, node := range path[:min(len(path)-1, 8)] {
-		if _, count := f.traits.place(node, f.traits.of(node).Names); count > most && node.DataAtom != atom.Td {
+		if _, count := f.traits.place(node, f.traits.of(node).Names); count > most && !grid.IsDataCell(node) {
 			span, most = level+1, count
 		}
 	}
@@ -171,7 +172,7 @@ func (f *Family) sharedSlot(s step, level int, all [][]*html.Node) (slot int, co
 		sameCount = sameCount && otherCount == count
 	}
 	switch {
-	case s.node.DataAtom == atom.Td || s.node.DataAtom == atom.Th:
+	case grid.IsCell(s.node):
 		cost = otherColumn
 	case sameCount && count > 1:
 		cost = otherSlot

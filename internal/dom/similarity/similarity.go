@@ -8,7 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 )
 
 // Markup is what an element is compared by.
@@ -83,7 +84,7 @@ func (ts *Traits) Distance(a, b *html.Node) float64 {
 			distance += otherTag * weight
 		case !d.SameNames():
 			distance += namedUnlike * weight
-		case a.DataAtom == atom.Td && ts.column(a) != ts.column(b):
+		case grid.IsDataCell(a) && ts.column(a) != ts.column(b):
 			distance += otherColumn * weight
 		default:
 			distance += perLevel

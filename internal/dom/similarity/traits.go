@@ -118,7 +118,7 @@ func (ts *Traits) place(n *html.Node, required []string) (place, count int) {
 	if n.Parent == nil {
 		return 1, 1
 	}
-	if n.DataAtom == atom.Td {
+	if grid.IsDataCell(n) {
 		if ts.tables.Of(n).HasHeader() {
 			place, count, _ = ts.tables.Position(n)
 			return place, count

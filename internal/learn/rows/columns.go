@@ -20,20 +20,12 @@ func columns(samples []Sample) *recipe.Rows {
 			return nil
 		}
 	}
-	// Any row that has every column will do, and its label makes no record.
-	choice := synth.Choice{Required: slices.Concat(starts...)}
-	for _, cells := range starts {
-		choice.Optional = slices.AppendSeq(choice.Optional, grid.Cells(grid.RowOf(cells[0])))
-	}
-	pinned := newIndex(samples, samples[0].Within).Pin(choice)
+	pinned := newIndex(samples, samples[0].Within).Pin(synth.Choice{Required: slices.Concat(starts...)})
 	if len(pinned) == 0 {
 		return nil
 	}
-	rows, meant := recipe.Rows{Within: samples[0].Within, Selector: pinned[0].Rule.Selector, Columns: true}, make([][]*html.Node, len(samples))
-	for i, s := range samples {
-		meant[i], _ = rows.Within.Select(s.Page, rows.Selector) // a selector that fails has no rows
-	}
-	if !passes(samples, rows, meant) {
+	rows := recipe.Rows{Within: samples[0].Within, Selector: pinned[0].Rule.Selector, Columns: true}
+	if !passes(samples, rows, starts) {
 		return nil
 	}
 	return &rows
@@ -64,11 +56,14 @@ func (s Sample) columnStarts() (starts []*html.Node) {
 			starts = cells
 		}
 	}
-	// The first column is of labels, unless a field has a value there.
+	// The first column is of labels, unless it has an example, or a value of every field.
 	index := rowindex.Columns(starts[:1])
-	for _, matches := range s.Matches {
+	having := 0
+	for field, matches := range s.Matches {
 		if len(matches) > 1 && index.RowOf(matches[0].Node) == 0 {
-			return starts
+			if having++; s.isExample(field, matches[0]) || having == len(along) {
+				return starts
+			}
 		}
 	}
 	return starts[1:]
