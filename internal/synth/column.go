@@ -35,6 +35,17 @@ func Bind(rule recipe.Rule, pages ...*page.Page) recipe.Rule {
 	return bound
 }
 
+// BindSuggested is Bind for a rule that no example vouches for. Inside one table the
+// header has the last word, since spans may have shifted the count.
+func BindSuggested(rule recipe.Rule, p *page.Page) recipe.Rule {
+	own, _ := rule.Apply(p) // a rule that is refused has no column
+	if len(own) == 0 || !countsColumns(rule.Selector) || grid.TableOf(own[0].Node) != grid.TableOf(own[len(own)-1].Node) {
+		return Bind(rule, p)
+	}
+	rule.Column = columnName(new(grid.Tables), grid.CellOf(own[0].Node), p)
+	return rule
+}
+
 func countsColumns(css string) bool {
 	parsed, err := selector.Parse(css)
 	return err == nil && parsed.CountsColumns()
@@ -123,6 +134,12 @@ func (s *search) bind(c *Candidate) bool {
 	}
 	c.Rule.Column, c.matches = column, s.matchSets[key]
 	return true
+}
+
+// headsColumn reports whether an element stands in a table's header, and the target does not.
+func (s *search) headsColumn(e, target element) bool {
+	row := grid.RowOf(s.node(e))
+	return row != nil && s.tables.IsHeaderRow(row) && !s.tables.IsHeaderRow(grid.RowOf(s.node(target)))
 }
 
 // exploreColumn searches again with the cells under the target's header, where no count
