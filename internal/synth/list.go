@@ -33,7 +33,7 @@ func (s *search) populate(a *targetSet) {
 	members := s.members(a)
 	odd, furniture := 0, s.furniture(a, members)
 	for _, m := range members {
-		if len(furniture) > 0 && furniture[a.reading.values(m.element)[0]] {
+		if len(furniture) > 0 && furniture[a.reading.values(m.element)[0]] || m.distance < likelySimilar && s.headsColumn(m.element, a.target) {
 			m.distance = likelySimilar
 		}
 		a.allowed.add(m.element)
