@@ -40,7 +40,7 @@ func ungroup(ctx context.Context, samples []Sample, groups recipe.Rows) recipe.R
 	var rows *recipe.Rows
 	if len(items) > 1 {
 		rows = bestRows(ctx, inside)
-	} else if repeatsHeading(samples, headings) || IsList(samples, groups, items[0]) {
+	} else if repeatsHeading(samples, headings) || table.itemOf(items[0]) != nil {
 		rows = pin(samples, itemsOf(samples, groups, items[0], headings), nil)
 	}
 	if rows == nil {
@@ -115,22 +115,26 @@ func areRecords(samples []Sample, groups, rows recipe.Rows, items, headings []st
 	if !slices.Contains(blockTags, first.Data) && len(items) == 1 || isTag(first) {
 		return false
 	}
-	if first.Data == "tr" || rows.Siblings || !slices.ContainsFunc(items, func(name string) bool { return fills(first, table[0][name]) }) {
-		return true
+	if len(items) > 1 || len(headings) != 1 {
+		return len(items) > len(headings)
 	}
-	// Bare items are records only in a section that is nothing but them and its title.
 	outer := s.Split(groups)
-	at := slices.IndexFunc(outer, func(row map[string][]recipe.Match) bool { return len(row) > len(items) })
-	if len(headings) != 1 || at < 0 || outer.recurs(items[0]) || len(outer[at][headings[0]]) == 0 {
+	at := slices.IndexFunc(outer, func(row map[string][]recipe.Match) bool { return len(row) > 1 })
+	if at < 0 || fills(first, table[0][items[0]]) && outer.recurs(items[0]) {
 		return false
 	}
 	group, title := s.starts(groups)[at], outer[at][headings[0]][0].Node
 	if groups.Siblings {
 		return group.Data != "dt"
 	}
-	return (slices.Contains(headingTags, title.Data) || slices.Contains(headingTags, title.Parent.Data)) &&
-		fills(group, slices.Concat(outer[at][headings[0]], outer[at][items[0]]))
+	// A section is little but its title and its items, and a card has more to say.
+	const itemsPerRest = 4
+	rest := len(page.TextWithout(group, append(slices.Clone(starts), title)))
+	return (first.Data == "tr" || slices.ContainsFunc([]*html.Node{title, title.Parent}, isTitle) || !fills(first, table[0][items[0]])) &&
+		rest*itemsPerRest <= len(page.TextWithout(group, []*html.Node{title}))-rest
 }
+
+func isTitle(n *html.Node) bool { return slices.Contains(headingTags, n.Data) }
 
 func isTag(item *html.Node) bool {
 	words := names.Words(page.Attr(item, "class") + " " + page.Attr(item.Parent, "class"))
@@ -164,24 +168,56 @@ func (t Table) most(field string) (most int) {
 	return most
 }
 
-// IsList reports whether a field's several values in a row are items of one list, and
-// not different things that its selector fails to tell apart.
+// longest returns the most values that one row has of a field, and whether rows that have
+// some differ in how many.
+func (t Table) longest(field string) (longest []recipe.Match, varies bool) {
+	for _, row := range t {
+		own := row[field]
+		varies = varies || len(own) > 0 && len(longest) > 0 && len(own) != len(longest)
+		if len(own) > len(longest) {
+			longest = own
+		}
+	}
+	return longest, varies
+}
+
+// itemOf returns the first of the like siblings that hold a row's values of a field, or nil
+// if they are different things, which its selector fails to tell apart.
+func (t Table) itemOf(field string) *html.Node {
+	longest, varies := t.longest(field)
+	if len(longest) < 2 {
+		return nil
+	}
+	a, b := longest[0].Node, longest[1].Node
+	kind := similarity.KindOf(a)
+	if kind != similarity.KindOf(b) {
+		return nil
+	}
+	for a.Parent != b.Parent && a.Parent != nil && b.Parent != nil {
+		a, b = a.Parent, b.Parent
+	}
+	if a.Parent == nil || a.Data == "td" || !similarity.Lasting(a).Compare(similarity.Lasting(b)).Compatible() {
+		return nil
+	}
+	named := kind.Name != "" || similarity.KindOf(a).Name != "" || kind.Tag == "a"
+	if slices.Contains([]string{"li", "tr", "dd"}, a.Data) || isTag(a) || named || varies && fills(a.Parent, longest) {
+		return a
+	}
+	return nil
+}
+
+// IsList reports whether a field's several values in a row are one list, such as its tags.
 func IsList(samples []Sample, rows recipe.Rows, field string) bool {
-	var longest []recipe.Match
-	counts, places := map[int]bool{}, map[int]int{}
+	places := map[int]bool{} // of the examples in their rows
 	for _, s := range samples {
 		for _, row := range s.Split(rows) {
-			own, examples := row[field], 0
-			if counts[len(own)] = true; len(own) > len(longest) {
-				longest = own
-			}
-			for place, match := range own {
+			examples := map[string]bool{}
+			for place, match := range row[field] {
 				if s.isExample(field, match) {
-					places[place]++
-					examples++
+					places[place], examples[match.Value] = true, true
 				}
 			}
-			if examples > 1 && own[0].Value != own[1].Value {
+			if len(examples) > 1 {
 				return true
 			}
 		}
@@ -189,29 +225,19 @@ func IsList(samples []Sample, rows recipe.Rows, field string) bool {
 			return true
 		}
 	}
-	delete(counts, 0)
-	if len(longest) < 2 || longest[0].Value == longest[1].Value {
+	table := splitAll(samples, rows)
+	item := table.itemOf(field)
+	longest, varies := table.longest(field)
+	switch {
+	case item == nil || longest[0].Value == longest[1].Value:
 		return false
+	case isTag(item):
+		return true
+	case len(longest) == 2 && shape.SortOf(longest[0].Value) != shape.Text:
+		return false // two figures are a price and the one before it
 	}
-	if len(places) == 1 && places[0] == 0 && len(counts) == 1 {
-		return false // examples that all stand second mean the second
-	}
-	if len(longest) == 2 && shape.SortOf(longest[0].Value) != shape.Text && longest[0].Node.Parent == longest[1].Node.Parent {
-		return false // two figures side by side are a price and the one before it
-	}
-	a, b := longest[0].Node, longest[1].Node
-	kind := similarity.KindOf(a)
-	if kind != similarity.KindOf(b) || a.Data == "td" && a.Parent == b.Parent {
-		return false
-	}
-	for a.Parent != b.Parent && a.Parent != nil && b.Parent != nil {
-		a, b = a.Parent, b.Parent
-	}
-	if !similarity.Lasting(a).Compare(similarity.Lasting(b)).Compatible() {
-		return false
-	}
-	return slices.Contains([]string{"li", "tr", "dd"}, a.Data) || isTag(a) ||
-		len(counts) > 1 && (kind.Name != "" || similarity.KindOf(a).Name != "" || kind.Tag == "a" || a.Parent != nil && fills(a.Parent, longest))
+	// Where each row has as many, examples that all stand first mean the first.
+	return fills(item, longest) && (varies || len(places) > 1)
 }
 
 // Heads reports whether a field's values stand over different rows of some page.

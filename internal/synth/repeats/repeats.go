@@ -4,6 +4,7 @@ package repeats
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -152,14 +153,19 @@ func (g *group) describe(t *tree, index *synth.Index) (List, bool) {
 func (t *tree) repeated() []*group {
 	var groups []*group
 	byPath := map[path]*group{}
-	around := map[step]path{} // of the ancestors that may hold their like
+	type holder struct {
+		node *html.Node
+		key  path
+	}
+	around := map[step]holder{} // the ancestors that may hold their like
 	var walk func(parent *html.Node, above *path)
 	walk = func(parent *html.Node, above *path) {
 		for _, child := range t.childrenOf(parent) {
 			key := path{above: above, step: child.step}
-			outer, nested := around[child.step]
+			outer, inside := around[child.step]
+			nested := inside && t.nests(outer.node, child.node)
 			if nested {
-				key, t.nested[child.node] = outer, true
+				key, t.nested[child.node] = outer.key, true
 			}
 			g := byPath[key]
 			if g == nil {
@@ -169,9 +175,9 @@ func (t *tree) repeated() []*group {
 			}
 			g.rows = append(g.rows, child.node)
 			g.siblings = g.siblings || child.alike > 1 || nested
-			opens := !nested && mayNest(child)
+			opens := !inside && child.step.kind.Grade() == names.Semantic // names for layout recur at any depth
 			if opens {
-				around[child.step] = key
+				around[child.step] = holder{child.node, key}
 			}
 			if id := landmark(child.node); id != "" && child.alike < fewestRows {
 				key = path{above: above, id: id}
@@ -189,9 +195,32 @@ func (t *tree) repeated() []*group {
 	})
 }
 
-// mayNest reports whether an element of the same kind inside this one is a row of the
-// same list, as a reply is. Names for layout recur at any depth and say nothing.
-func mayNest(c child) bool { return c.step.kind.Grade() == names.Semantic }
+// nests reports whether an element inside one of its kind is a row of the same list, as a
+// reply is: both show texts at two or more of the same paths, which a menu's entries do not.
+func (t *tree) nests(outer, inner *html.Node) bool {
+	shared, own := 0, t.textPaths(outer)
+	for at := range t.textPaths(inner) {
+		if own[at] {
+			shared++
+		}
+	}
+	return shared > 1
+}
+
+// textPaths returns where a row shows texts, outside the elements of its kind in it.
+func (t *tree) textPaths(row *html.Node) map[*path]bool {
+	paths, kind := map[*path]bool{}, similarity.KindOf(row)
+	t.eachValue(row, func(_ *html.Node, at *path, attribute, _ string) {
+		for up := at; up != nil; up = up.above {
+			if up.step.kind == kind {
+				return
+			}
+		}
+		paths[at] = paths[at] || attribute == ""
+	})
+	maps.DeleteFunc(paths, func(_ *path, text bool) bool { return !text })
+	return paths
+}
 
 // claim takes the group's cells, unless better lists hold most of them: a grid's
 // lines and a card's tags are not lists besides the cards.
