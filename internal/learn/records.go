@@ -199,13 +199,17 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field, narrowed bo
 			return fault.Errorf(fault.ErrNoSelector, "the best selector, %s, %s; add that row as an example", field.Selector, flaw)
 		}
 	}
+	if flaw == "" && field.Join == "" && s.isMixed(*field) {
+		// If no selector takes just the first, a hint tells of the others.
+		_ = slices.ContainsFunc(rows.Firsts(s.samples(), layout, *field), func(css string) bool { return s.replace(ctx, field, css) })
+	}
 	// What the user ruled out must not come back with more rows.
 	saidNone := slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return p.lacks(field.Name) })
 	mayWiden := len(s.goal(field.Name).Not) == 0 && flaw == "" && s.Count == 0 && !saidNone && !layout.Siblings
 	short, wider := rows.Shorten(s.samples(), layout, *field, mayWiden)
 	// The selector that is shown for the whole page is to give what the rows do.
 	strays := narrowed && !layout.Siblings && !isUnion(short) && s.strays(field.Name)
-	if (wider || strays) && !s.replace(ctx, field, under(layout, short)) {
+	if (wider || strays) && !s.replace(ctx, field, rows.Under(layout, short)) {
 		short, _ = rows.Shorten(s.samples(), layout, *field, false)
 	}
 	inRows, shortened := s.goal(field.Name), field.Rule
@@ -224,12 +228,12 @@ func (s *search) strays(field string) bool {
 	})
 }
 
-// under returns a selector for what another finds inside the rows.
-func under(layout recipe.Rows, css string) string {
-	if isUnion(layout.Selector) {
-		return ":is(" + layout.Selector + ") " + css
-	}
-	return layout.Selector + " " + css
+// isMixed reports whether a field has several values in some row, and values unlike its examples.
+func (s *search) isMixed(field recipe.Field) bool {
+	return slices.ContainsFunc(s.samples(), func(sample rows.Sample) bool {
+		table, matches := sample.Split(*s.found.Recipe.Rows), sample.Matches[field.Name]
+		return table.Values(field.Name) > table.Count(field.Name) && len((recipe.Field{Profile: field.Profile}).Doubts(sample.Page, matches)) > 0
+	})
 }
 
 func (s *search) hasRecords() bool {

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -36,6 +37,45 @@ func Refine(samples []Sample, rows recipe.Rows, field recipe.Field) []string {
 	return sound
 }
 
+// Firsts returns selectors for just the first of a field's values in each row. They are
+// for the whole page, and not validated.
+func Firsts(samples []Sample, rows recipe.Rows, field recipe.Field) (all []string) {
+	var choice synth.Choice
+	for _, s := range samples {
+		choice.Rows = append(choice.Rows, s.starts(rows)...)
+		for _, row := range s.Split(rows) {
+			if own := row[field.Name]; len(own) > 0 {
+				choice.Required = append(choice.Required, own[0].Node)
+			}
+		}
+	}
+	return pinInside(newIndex(samples, field.Within), rows, choice)
+}
+
+// pinInside returns selectors that lead through the rows to a choice of elements.
+func pinInside(index *synth.Index, rows recipe.Rows, choice synth.Choice) (all []string) {
+	if rows.Siblings {
+		choice.Rows = nil
+	}
+	for _, c := range index.Pin(choice) {
+		if rows.Siblings {
+			all = append(all, c.Rule.Selector)
+		} else {
+			all = append(all, Under(rows, c.Rule.Selector))
+		}
+	}
+	return all
+}
+
+// Under returns a selector for what another finds inside the rows, in each of their layouts.
+func Under(rows recipe.Rows, css string) string {
+	parsed, err := selector.Parse(rows.Selector)
+	if err == nil && len(parsed.Tree()) > 1 {
+		return ":is(" + rows.Selector + ") " + css
+	}
+	return rows.Selector + " " + css
+}
+
 // variants returns selectors that leave out the elements known to be wrong: first
 // for all the field's other elements, then for its examples and any of their like.
 func variants(samples []Sample, rows recipe.Rows, field recipe.Field) []string {
@@ -55,15 +95,11 @@ func variants(samples []Sample, rows recipe.Rows, field recipe.Field) []string {
 		like = append(like, slices.DeleteFunc(sameKind(own), isWrong)...)
 		rest = append(rest, slices.DeleteFunc(own, isWrong)...)
 	}
-	lead := rows.Selector + " "
-	if rows.Siblings {
-		lead, starts = "", nil
-	}
 	var all []string
 	index := newIndex(samples, field.Within)
 	for _, required := range [][]*html.Node{rest, examples} {
-		for _, c := range index.Pin(synth.Choice{Required: required, Optional: like, Rows: starts}) {
-			if css := lead + c.Rule.Selector; !slices.Contains(all, css) {
+		for _, css := range pinInside(index, rows, synth.Choice{Required: required, Optional: like, Rows: starts}) {
+			if !slices.Contains(all, css) {
 				all = append(all, css)
 			}
 		}
