@@ -146,3 +146,15 @@ func TestCaptureKeepsWhatIsSeen(t *testing.T) {
 		}
 	}
 }
+
+func TestCaptureKeepsWhatStepsTypedButNoSecret(t *testing.T) {
+	t.Parallel()
+	p, _ := load(t, browser.Request{
+		URL:   serve(t, `<!doctype html><input id=city><input id=key><textarea id=note></textarea>`),
+		Steps: []recipe.Step{{Fill: "#city", Text: "Lima"}, {Fill: "#key", Secret: "KEY", Text: "hunter22"}, {Fill: "#note", Secret: "KEY", Text: "hunter22"}},
+	})
+	matches, err := recipe.Rule{Selector: "input, textarea", Read: recipe.Value}.Apply(p)
+	if got := strings.Join(recipe.Values(matches), " "); err != nil || got != "Lima" {
+		t.Errorf("got %q, %v; want Lima alone", got, err)
+	}
+}

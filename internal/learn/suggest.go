@@ -3,6 +3,8 @@ package learn
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
@@ -87,7 +89,7 @@ func suggestion(d *load.Document, list repeats.List) (Suggestion, bool) {
 		if column.Many {
 			field.Join = listSeparator
 		}
-		field.Rule = synth.BindSuggested(field.Rule, d.Page)
+		field.Rule = synth.BindSuggested(asSeen(field, d.Page), d.Page)
 		matches, err := field.Apply(d.Page)
 		if err == nil && len(matches) > 0 && field.Learn([]recipe.Sample{{Page: d.Page}}) == nil {
 			field.Optional, field.Remembered = len(matches) < list.Count, memory.Remember(d.Page, matches)
@@ -99,4 +101,21 @@ func suggestion(d *load.Document, list repeats.List) (Suggestion, bool) {
 		return Suggestion{}, false
 	}
 	return Suggestion{r, len(found.Records), found.Records[:min(len(found.Records), mostSamples)]}, true
+}
+
+// asSeen returns a column's rule, changed if the page has lazy images or struck prices in it.
+func asSeen(column recipe.Field, p *page.Page) recipe.Rule {
+	seen := column.Rule
+	switch {
+	case seen.Attribute == "src":
+		seen.Attribute, seen.Read = "", recipe.Image
+	case seen.Attribute == "" && strings.Contains(column.Name, "price"):
+		seen.Unstruck = true
+	default:
+		return seen
+	}
+	if values := ValuesOn(p, seen); len(values) == 0 || slices.Equal(values, ValuesOn(p, column.Rule)) {
+		return column.Rule
+	}
+	return seen
 }

@@ -216,11 +216,10 @@ func (f *forest) guarded(r *reading, examples []*example) recipe.Rule {
 	case rule.JSON != "":
 	case rule.Attribute != "":
 		if examples[0].isPicture() && !isCut && (f.forList || t.loadsLazily) {
-			rule.Attribute, rule.Read = "", recipe.Image
+			rule.Attribute, rule.Read = "", f.imageReading(examples[0])
 		}
-	case rule.Read == recipe.WidestImage:
-		// Without a srcset the two are one, and the plainer says what was meant.
-		rule.Read = recipe.Image
+	case readsImage(rule):
+		rule.Read = f.imageReading(examples[0])
 	case rule.Read != "" && rule.Read != recipe.OwnText:
 	case f.isPrice(r, examples[0]):
 		rule.Unstruck = true
@@ -234,6 +233,16 @@ func (f *forest) guarded(r *reading, examples []*example) recipe.Rule {
 		rule.Omit = rubyReadings
 	}
 	return rule
+}
+
+// imageReading takes an example that is the widest of a srcset for a wish for the widest.
+func (f *forest) imageReading(x *example) recipe.Reading {
+	if slices.ContainsFunc(x.seenBy(recipe.Rule{Read: recipe.WidestImage}), func(e element) bool {
+		return f.attr(e, "srcset")+f.attr(e, "data-srcset")+f.attr(e, "data-lazy-srcset") != ""
+	}) {
+		return recipe.WidestImage
+	}
+	return recipe.Image
 }
 
 func (f *forest) isPrice(r *reading, x *example) bool {

@@ -31,6 +31,7 @@ func TestRuleReadsWhatIsSeen(t *testing.T) {
 		{"lazy images", lazy, "/c.jpg|/d.jpg", lazy, "/a.jpg|/b.jpg|/c.jpg|/d.jpg"},
 		{"one image of each", lazy, "/a.jpg|/d.jpg", lazy, "/a.jpg|/b.jpg|/c.jpg|/d.jpg"},
 		{"images that turn lazy", "<ul><li><img src=/x.jpg><li><img src=/y.jpg></ul>", "/x.jpg|/y.jpg", lazy, "/a.jpg|/b.jpg|/c.jpg|/d.jpg"},
+		{"the widest of a placeholder", "<img class=hero src=/blank.gif srcset='/a-4.jpg 400w, /a-8.jpg 800w'>", "/a-8.jpg", "<img class=hero src=/b-4.jpg srcset='/b-9.jpg 900w, /b-4.jpg 400w'>", "/b-9.jpg"},
 		{"a sale starts", "<p class=price>£24.00</p>", "£24.00", "<p class=price><s>£24.00</s> £19.00</p>", "£19.00"},
 		{"a sale starts, without the currency", "<p class=price>£24</p>", "24", "<p class=price><span style='text-decoration:line-through'>£24</span> £19</p>", "19"},
 		{"a sale ends", "<p class=price><del>£24.00</del> <ins>£19.00</ins></p>", "£19.00", "<p class=price>£24.00</p>", "£24.00"},
