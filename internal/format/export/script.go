@@ -41,7 +41,7 @@ func (s *script) call(helper string, args ...string) string {
 func (s *script) helpers() []string {
 	source := [...]string{javascript: javascriptHelpers, python: pythonHelpers}[s.language]
 	defines := regexp.MustCompile(`(?m)^(?:(?:def|const|function) (\w+)|([A-Z]+) =)`)
-	uses := regexp.MustCompile(`(\.?\b[a-z]\w*)\(|\b([A-Z]+)\b`)
+	uses := regexp.MustCompile(`(?:\.\.\.)?(\.?\b[a-z]\w*)\(|\b([A-Z]+)\b`)
 	var needed []string
 	for _, block := range slices.Backward(strings.Split(strings.ReplaceAll(source, "\r", ""), "\n\n")) {
 		if name := defines.FindStringSubmatch(block); name != nil && s.used[name[1]+name[2]] {

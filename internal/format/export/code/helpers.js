@@ -52,7 +52,7 @@ function strikes(element, styled) {
     Boolean(styled) && getComputedStyle(element).textDecorationLine.includes("line-through");
 }
 
-const withStruck = (element, omitted, styled) => [...omitted, ...[...element.querySelectorAll("*")].filter((part) => strikes(part, styled))];
+const withStruck = (element, omitted, styled) => [...omitted, ...select("*", element).filter((part) => strikes(part, styled))];
 
 const unlessStruck = (element, value, styled) => !element ? value : strikes(element, styled) ? "" : unlessStruck(element.parentElement, value, styled);
 
