@@ -1,8 +1,8 @@
 package cssleuth_test
 
 import (
+	"encoding/json"
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
@@ -16,7 +16,8 @@ func TestSuggestReadsLazyImagesAndNewPrices(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(found.Lists[0].Samples[1]); !strings.Contains(got, "/b.jpg") || !strings.Contains(got, "£7.00") || strings.Contains(got, "£9.00") {
-		t.Errorf("the second record is %s", got)
+	const want = `{"image":"/b.jpg","price":"£7.00","title":"Pot"}`
+	if got, err := json.Marshal(found.Lists[0].Samples[1]); err != nil || string(got) != want {
+		t.Errorf("the second record is %s, %v; want %s", got, err, want)
 	}
 }
