@@ -20,7 +20,9 @@ func (s *Selector) AnyColumn() string {
 			if i == at && compound.Combinator == NextSibling {
 				compound.Combinator = LaterSibling
 			}
-			if i > 0 {
+			if compound.Combinator == Descendant {
+				css.WriteByte(' ')
+			} else if i > 0 {
 				css.WriteString(" " + string(compound.Combinator) + " ")
 			}
 			start := css.Len()

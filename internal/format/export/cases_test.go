@@ -90,6 +90,7 @@ func shopSamples() []sample {
 		sample{page: shop, recipe: rows("li, tr, dd", false, section, field("cell", "h2, td, dd")), refused: "xpath"},
 		sample{page: shop, recipe: rows("li", false, links), refused: "xpath"},
 		sample{page: shop, recipe: rows("li", false, field("price", ".price"), title)},
+		sample{page: shop, recipe: rows(".times tr", false, field("route", ".route"), field("stop", ".stop")), noticed: "xpath"},
 		sample{page: shop, recipe: rows(".c", false, field("by", "b"), field("said", "i")), noticed: "xpath"},
 	)
 }

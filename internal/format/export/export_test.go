@@ -153,3 +153,16 @@ func TestRulesForOtherTemplatesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestColumnsAreRefusedByName(t *testing.T) {
+	r := &recipe.Recipe{
+		Rows:   &recipe.Rows{Selector: "th", Columns: true},
+		Fields: []recipe.Field{{Name: "price", Rule: recipe.Rule{Selector: "td", Column: "Price"}}},
+	}
+	for _, target := range export.Targets() {
+		_, err := export.Write(r, target)
+		if !errors.Is(err, export.ErrInexpressible) || !strings.Contains(err.Error(), `field "price": column`) || !strings.Contains(err.Error(), "rows: columns") {
+			t.Errorf("%s: got %v", target, err)
+		}
+	}
+}

@@ -224,7 +224,7 @@ function records(rows, { siblings }, fields) {
     const matches = nodes.flatMap((node) => read(node).filter(Boolean).map((value) => [node, value]));
     const cells = scope === "heading" ? headings(rows, matches) : rows.map(() => scope === "page" ? matches.map((match) => match[1]) : []);
     for (const [node, value] of scope === "row" ? matches : []) {
-      for (const i of [nearest(owners, node), ...spanned(owners, node)]) cells[i]?.push(value);
+      for (const i of spanned(owners, node).add(nearest(owners, node))) cells[i]?.push(value);
     }
     return { name, scope, values: cells.map((cell) => (join ? cell.join(join) : cell[0]) || null) };
   });
