@@ -2,6 +2,7 @@ package cssleuth
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -183,4 +184,34 @@ func TestRepairKeepsTheOtherTemplates(t *testing.T) {
 	expectExtraction(t, mending.Recipe, third, StatusOK, "", "£24.00")
 	expectExtraction(t, mending.Recipe, inText("Mug", "£6.00"), StatusOK, "", "£6.00")
 	expectExtraction(t, mending.Recipe, inAttribute("Jug", "£11.00"), StatusOK, "", "£11.00")
+}
+
+func TestAValueUnderAnotherCaptionIsSuspect(t *testing.T) {
+	offer := func(caption, value string) Source {
+		return titled("Kettle", `<p><b>`+caption+`</b> <span class="figure">`+value+`</span></p>`)
+	}
+	found, err := Discover(t.Context(), DiscoverRequest{StandardCSS: true, Pages: []TrainingPage{taughtWith(offer("Sale price:", "13.10"), "13.10")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectExtraction(t, found.Recipe, offer("Sale prices:", "9.50"), StatusOK, "", "9.50")
+	expectExtraction(t, found.Recipe, offer("Weight:", "2.74"), StatusSuspect, `labelled "Weight:"`, "2.74")
+}
+
+func TestChanceMakesNoWitness(t *testing.T) {
+	row := func(id, brand, price string) Source {
+		return titled("Row", `<table><tr><td class="col-id">`+id+`<td class="col-brand" data-not-null="1">`+brand+`<td class="col-price">`+price+`</table><b class="cart-count">1</b>`)
+	}
+	for example, want := range map[string]string{"1": "12", "17.25": "46.25"} {
+		found, err := Discover(t.Context(), DiscoverRequest{Pages: []TrainingPage{taughtWith(row("1", "Acme", "17.25"), example)}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if witnesses := fmt.Sprint(found.Recipe.Fields[0].Witnesses); strings.Contains(witnesses, "not-null") || strings.Contains(witnesses, "cart") || strings.Contains(witnesses, "Acme") {
+			t.Errorf("%s has the witnesses %s", example, witnesses)
+		}
+		if example != "1" {
+			expectExtraction(t, found.Recipe, row("12", "Acme<td>New", "46.25"), StatusOK, "", want)
+		}
+	}
 }

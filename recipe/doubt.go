@@ -28,6 +28,9 @@ func (f *Field) Learn(samples []Sample) error {
 	if len(lessons) > 0 {
 		f.Profile, f.CrossCheck = learnProfile(lessons), learnCrossCheck(all)
 		f.Profile.Label, f.Profile.Headers = learnLabel(f.Selector, lessons), f.learnHeaders(lessons)
+		if f.Profile.Label == "" {
+			f.Profile.Caption = learnCaption(f.Selector, lessons)
+		}
 	}
 	f.Witnesses = f.provenWitnesses(all)
 	return nil

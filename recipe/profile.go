@@ -28,6 +28,8 @@ type Profile struct {
 	// Headers are those over a selector that counts columns. If there is one, values
 	// under another are in doubt.
 	Headers []string `json:"headers,omitempty" yaml:"headers,omitempty"`
+	// Caption is the words, ending in a colon, that stood before a single value on every page.
+	Caption string `json:"caption,omitempty" yaml:"caption,omitempty"`
 }
 
 // heading is the shape of a value that introduces others in its list.

@@ -63,6 +63,25 @@ func learnLabel(css string, lessons []lesson) string {
 	return tested
 }
 
+// captionOf returns the words with a colon that stand right before a match, or "".
+func captionOf(m Match) string {
+	if words := label.Of(m.Node); label.HasColon(words) && strings.HasPrefix(page.Text(m.Node), m.Value) {
+		return words
+	}
+	return ""
+}
+
+// learnCaption returns the caption of every value, unless the selector has a word of it.
+// An element named "price" is one, whether it is called "Our price:" or "Clearance:".
+func learnCaption(css string, lessons []lesson) string {
+	caption := captionOf(lessons[0].matches[0])
+	named := slices.ContainsFunc(names.Words(caption), func(word string) bool { return slices.Contains(names.Words(css), word) })
+	if named || slices.ContainsFunc(lessons, func(l lesson) bool { return len(l.matches) > 1 || !label.Same(captionOf(l.matches[0]), caption) }) {
+		return ""
+	}
+	return caption
+}
+
 // sameLabel allows for signs and a plural, but no further word.
 func sameLabel(text, tested string) bool { return len(names.Words(text)) == len(names.Words(tested)) }
 
@@ -70,6 +89,11 @@ func sameLabel(text, tested string) bool { return len(names.Words(text)) == len(
 func (p *Profile) settingDoubts(matches []Match) (doubts []string) {
 	if at := slices.IndexFunc(matches, isStruck); at >= 0 && len(p.Shape) > 0 && !p.has(struck) {
 		doubts = append(doubts, fmt.Sprintf("has %s, which is crossed out in whole or in part", quote(matches[at].Value)))
+	}
+	if p.Caption != "" {
+		if now := captionOf(matches[0]); now != "" && !label.Same(now, p.Caption) {
+			doubts = append(doubts, fmt.Sprintf("has %s, which is labelled %s and not %s", quote(matches[0].Value), quote(now), quote(p.Caption)))
+		}
 	}
 	if p.Label == "" {
 		return doubts

@@ -142,7 +142,7 @@ func (d *discoverCommand) hintAtQuestion(cmd *cobra.Command, field string, quest
 	for _, choice := range question.Choices {
 		choices = append(choices, describeChoice(choice, question.Choices))
 	}
-	tell(cmd, "hint: the selector is in doubt on %s: is %q there %s?", question.Source, field, strings.Join(choices, " or "))
+	tell(cmd, "hint: the selector is in doubt on %s: which does %q have there, %s?", question.Source, field, strings.Join(choices, " or "))
 	if d.task != "" {
 		tell(cmd, `  to answer, add {"source": %q, "examples": {%q: ["TEXT"]}} to the task's pages; [] says that the page lacks it`, question.Source, field)
 	} else {

@@ -21,7 +21,8 @@ import (
 // A task is a case of the corpus, or one made from it.
 type task struct {
 	corpus.Case
-	suite, kind string
+	suite  string
+	origin fit.Origin
 }
 
 // redesigned is the suite whose test pages are from another time.
@@ -32,7 +33,7 @@ func tasksOf(suites []suite) (tasks []task, err error) {
 	const mostDerived = 300
 	for _, s := range suites {
 		for _, c := range s.cases {
-			t := task{c, s.name, "given"}
+			t := task{c, s.name, fit.Given}
 			tasks = append(append(tasks, t), resplit(t)...)
 		}
 		derived, err := corpus.Derive(s.name, s.cases)
@@ -40,7 +41,7 @@ func tasksOf(suites []suite) (tasks []task, err error) {
 			return nil, err
 		}
 		for i := 0; i < len(derived); i += 1 + len(derived)/mostDerived {
-			t := task{derived[i], s.name, "derived"}
+			t := task{derived[i], s.name, fit.Derived}
 			others := resplit(t)
 			tasks = append(append(tasks, t), others[:min(len(others), 1)]...)
 		}
@@ -63,7 +64,7 @@ func resplit(t task) (made []task) {
 		if corpus.Ordered(t.suite) || len(pages) <= max(span[1]-1, span[1]-span[0]) || len(pages[span[1]-1].Expected) == 0 {
 			continue
 		}
-		other := task{corpus.Case{ID: fmt.Sprint(t.ID, span)}, t.suite, fmt.Sprintf("%s, split anew", t.kind)}
+		other := task{corpus.Case{ID: fmt.Sprint(t.ID, span)}, t.suite, max(t.origin, fit.Resplit)}
 		for _, p := range pages[span[0]:span[1]] {
 			other.Train = append(other.Train, corpus.Page{Path: p.Path, Examples: p.Expected})
 		}
@@ -136,7 +137,7 @@ func search(ctx context.Context, t task, pages pageCache) (_ []*fit.Case, err er
 	if err != nil {
 		return nil, err
 	}
-	alone := &fit.Case{ID: t.ID, Suite: t.suite, Site: t.Site(), Kind: t.kind, Trap: t.suite == "traps", Derived: strings.HasPrefix(t.kind, "derived"), Redesigned: t.suite == redesigned}
+	alone := &fit.Case{ID: t.ID, Suite: t.suite, Site: t.Site(), Origin: t.origin, Trap: t.suite == "traps", Redesigned: t.suite == redesigned}
 	var withSamples []*score.Entry
 	for _, c := range candidates {
 		right := true
@@ -156,6 +157,6 @@ func search(ctx context.Context, t task, pages pageCache) (_ []*fit.Case, err er
 		return []*fit.Case{alone}, nil
 	}
 	sampled := *alone
-	sampled.Kind, sampled.Entries = t.kind+", with samples", withSamples
+	sampled.Entries = withSamples
 	return []*fit.Case{alone, &sampled}, nil
 }

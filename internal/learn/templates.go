@@ -187,9 +187,21 @@ func (t template) words() []string {
 	return names.Words(strings.Join(texts, " "))
 }
 
+// label returns the words before the value, if they end in a colon.
+func (t template) label() string {
+	matches, _ := t.Apply(t.samples[0].Page) // it passed validation on this page
+	if words, _ := label.Before(matches[0].Node); label.HasColon(words) {
+		return words
+	}
+	return ""
+}
+
 // namedAlike reports whether two templates share a word for the value that is rare on their
 // pages, as "price" is and "product" or "text" are not.
 func namedAlike(a, b template) bool {
+	if ours := a.label(); ours != "" && label.Same(ours, b.label()) {
+		return true
+	}
 	theirs := b.words()
 	return slices.ContainsFunc(a.words(), func(word string) bool {
 		return len(word) > 2 && slices.Contains(theirs, word) && a.isParticular(word) && b.isParticular(word)

@@ -52,7 +52,6 @@ const (
 	ByUnion
 	LabelOnAncestor  // any text of the ancestor would pass, the value's too
 	LabelAsSubstring // longer labels would pass, the more so the shorter it is
-	LabelElsewhere   // other texts on the page hold the label's words
 	LabelByPattern
 	LabelIsSubject // the label is in the title, so it is a value of this record
 	FirstOnly      // a second link after the label would be lost
@@ -71,6 +70,8 @@ const (
 	ReadJSON
 	ReadMetadata
 	FigureFromData // structured data writes a number or a code alike on every page
+	ProseFromData  // and has a long text without the page's additions
+	ListFromData   // but often writes a list's items otherwise than the page
 	ReadCut
 	CutAtWords // the marker may be this record's words
 	CutFromLongText
@@ -81,12 +82,11 @@ const (
 
 	// Where the example stands.
 	InAside
-	InDigression
 	InHidden
 	InHead
 	InOption
 	InQuotation
-	WholeList
+	WholeList    // a list of one item has that item's text, but only on this page
 	WrapsValue   // an element inside has the same text
 	WrapsLink    // other pages may have several links there
 	CellOfLinks  // the same, after a caption
@@ -100,7 +100,6 @@ const (
 
 	// What else the rule matches.
 	Repeated
-	EmptyMatches
 	MissedSimilar
 	MissedLikely
 	DoubtfulMatches
@@ -124,7 +123,8 @@ const (
 	MorePages
 	WithSamples
 	IsList
-	TypedWhole // every value is an example, so nothing shows how the list varies
+	TypedWhole  // every value is an example, so nothing shows how the list varies
+	BeyondTyped // most values are examples, so the rest may have been left out on purpose
 	ShortValue
 	Stated // the page's structured data has the value too
 

@@ -35,7 +35,7 @@ func Tag(tag string) Predicate {
 		return Plain(ByMainHeading)
 	case "title":
 		p.Strength = ByMainHeading.Strength()
-	case "time", "address", "cite", "figcaption", "caption":
+	case "time", "address", "cite", "figcaption", "caption", "iframe":
 		p.Strength = 0.45
 	case "h2", "h3", "h4", "article", "main":
 		p.Strength = 0.25

@@ -54,7 +54,6 @@ var table = [count]definition{
 	ByUnion:             {name: "by_union", cost: 1.5},
 	LabelOnAncestor:     {name: "label_on_ancestor", cost: 0.5},
 	LabelAsSubstring:    {name: "label_as_substring", cost: 0.5},
-	LabelElsewhere:      {name: "label_elsewhere", cost: 0.3},
 	LabelByPattern:      {name: "label_by_pattern", cost: 0.35},
 	LabelIsSubject:      {name: "label_is_subject", cost: 2},
 	FirstOnly:           {name: "first_only", cost: 0.8},
@@ -70,8 +69,10 @@ var table = [count]definition{
 	ReadOmitting:      {name: "read_omitting", cost: 0.9},
 	ReadAttribute:     {name: "read_attribute", cost: 2},
 	ReadJSON:          {name: "read_json", cost: 3.95},
-	ReadMetadata:      {name: "read_metadata", cost: 2.55},
+	ReadMetadata:      {name: "read_metadata", cost: 2.2},
 	FigureFromData:    {name: "figure_from_data", cost: -1},
+	ProseFromData:     {name: "prose_from_data", cost: -0.5},
+	ListFromData:      {name: "list_from_data", cost: 0.7},
 	ReadCut:           {name: "read_cut", cost: 1.05},
 	CutAtWords:        {name: "cut_at_words", cost: 1.05},
 	CutFromLongText:   {name: "cut_from_long_text", cost: 1.45},
@@ -81,7 +82,6 @@ var table = [count]definition{
 	ReadInexact:       {name: "read_inexact", cost: 1},
 
 	InAside:        {name: "in_aside", cost: 0.9},
-	InDigression:   {name: "in_digression", cost: 1.2},
 	InHidden:       {name: "in_hidden", cost: 0.65},
 	InHead:         {name: "in_head", cost: 2},
 	InOption:       {name: "in_option", cost: 1.5},
@@ -99,7 +99,6 @@ var table = [count]definition{
 	UnlikeData:     {name: "unlike_data", cost: 2.1},
 
 	Repeated:        {name: "repeated", cost: 1.2},
-	EmptyMatches:    {name: "empty_matches", cost: 0.25},
 	MissedSimilar:   {name: "missed_similar", cost: 3},
 	MissedLikely:    {name: "missed_likely", cost: 0.5},
 	DoubtfulMatches: {name: "doubtful_matches", cost: 1.9},
@@ -109,11 +108,11 @@ var table = [count]definition{
 
 	SampleEmpty:      {name: "sample_empty", cost: 3},
 	SampleAbsent:     {name: "sample_absent", cost: 0.5},
-	SampleSeveral:    {name: "sample_several", cost: 2.5},
-	SampleOdd:        {name: "sample_odd", cost: 2},
+	SampleSeveral:    {name: "sample_several", cost: 1.5},
+	SampleOdd:        {name: "sample_odd", cost: 1.5},
 	SampleLength:     {name: "sample_length", cost: 1},
 	SampleElsewhere:  {name: "sample_elsewhere", cost: 1.5},
-	SampleOtherLabel: {name: "sample_other_label", cost: 2},
+	SampleOtherLabel: {name: "sample_other_label", cost: 1.2},
 	SampleConstant:   {name: "sample_constant", cost: 1},
 	SampleDissent:    {name: "sample_dissent", cost: 2},
 
@@ -122,6 +121,7 @@ var table = [count]definition{
 	WithSamples: {name: "with_samples", doubt: -0.4},
 	IsList:      {name: "is_list", doubt: -0.25},
 	TypedWhole:  {name: "typed_whole", doubt: 1},
+	BeyondTyped: {name: "beyond_typed", doubt: 2},
 	ShortValue:  {name: "short_value", doubt: 0},
 	Stated:      {name: "stated", doubt: 0},
 

@@ -26,8 +26,6 @@ type Setting struct {
 
 // Facts are what the training pages say of a test, beyond the elements that pass it.
 type Facts interface {
-	// Mentions counts how often the first page's text has some words.
-	Mentions(words string) float64
 	// Links counts the different texts of the links whose address has a part.
 	Links(part string) int
 	// IsExample reports whether some words are the value itself.
@@ -251,9 +249,6 @@ func (s Setting) words(f *Features, words string, n, target *html.Node) Predicat
 	}
 	if s.Pages == 1 && s.InTitle(node.Collapse(text.Data)) {
 		f[LabelIsSubject]++
-	}
-	if words != "" {
-		f[LabelElsewhere] += min(math.Log2(max(s.Mentions(words), 1)), 3)
 	}
 	return Label(words, text, s.Pages)
 }

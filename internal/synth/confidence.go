@@ -34,7 +34,7 @@ func Assess(ctx context.Context, goal recipe.Goal, rule recipe.Rule, candidates 
 	standing := model.Standing(&own.Entry, entries)
 	a := Assessment{Confidence: model.Holds(standing), Reasons: reasons(goal, rule, standing)}
 	a.Rival = rivalOf(goal, &own, candidates)
-	a.Witnesses = witnesses(&own, candidates)
+	a.Witnesses = witnesses(goal, &own, candidates)
 	a.Question = question(goal, &own, candidates)
 	return a
 }
@@ -103,13 +103,14 @@ func reasons(goal recipe.Goal, rule recipe.Rule, f *score.Features) []string {
 		{f[score.ByExclusion], "it uses :not() to leave out elements that are marked as something else, such as adverts"},
 		{f[score.ByUnion], "it unites several selectors"},
 		{f[score.ReadCut], "the value is cut out of a longer text"},
-		{f[score.InAside] + f[score.InDigression] + f[score.InHidden] + f[score.InOption] + f[score.InQuotation], "the example stands in a hidden or side part of the page"},
+		{f[score.InAside] + f[score.InHidden] + f[score.InOption] + f[score.InQuotation], "the example stands in a hidden or side part of the page"},
 		{f[score.Repeated], "it finds the value more than once"},
 		{f[score.RivalPlace] - near, "the examples also stand in another place, which may differ on other pages"},
 		{f[score.RivalValues] - near, "a rule nearly as good gives other values"},
 		{f[score.LeftOutLookalikes], "it leaves out elements that are marked up like the examples"},
 		{f[score.UnlikeValues], "some of its values look unlike the examples"},
 		{f[score.TypedWhole], "every value is an example, so the page shows nothing of how the list varies"},
+		{f[score.BeyondTyped], "most of its values are examples; rule out the others if they were left out on purpose"},
 		{f[score.SampleEmpty] + f[score.SampleAbsent], "it finds nothing on some pages without examples"},
 		{f[score.SampleSeveral], "it finds several values on some pages without examples"},
 		{f[score.SampleOdd] + f[score.SampleOtherLabel], "on some pages without examples its value looks or is labelled unlike the examples"},

@@ -107,6 +107,7 @@ func (s *search) description(m *matchSet) *description {
 	d.features[score.Stated] = score.If(len(x.data) > 0 || len(named(x.attributes, "content")) > 0)
 	if s.goal.Many() {
 		d.features[score.IsList], d.features[score.TypedWhole] = 1, score.If(len(examples) >= len(first))
+		d.features[score.BeyondTyped] = score.If(len(examples) > 3 && len(examples) < len(first) && 2*len(examples) >= len(first))
 		d.features[score.UnlikeValues] = math.Sqrt(float64(countOdd(examples, first)) / float64(len(first)))
 		d.features[score.LeftOutLookalikes] = score.If(s.goal.Count == 0 && lookalikes(s.goal, m.reading.rule, first) != nil)
 	}
@@ -185,17 +186,6 @@ func (s *search) adopt(rule recipe.Rule) (Candidate, bool) {
 
 // facts answers the questions of package score about the training pages.
 type facts struct{ *search }
-
-func (f facts) Mentions(words string) float64 {
-	const enough = 8
-	count, t := 0.0, f.trees[0]
-	for range f.positions(fold.String(words), f.entries[t.start].textStart, f.entries[t.start].textEnd) {
-		if count++; count == enough {
-			break
-		}
-	}
-	return count
-}
 
 func (f facts) Links(part string) int {
 	texts := map[string]bool{}

@@ -18,9 +18,6 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 	tree := r.trees[x.tree]
 	for _, up := range r.path(e) {
 		n := r.node(up)
-		if !isRoot(n.Data) && isDigression(r.attr(up, "class")) {
-			t[score.InDigression] = 1
-		}
 		switch {
 		case n.Data == "head" && r.tag(e) != "meta" && r.rule.JSON == "":
 			t[score.InHead] = 1
@@ -39,7 +36,6 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 			}
 		}
 	}
-	// A list of one item has that item's text, but only on this page.
 	for inner := e + 1; inner < min(r.entries[e].end, e+8); inner++ {
 		if len(r.folded(inner)) == len(r.folded(e)) && r.rule.Attribute == "" && r.rule.Read != recipe.FollowingText && !readsState(r.rule) && !readsImage(r.rule) {
 			t[score.WrapsValue] = 1
@@ -61,14 +57,14 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 		t[score.FarFromHeading] = s.farFromHeading(e)
 		s.describeSetting(t, e)
 		t[score.CellOfLinks] = t[score.WrapsLink] * (1 - t[score.Uncaptioned])
-	} else if sort := shape.SortOf(x.typed); t[score.ReadCut] == 0 && (sort == shape.Number || sort == shape.Figure) {
-		t[score.FigureFromData] = 1
+	} else if s.goal.Many() {
+		t[score.ListFromData] = 1
+	} else if t[score.ReadCut] == 0 {
+		const sentence = 10 // words
+		sort := shape.SortOf(x.typed)
+		t[score.FigureFromData] = score.If(sort == shape.Number || sort == shape.Figure)
+		t[score.ProseFromData] = score.If(strings.Count(x.typed, " ") >= sentence)
 	}
-}
-
-// isDigression reports whether classes mark a part that repeats a page's values only by chance.
-func isDigression(classes string) bool {
-	return strings.HasPrefix(classes, "comment") || strings.Contains(classes, "readcrumb") || strings.Contains(classes, "sticky-")
 }
 
 func isHeading(tag string) bool {

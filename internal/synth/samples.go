@@ -138,7 +138,7 @@ func (x *expectation) judge(f *score.Features, t *trial, matches []recipe.Match)
 		} else {
 			f[score.SampleEmpty]++
 		}
-		return true
+		return len(x.goal.Lacking) == 0 // else the user has said that some pages have none
 	}
 	values := recipe.Values(matches)
 	several := !x.goal.Many() && !isOneValue(values)

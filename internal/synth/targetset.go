@@ -27,8 +27,8 @@ type targetSet struct {
 
 // A fit is how well a selector's matches meet a target set.
 type fit struct {
-	count, wrong                                   int
-	repeats, empty, missed, missedLikely, doubtful int
+	count, wrong                            int
+	repeats, missed, missedLikely, doubtful int
 	// unwanted is a match that had better not be one.
 	unwanted element
 }
@@ -41,7 +41,6 @@ func (f fit) charge(charge func(score.Feature, float64)) {
 		return 1 + 0.15*math.Log2(float64(n))
 	}
 	charge(score.Repeated, some(f.repeats))
-	charge(score.EmptyMatches, some(f.empty))
 	charge(score.MissedSimilar, some(f.missed))
 	charge(score.MissedLikely, some(f.missedLikely))
 	charge(score.DoubtfulMatches, some(f.doubtful))
@@ -67,10 +66,9 @@ func (a *targetSet) judge(matches set) (fit, bool) {
 	if !a.covered(matches.has) {
 		return fit{}, false
 	}
-	f := fit{empty: matches.count(), unwanted: none}
+	f := fit{unwanted: none}
 	a.reading.dropEmpty(matches)
 	f.count = matches.count()
-	f.empty -= f.count
 	f.wrong = f.count - matches.common(a.allowed)
 	if a.sure == nil {
 		f.repeats = max(f.count-f.wrong-len(a.needs), 0)
@@ -82,7 +80,7 @@ func (a *targetSet) judge(matches set) (fit, bool) {
 		if f.count-f.wrong < wanted {
 			return fit{}, false
 		}
-		f = fit{count: f.count, wrong: f.count - wanted, empty: f.empty, doubtful: f.doubtful, unwanted: none}
+		f = fit{count: f.count, wrong: f.count - wanted, doubtful: f.doubtful, unwanted: none}
 	}
 	if f.wrong+f.doubtful > 0 {
 		for e := range matches.all() {

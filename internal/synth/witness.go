@@ -8,6 +8,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // An evidence is the kinds of thing that a rule relies on, one bit each.
@@ -41,9 +42,12 @@ const leastWitness, leastElsewhere = 0.65, 0.72
 // witnesses returns candidates that gave a rule's values on the training pages, and
 // would not fail with it or with each other. The recipe's cross-check covers
 // structured data, so that is left out.
-func witnesses(own *Candidate, candidates []Candidate) (chosen []Candidate) {
+func witnesses(goal recipe.Goal, own *Candidate, candidates []Candidate) (chosen []Candidate) {
 	const most = 4
 	model, entries := score.Current(), entriesOf(candidates)
+	// A value such as "1" stands in other places by chance.
+	const telling = 4 // bytes
+	byChance := !slices.ContainsFunc(goal.Samples, func(s recipe.Sample) bool { return len(strings.Join(s.Examples, "")) >= telling })
 	for _, c := range candidates {
 		if len(chosen) == most {
 			break
@@ -54,7 +58,7 @@ func witnesses(own *Candidate, candidates []Candidate) (chosen []Candidate) {
 		}
 		// A count of siblings that reaches the same element is wrong many times for each time it is right.
 		confidence, counts := model.Holds(model.Standing(&c.Entry, entries)), evidenceOf(&c)&byPosition != 0
-		if elsewhere := c.Place != own.Place; elsewhere && confidence >= leastElsewhere || !elsewhere && !counts && confidence >= leastWitness {
+		if elsewhere := c.Place != own.Place; elsewhere && !byChance && confidence >= leastElsewhere || !elsewhere && !counts && confidence >= leastWitness {
 			chosen = append(chosen, c)
 		}
 	}
@@ -66,8 +70,8 @@ func witnesses(own *Candidate, candidates []Candidate) (chosen []Candidate) {
 func isUnfit(c, own *Candidate) bool {
 	const bareTag = 0.85 // vagueness
 	weaknesses := append([]score.Feature{
-		score.ReadCut, score.ReadOmitting, score.ReadOwnText, score.ByExclusion, score.ByOwnLink, score.ByOwnLinkText,
-		score.InAside, score.InDigression, score.InQuotation, score.InOption, score.Repeated,
+		score.ReadAttribute, score.ByWeakLabel, score.ReadCut, score.ReadOmitting, score.ReadOwnText, score.ByExclusion, score.ByOwnLink, score.ByOwnLinkText,
+		score.InAside, score.InQuotation, score.InOption, score.Repeated,
 	}, fleetingNames...)
 	return evidenceOf(c)&byData != 0 || c.Features[score.Vague] > bareTag ||
 		slices.ContainsFunc(weaknesses, func(f score.Feature) bool { return c.uses(f) && !own.uses(f) })

@@ -41,7 +41,8 @@ type Candidate struct {
 
 // Vouched reports whether the values themselves, and not only the markup, speak for it.
 func (c Candidate) Vouched() bool {
-	return c.features[oldValue]+c.features[statedValue] >= 0.5 || c.features[witnessedValue] == 1
+	witnessed := c.features[witnessedValue]
+	return c.features[oldValue]+c.features[statedValue] >= 0.5 || witnessed == 1 || witnessed > 0 && c.features[sameLabel] == 1
 }
 
 // Plausible reports whether the evidence would do, if there were no rival.

@@ -24,7 +24,7 @@ func caution(cases []*Case, rank score.Predictor, family Family) (shift float64)
 		model := &score.Model{Rank: rank}
 		model.Confidence = confidence(outside(cases, fold), func(*Case) *score.Model { return model }).solve(family.ConfidenceTrees)
 		for _, c := range cases {
-			if Fold(c.Site) == fold && len(c.Entries) > 0 && !c.Derived && !c.Redesigned && !c.Trap {
+			if Fold(c.Site) == fold && len(c.Entries) > 0 && c.Origin != Derived && !c.Redesigned && !c.Trap {
 				at, kind := c.order(model)[0], fmt.Sprint(c.Suite, c.Entries[0].Features[score.WithSamples] > 0)
 				suites[kind] = append(suites[kind], pick{model.Confidence.Of(model.Standing(c.Entries[at], c.Entries)), c.Right[at]})
 			}

@@ -19,16 +19,25 @@ const rankPull, confidencePull = 0.004, 0.0015
 
 // The say of some kinds of case, beside an ordinary one's.
 const (
-	redesignSay = 0.5  // most runs meet today's pages
+	redesignSay = 0.6  // most runs meet today's pages
 	trapSay     = 2    // each stands for a kind of fault
-	derivedSay  = 0.25 // in confidence only, since they are easier than what users bring
+	madeSay     = 0.25 // in confidence only: a case that was not given repeats one, or is easier than users bring
+)
+
+// An Origin says where a case's labels come from.
+type Origin int
+
+// The origins.
+const (
+	Given   Origin = iota // the corpus
+	Resplit               // the same, with other pages to learn from
+	Derived               // code, which takes only what it is sure of
 )
 
 // A Case is the rules that the search found for one task, and which of them held.
 type Case struct {
 	ID, Suite, Site string
-	// Kind says how the case came from the corpus, for reports.
-	Kind string
+	Origin          Origin
 	// Template is the same for cases that many sites solve alike, as those of one plugin.
 	Template string
 	// Redesigned is true if the test pages are from another time. Confidence does not speak of those.
@@ -39,8 +48,6 @@ type Case struct {
 
 	// Trap is true if the case was written to show a kind of fault.
 	Trap bool
-	// Derived is true if code made the labels. It takes only those it is sure of, so the case is an easy one.
-	Derived bool
 
 	// weight is its say in ranking, and frequency how often users meet its like.
 	weight, frequency float64
@@ -62,11 +69,11 @@ func outside(cases []*Case, fold int) []*Case {
 func Weigh(cases []*Case) {
 	type site struct {
 		suite, name string
-		derived     bool
+		origin      Origin
 	}
 	perSite, perSuite, perTemplate := map[site]float64{}, map[string]float64{}, map[string]map[string]bool{}
 	for _, c := range cases {
-		if perSite[site{c.Suite, c.Site, c.Derived}]++; perSite[site{c.Suite, c.Site, c.Derived}] == 1 {
+		if perSite[site{c.Suite, c.Site, c.Origin}]++; perSite[site{c.Suite, c.Site, c.Origin}] == 1 {
 			perSuite[c.Suite]++
 		}
 		if perTemplate[c.Template] == nil {
@@ -75,9 +82,9 @@ func Weigh(cases []*Case) {
 		perTemplate[c.Template][c.Site] = true
 	}
 	for _, c := range cases {
-		c.frequency = 1 / perSite[site{c.Suite, c.Site, c.Derived}] / math.Sqrt(perSuite[c.Suite])
-		if c.weight = c.frequency; c.Derived {
-			c.frequency *= derivedSay
+		c.frequency = 1 / perSite[site{c.Suite, c.Site, c.Origin}] / math.Sqrt(perSuite[c.Suite])
+		if c.weight = c.frequency; c.Origin != Given {
+			c.frequency *= madeSay
 		}
 		if c.Template != "" {
 			c.weight /= math.Sqrt(float64(len(perTemplate[c.Template])))

@@ -64,8 +64,8 @@ type group struct {
 	siblings bool
 	// sequels are the groups whose elements follow the rows one by one, as part of their records.
 	sequels []*group
-	columns  []*column
-	score    float64
+	columns []*column
+	score   float64
 	// control is true for the choices of a form or filter, however many they are.
 	control bool
 }
