@@ -125,7 +125,7 @@ func isControl(n *html.Node) bool {
 // isChosenVariant reports whether a class sets a short text apart from its like beside it.
 func (f *forest) isChosenVariant(e element) bool {
 	if len(f.folded(e)) > maxLabel || !node.HasChosenClass(f.node(e)) || slices.ContainsFunc(f.path(e), func(up element) bool {
-		return isDigression(f.attr(up, "class")) || f.traits.Aside(f.node(up))
+		return f.traits.Aside(f.node(up))
 	}) {
 		return false
 	}
