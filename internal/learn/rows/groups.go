@@ -89,12 +89,13 @@ func repeatsHeading(samples []Sample, headings []string) bool {
 	for _, s := range samples {
 		seen := map[string]bool{}
 		for _, example := range s.Examples {
-			var key string
+			var values []string
 			for _, name := range headings {
 				if value := example[name]; value != nil {
-					key += fold.String(*value) + "\n"
+					values = append(values, fold.String(*value))
 				}
 			}
+			key := strings.Join(values, "\n")
 			if key != "" && seen[key] {
 				return true
 			}
