@@ -30,6 +30,11 @@ type Profile struct {
 	Headers []string `json:"headers,omitempty" yaml:"headers,omitempty"`
 	// Caption is the words, ending in a colon, that stood before a single value on every page.
 	Caption string `json:"caption,omitempty" yaml:"caption,omitempty"`
+	// Whole says that the values are those of a list's rows, so that a row which
+	// is passed over is noticed.
+	Whole bool `json:"whole,omitempty" yaml:"whole,omitempty"`
+	// LeftOut lists the kinds of row that are passed over on purpose, as in "li.card h3".
+	LeftOut []string `json:"left_out,omitempty" yaml:"left_out,omitempty"`
 }
 
 // heading is the shape of a value that introduces others in its list.
@@ -69,6 +74,7 @@ func learnProfile(lessons []lesson) *Profile {
 		}
 	}
 	p.Template = typedTemplate(lessons)
+	p.learnWhole(lessons)
 	slices.Sort(p.Shape)
 	return p
 }
@@ -106,7 +112,7 @@ func (p *Profile) doubts(matches []Match) []string {
 	if p == nil {
 		return nil
 	}
-	doubts := p.settingDoubts(matches)
+	doubts := append(p.settingDoubts(matches), p.leftOutDoubts(matches)...)
 	if value := p.unlike(matches, p.fitsShape); value != "" {
 		doubts = append(doubts, fmt.Sprintf("has %s, but its learned shape is %s", quote(value), strings.Join(p.Shape, " or ")))
 	} else if value := p.unlike(matches, p.fitsLength); value != "" {

@@ -85,9 +85,9 @@ func Validate(goal recipe.Goal, rule recipe.Rule) (Verdict, error) {
 	for _, t := range trials {
 		var problems []string
 		if t.byElements() {
-			problems = slices.Concat(t.misselected(), t.unwanted(goal.Not))
+			problems = slices.Concat(t.misselected(), t.unwanted(goal.Not, rule, examples))
 		} else {
-			problems = slices.Concat(t.missing(), t.unwanted(goal.Not), t.miscounted(goal), t.selfTests(parsed, rule))
+			problems = slices.Concat(t.missing(), t.unwanted(goal.Not, rule, examples), t.miscounted(goal), t.selfTests(parsed, rule))
 		}
 		if t.takesWholePage() && rule == (recipe.Rule{Selector: rule.Selector, Unstruck: rule.Unstruck}) {
 			problems = append(problems, "the selector matches the whole page")
@@ -263,16 +263,6 @@ func (t trial) whyMissing(example string) string {
 	return "is not among the values " + quoteSome(recipe.Values(t.matches))
 }
 
-func (t trial) unwanted(not []string) []string {
-	var problems []string
-	for _, text := range not {
-		if at := t.byValue[fold.String(text)]; len(at) > 0 {
-			problems = append(problems, fmt.Sprintf("extra: %s, from %s, was ruled out", quoteText(text), placeOf(t.matches[at[0]].Node)))
-		}
-	}
-	return problems
-}
-
 func (t trial) miscounted(goal recipe.Goal) []string {
 	switch {
 	case goal.Count > 0 && len(t.matches) != goal.Count:
@@ -288,17 +278,17 @@ func (t trial) miscounted(goal recipe.Goal) []string {
 
 func (t trial) unrelated(family *similarity.Family) []string {
 	var values []string
-	var first *html.Node
+	var apart []*html.Node
 	for _, match := range t.matches {
 		if family.Distance(match.Node) >= similarity.Unrelated {
-			values, first = append(values, match.Value), cmp.Or(first, match.Node)
+			values, apart = append(values, match.Value), append(apart, match.Node)
 		}
 	}
-	if first == nil {
+	if len(apart) == 0 || len(apart) == 1 && family.Opener(apart) != nil {
 		return nil
 	}
 	return []string{fmt.Sprintf("extra: %s of another kind or place than the examples, first from %s: %s",
-		counted(len(values), "value"), placeOf(first), quoteSome(values))}
+		counted(len(values), "value"), placeOf(apart[0]), quoteSome(values))}
 }
 
 // placeOf names an element and its nearest ancestors, as in "nav > ul.menu > li".

@@ -185,7 +185,7 @@ func (s *search) learnField(ctx context.Context, field *recipe.Field, goal recip
 	if s.Target {
 		return s.learnTarget(ctx, field, goal)
 	}
-	result, err := discover.Run(ctx, goal, s.options())
+	result, err := s.discoverList(ctx, goal)
 	var otherwise []recipe.Rule
 	if s.Policy != discover.Model && (errors.Is(err, fault.ErrNoSelector) || err == nil && isGuess(result)) {
 		if split, rest := byTemplate(ctx, goal); split != nil && (err != nil || !isGuess(split)) {

@@ -30,7 +30,7 @@ const (
 // If the target set is among the best, it searches again without the evidence that
 // the winner used, so that the candidates do not all fail together.
 func (s *search) explore(a *targetSet) {
-	moves, spent := s.moves(s.path(a.target)), map[string]bool{}
+	moves, spent := append(s.moves(s.path(a.target)), a.ownMoves...), map[string]bool{}
 	for round := range s.rounds {
 		b := s.newBeam(a)
 		b.spent = spent
@@ -107,12 +107,24 @@ func (b *beam) offer(moves []move) {
 
 // reaches reports whether each example has an element at or under one that passes the move.
 func (b *beam) reaches(m *move) bool {
-	return m.relation >= nextSibling || b.targetSet.covered(func(e element) bool {
+	if m.relation >= nextSibling {
+		return !b.followsRow(m)
+	}
+	return b.targetSet.covered(func(e element) bool {
 		for e != none && !m.passing.has(e) && m.level > 0 {
 			e = b.parent(e)
 		}
 		return m.passing.has(e)
 	})
+}
+
+// followsRow reports whether a move asks for another row of the list before the
+// target's, which would lose the first row of every page.
+func (b *beam) followsRow(m *move) bool {
+	row := b.path[m.level]
+	previous := b.entries[row].previous
+	return !m.isLabel() && m.level > 0 && previous != none && m.passing.has(row) && b.compare(previous, row).Shared > 0 &&
+		b.traits.Counterpart(b.node(previous), b.nodes(b.path[:m.level])) != nil && b.targetSet.lists[b.parent(row)]
 }
 
 // contrast offers moves against a draft's unwanted match, a few times in a search.

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/score"
@@ -36,6 +35,9 @@ func (s *search) populate(a *targetSet) {
 		if len(furniture) > 0 && furniture[a.reading.values(m.element)[0]] || m.distance < likelySimilar && s.headsColumn(m.element, a.target) {
 			m.distance = likelySimilar
 		}
+		if a.named && m.distance >= likelySimilar {
+			continue
+		}
 		a.allowed.add(m.element)
 		if m.oddness >= shape.Unlike && m.distance < likelySimilar {
 			odd++
@@ -56,7 +58,7 @@ func (s *search) populate(a *targetSet) {
 	if a.reading.several() {
 		a.features[score.DoubtfulMatches] = s.strayValues(a)
 	}
-	a.features[score.MixedContent] = s.mixedContent(a)
+	a.features[score.MixedContent] = max(a.features[score.MixedContent], s.mixedContent(a))
 	a.cost = costOf(&a.features)
 }
 
@@ -92,6 +94,8 @@ type member struct {
 	distance float64
 	// oddness is the part of the distance that comes from its value.
 	oddness float64
+	// barred is set if the examples or the exclusions show that it does not belong.
+	barred bool
 }
 
 // members returns the elements, other than the examples', that are related to them.
@@ -112,18 +116,25 @@ func (s *search) members(a *targetSet) []member {
 	pool.keep(s.labelled)
 	family := similarity.New(nodes, &s.traits)
 	var members []member
-	var ruledOut []element
+	var apart []element
+	ruledOut := s.ruledOut(a, pool)
+	for _, e := range ruledOut {
+		pool.remove(e)
+	}
+	ruledOut = slices.DeleteFunc(ruledOut, func(e element) bool { return family.Distance(s.node(e)) >= similarity.Unrelated })
+	a.excludes = len(ruledOut) > 0
+	a.features[score.MixedContent] = score.If(slices.ContainsFunc(ruledOut, func(e element) bool { return s.isWider(a, e) }))
 	for e := range pool.all() {
-		switch distance := family.Distance(s.node(e)); {
-		case distance >= similarity.Unrelated || !a.reading.yields(e):
-		case len(s.not) > 0 && slices.ContainsFunc(a.reading.values(e), func(value string) bool { return s.not[fold.String(value)] }):
-			ruledOut = append(ruledOut, e)
-		default:
+		distance := family.Distance(s.node(e))
+		if distance >= likelySimilar && s.compare(e, a.target).Compatible() && a.reading.yields(e) {
+			apart = append(apart, e)
+		}
+		if distance < similarity.Unrelated && a.reading.yields(e) {
 			members = append(members, member{element: e, distance: distance})
 		}
 	}
 
-	limit, looks, examples := s.limit(a, family, members), shape.Learn(values), slices.Concat(a.needs...)
+	limit, looks, likeRuledOut := s.limit(a, family, members), shape.Learn(values), s.likeRuledOut(a, ruledOut)
 	// The same classes and a value in the same words show that the list goes on in another part of the page.
 	continues := func(m *member) bool {
 		return s.compare(m.element, a.target).SameNames() && looks.Echoes(a.reading.values(m.element)[0]) &&
@@ -135,13 +146,22 @@ func (s *search) members(a *targetSet) []member {
 		if m.distance >= surelySimilar && m.distance < limit && len(ruledOut) == 0 && continues(m) {
 			m.distance /= 2
 		}
-		if m.distance >= limit || inOtherCell(m.element) || len(ruledOut) > 0 && s.nearest(m.element, ruledOut) < s.nearest(m.element, examples) {
-			m.distance = max(m.distance, likelySimilar)
+		if m.distance >= limit || inOtherCell(m.element) || likeRuledOut(m.element) {
+			m.distance, m.barred = max(m.distance, likelySimilar), true
 		} else if m.distance > 0 || i < 100 {
 			m.oddness = looks.Oddness(a.reading.values(m.element)[0])
 			m.distance += m.oddness
 		}
 	}
+	if limit == twin {
+		return members
+	}
+	s.settleByRows(a, members, family)
+	s.settleByName(a, members)
+	if e := s.opener(family, apart); e != none && len(s.not) == 0 && looks.Oddness(a.reading.values(e)[0]) == 0 {
+		members = append(slices.DeleteFunc(members, func(m member) bool { return m.element == e }), member{element: e, distance: twin})
+	}
+	s.settleCopies(a, members)
 	return members
 }
 

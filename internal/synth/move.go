@@ -13,6 +13,9 @@ import (
 // maxLevels bounds how far above the target an anchor is sought.
 const maxLevels = 24
 
+// maxContents bounds the elements of a row that are looked at for a mark.
+const maxContents = 60
+
 // A move adds one test to a selector, at a level of the path from the target
 // (level 0) up to the root.
 type move struct {
@@ -121,13 +124,16 @@ func (s *search) exclusions(path []element, unwanted element) []move {
 		if s.attr(other, "class") != "" && !names.Listed(s.goal.Avoid, "class", "") {
 			add(level, ":not([class])", score.ByContent, without(s.attributePredicate("class", "", "", "").passing))
 		}
-		for _, h := range s.contentPredicates(path[level]) {
-			if holders := s.holders(h); !holders.has(other) {
-				add(level, ":has("+h.css+")", score.ByContent, func(passing set) { copy(passing, holders) })
-			}
-		}
-		for _, h := range s.contentPredicates(other) {
+		marks := s.contentPredicates(other, path[level])
+		for _, h := range marks {
 			add(level, ":not(:has("+h.css+"))", score.ByContent, without(s.holders(h)))
+		}
+		// What a row that was ruled out lacks, such as a rating, a wanted one may lack too.
+		if len(marks) > 0 && len(s.not) > 0 {
+			continue
+		}
+		for _, h := range s.contentPredicates(path[level], other) {
+			add(level, ":has("+h.css+")", score.ByContent, func(passing set) { copy(passing, s.holders(h)) })
 		}
 	}
 	return moves
@@ -138,10 +144,10 @@ func (s *search) exactPredicates(e element) []predicate {
 	return slices.DeleteFunc(slices.Clone(s.predicates(e)), func(h predicate) bool { return h.Feature == score.ByRoleWord })
 }
 
-// contentPredicates returns tests for a few of the things that an element holds.
-func (s *search) contentPredicates(e element) []predicate {
+// contentPredicates returns tests for a few of the things that an element holds and another does not.
+func (s *search) contentPredicates(e, other element) []predicate {
 	var predicates []predicate
-	for inner := e + 1; inner < min(s.entries[e].end, e+12) && len(predicates) < 4; inner++ {
+	for inner := e + 1; inner < min(s.entries[e].end, e+maxContents) && len(predicates) < 4; inner++ {
 		class, _, _ := strings.Cut(strings.TrimSpace(s.attr(inner, "class")), " ")
 		switch tag := s.tag(inner); {
 		case class != "" && names.Classify(class).Kind == names.Semantic && !s.spellsExample(class) && !names.Listed(s.goal.Avoid, "class", class):
@@ -149,6 +155,7 @@ func (s *search) contentPredicates(e element) []predicate {
 		case tag != "div" && tag != "span" && tag != "tbody":
 			predicates = append(predicates, s.tagPredicate(inner))
 		}
+		predicates = slices.DeleteFunc(predicates, func(h predicate) bool { return s.holders(h).has(other) })
 	}
 	return predicates
 }

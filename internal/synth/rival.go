@@ -68,14 +68,24 @@ func onlyIn(matches, others []recipe.Match) []string {
 }
 
 // lookalikes returns the rule for every element with the tag and classes of a
-// list's first match, if that finds more than the list outside sidebars and the like.
+// list's first match, or of a row that the list passes over, if that finds more than the
+// list outside sidebars and the like.
 func lookalikes(goal recipe.Goal, rule recipe.Rule, matches []recipe.Match) *Rival {
 	first, p := matches[0].Node, goal.Samples[0].Page
-	own := signature(first)
-	if rule.Selector = own; first.Parent.Type == html.ElementNode && own == selector.Ident(first.Data) {
-		if rule.Selector = signature(first.Parent) + " > " + own; !strings.Contains(rule.Selector, ".") {
-			return nil
-		}
+	var traits similarity.Traits
+	nodes := make([]*html.Node, len(matches))
+	for i, match := range matches {
+		nodes[i] = match.Node
+	}
+	likes := []string{likeSelector(first)}
+	if left, _ := traits.LeftOut(slices.Compact(nodes)); len(left) > 0 {
+		likes = slices.Compact(append(likes, likeSelector(left[0].Node)))
+	}
+	if slices.Contains(likes, "") {
+		likes = likes[:1]
+	}
+	if rule.Selector = strings.Join(likes, ", "); rule.Selector == "" {
+		return nil
 	}
 	all, _ := rule.Apply(p) // a selector that is refused finds no lookalikes
 	// Whoever rules out one of them has answered the question.
@@ -84,7 +94,6 @@ func lookalikes(goal recipe.Goal, rule recipe.Rule, matches []recipe.Match) *Riv
 			return nil
 		}
 	}
-	var traits similarity.Traits
 	apart := func(n *html.Node) bool { return !similarity.Contains(n, first) && (traits.Aside(n) || p.Hides(n)) }
 	all = slices.DeleteFunc(all, func(m recipe.Match) bool {
 		for n := m.Node; n != nil; n = n.Parent {
@@ -98,6 +107,18 @@ func lookalikes(goal recipe.Goal, rule recipe.Rule, matches []recipe.Match) *Riv
 		return &Rival{Rule: rule, Adds: adds}
 	}
 	return nil
+}
+
+// likeSelector returns a selector for an element's tag and classes, with its parent's if
+// it has none, or "" if neither has any.
+func likeSelector(n *html.Node) string {
+	css := signature(n)
+	if n.Parent.Type == html.ElementNode && css == selector.Ident(n.Data) {
+		if css = signature(n.Parent) + " > " + css; !strings.Contains(css, ".") {
+			return ""
+		}
+	}
+	return css
 }
 
 func signature(n *html.Node) string {

@@ -21,6 +21,12 @@ type targetSet struct {
 	size                            int
 	features                        score.Features
 	cost                            float64
+	// excludes is set if some of the list was ruled out, and named if a name in each row says what belongs.
+	excludes, named bool
+	// ownMoves are tests that only the list as a whole suggests.
+	ownMoves []move
+	// lists holds the parents of a list's rows.
+	lists map[element]bool
 	// target is the element along whose path selectors are built.
 	target element
 }
@@ -75,6 +81,9 @@ func (a *targetSet) judge(matches set) (fit, bool) {
 	} else {
 		f.missed, f.missedLikely = a.sure.count()-matches.common(a.sure), a.likely.count()-matches.common(a.likely)
 		f.doubtful = matches.common(a.doubtful)
+		if a.excludes && f.missed > 0 && a.goal.Count == 0 {
+			return fit{}, false // an exclusion is not met by giving up other rows
+		}
 	}
 	if wanted := a.goal.Count * len(a.goal.Samples); wanted > 0 && !a.reading.several() {
 		if f.count-f.wrong < wanted {

@@ -98,6 +98,7 @@ func (s *search) kinds(a *targetSet) [][][]element {
 func (s *search) part(whole *targetSet, needs [][]element) *targetSet {
 	part := *whole
 	part.needs, part.target, part.features, part.cost = needs, needs[0][0], score.Features{}, 0
+	part.ownMoves = nil
 	part.goal = new(*whole.goal)
 	part.goal.Count = 0
 	if slices.Contains(needs[0], whole.target) {

@@ -38,6 +38,8 @@ type Family struct {
 	models []model
 	// anySlot ignores an element's place among its siblings.
 	anySlot bool
+	// nested is set if the examples stand at several depths of a tree of rows.
+	nested bool
 }
 
 // A model is the path from an example up to its document.
@@ -62,25 +64,33 @@ type step struct {
 func New(examples []*html.Node, traits *Traits) *Family {
 	paths := make([][]*html.Node, len(examples))
 	for i, example := range examples {
-		paths[i] = append([]*html.Node{example}, slices.Collect(example.Ancestors())...)
+		paths[i] = pathOf(example)
 	}
-	f := &Family{traits: traits}
+	f, rowLevel := &Family{traits: traits}, 0
+	uneven := slices.ContainsFunc(paths, func(path []*html.Node) bool { return len(path) != len(paths[0]) })
+	for i, example := range examples {
+		if in := traits.unnest(example); in.outermost != example && (in.named || uneven) {
+			paths[i], f.nested, rowLevel = pathOf(in.outermost), true, in.level
+		}
+	}
 	perPage := map[*html.Node]int{}
 	for _, path := range paths {
 		root := path[len(path)-1]
 		// Examples that an earlier one already stands for need no model of their own.
 		if perPage[root] < maxModels && (perPage[root] < 2 || f.Distance(path[0]) > 0) {
 			perPage[root]++
-			f.models = append(f.models, f.newModel(path, paths))
+			f.models = append(f.models, f.newModel(path, paths, rowLevel))
 		}
 	}
 	return f
 }
 
-func (f *Family) newModel(path []*html.Node, all [][]*html.Node) model {
+func pathOf(n *html.Node) []*html.Node { return slices.AppendSeq([]*html.Node{n}, n.Ancestors()) }
+
+func (f *Family) newModel(path []*html.Node, all [][]*html.Node, rowLevel int) model {
 	m := model{span: spanOf(path, all)}
 	if m.span == 0 {
-		m.span = f.likeliestSpan(path)
+		m.span = min(max(f.likeliestSpan(path), rowLevel+1), len(path)-1)
 	}
 	for level, node := range path {
 		s := step{node: node, traits: f.traits.of(node)}
@@ -189,8 +199,19 @@ func (f *Family) sharedSlot(s step, level int, all [][]*html.Node) (slot int, co
 }
 
 // Distance returns how unlike the nearest example an element is: 0 for its
-// twin, and at most Unrelated.
+// twin, and at most Unrelated. A row within a like row counts as that one does.
 func (f *Family) Distance(n *html.Node) float64 {
+	distance := f.distance(n)
+	if distance == 0 {
+		return 0
+	}
+	if in := f.traits.unnest(n); in.outermost != n && (in.named || f.nested) {
+		return min(distance, f.distance(in.outermost))
+	}
+	return distance
+}
+
+func (f *Family) distance(n *html.Node) float64 {
 	nearest := Unrelated
 	for i := range f.models {
 		m := &f.models[i]
@@ -209,8 +230,10 @@ func (f *Family) Distance(n *html.Node) float64 {
 		if !inside {
 			own, scale = own*outsideStretch+otherGroup, scale*outsideStretch
 		}
-		w := walk{f, m, scale}
-		if nearest = min(nearest, own+w.align(n.Parent, 1, nearest-own)); nearest == 0 {
+		if cost := f.align(n, m, scale, nearest-own); cost < nearest-own {
+			nearest = own + cost
+		}
+		if nearest == 0 {
 			break
 		}
 	}
@@ -219,7 +242,8 @@ func (f *Family) Distance(n *html.Node) float64 {
 
 // MarkupDistance is Distance without regard to places among like siblings.
 func (f *Family) MarkupDistance(n *html.Node) float64 {
-	loose := Family{f.traits, f.models, true}
+	loose := *f
+	loose.anySlot = true
 	return loose.Distance(n)
 }
 
@@ -238,41 +262,6 @@ func Contains(ancestor, n *html.Node) bool {
 		n = n.Parent
 	}
 	return n != nil
-}
-
-// A walk compares an element's ancestors with a model's.
-type walk struct {
-	*Family
-	model *model
-	scale float64
-}
-
-// align returns the least cost of pairing the path from n with the model's from
-// level, up to where they meet. It gives up once that exceeds the budget.
-func (w walk) align(n *html.Node, level int, budget float64) float64 {
-	if n == nil || level >= len(w.model.steps) || budget <= 0 {
-		return Unrelated
-	}
-	s := &w.model.steps[level]
-	// Like components have a shadow root each.
-	if n == s.node || w.traits.AcrossScopes && n.Type == html.DocumentNode && s.node.Type == html.DocumentNode {
-		return 0
-	}
-	paired, above := w.difference(n, s, w.scale), w
-	// The more of a record's own markup agrees, the less it matters what holds the record.
-	if t := w.traits.of(n); t.semantic && t.shared(s.required) > 0 && paired <= extraName*w.scale {
-		// Cheaper gaps than this would leave the budget unable to end the walk.
-		above.scale = max(w.scale*agreed, vouched)
-	}
-	best := paired + above.align(n.Parent, level+1, budget-paired)
-	gap := wrapper * w.scale
-	if best > gap && !w.traits.of(n).aside {
-		best = min(best, gap+w.align(n.Parent, level, min(budget, best)-gap))
-	}
-	if best > gap {
-		best = min(best, gap+w.align(n, level+1, min(budget, best)-gap))
-	}
-	return best
 }
 
 // difference compares one element with one step of a model.

@@ -22,6 +22,7 @@ type Traits struct {
 	byNode   map[*html.Node]*trait
 	bySource map[source]*trait
 	lineups  map[lineupKey]map[*html.Node]int
+	nestings map[*html.Node]nesting
 }
 
 // A trait is what an element's markup says about its kind.

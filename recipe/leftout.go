@@ -1,0 +1,55 @@
+package recipe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/page"
+)
+
+// learnWhole notes that the field is a list of rows, and which rows of it the rule passes over.
+func (p *Profile) learnWhole(lessons []lesson) {
+	for _, l := range lessons {
+		var traits similarity.Traits
+		left, rows := traits.LeftOut(nodesOf(l.matches))
+		p.Whole = p.Whole || rows > 1
+		for _, n := range left {
+			p.LeftOut = including(p.LeftOut, n.Kind)
+		}
+	}
+	slices.Sort(p.LeftOut)
+}
+
+// leftOutDoubts names a row that stands among the matches' rows and has a like element,
+// unless such rows were left out when the field was learned.
+func (p *Profile) leftOutDoubts(matches []Match) []string {
+	if !p.Whole {
+		return nil
+	}
+	var traits similarity.Traits
+	left, _ := traits.LeftOut(nodesOf(matches))
+	var values []string
+	kind := ""
+	for _, n := range left {
+		if !slices.Contains(p.LeftOut, n.Kind) {
+			values, kind = append(values, strings.TrimSpace(page.Text(n.Node))), n.Kind
+		}
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("leaves out %s, in rows like those it takes; discover it again with an example from them, "+
+		"or add %q to left_out in its profile", quoteSome(values), kind)}
+}
+
+func nodesOf(matches []Match) []*html.Node {
+	nodes := make([]*html.Node, len(matches))
+	for i, match := range matches {
+		nodes[i] = match.Node
+	}
+	return slices.Compact(nodes)
+}
