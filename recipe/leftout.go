@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -35,8 +36,9 @@ func (p *Profile) leftOutDoubts(matches []Match) []string {
 	var values []string
 	kind := ""
 	for _, n := range left {
-		if !slices.Contains(p.LeftOut, n.Kind) {
-			values, kind = append(values, strings.TrimSpace(page.Text(n.Node))), n.Kind
+		// A row that ends in a colon heads the others.
+		if text := strings.TrimSpace(page.Text(n.Node)); !slices.Contains(p.LeftOut, n.Kind) && !label.HasColon(text) {
+			values, kind = append(values, text), n.Kind
 		}
 	}
 	if len(values) == 0 {

@@ -47,9 +47,19 @@ func (f *forest) cellOf(e element) cell {
 // settleByName takes, where each example is one of its row's named facts and all have
 // one name, the facts of that name, whatever their place. Rows that lack a fact shift the rest.
 func (s *search) settleByName(a *targetSet, members []member) {
-	own, rows := s.cellOf(a.target), map[element][]string{}
+	// A value may be cut out of its whole cell.
+	cellOf := func(e element) cell {
+		value := fold.String(a.reading.values(e)[0])
+		for inner := e; inner < min(s.entries[e].end, e+maxContents); inner++ {
+			if s.folded(inner) == value {
+				return s.cellOf(inner)
+			}
+		}
+		return s.cellOf(e)
+	}
+	own, rows := cellOf(a.target), map[element][]string{}
 	for _, need := range a.needs {
-		c := s.cellOf(need[0])
+		c := cellOf(need[0])
 		if c.name == "" || c.name != own.name || rows[s.parent(c.element)] != nil {
 			return
 		}
@@ -57,7 +67,7 @@ func (s *search) settleByName(a *targetSet, members []member) {
 	}
 	cells := make([]cell, len(members))
 	for i, m := range members {
-		if cells[i] = s.cellOf(m.element); cells[i].name == "" || !s.compare(m.element, a.target).Same() {
+		if cells[i] = cellOf(m.element); cells[i].name == "" || !s.compare(m.element, a.target).Same() {
 			continue
 		}
 		if row := s.parent(cells[i].element); slices.Contains(rows[row], cells[i].name) {
@@ -80,7 +90,7 @@ func (s *search) settleByName(a *targetSet, members []member) {
 			m.distance = 0
 		}
 	}
-	if own.text != nil && !s.goal.StandardCSS {
+	if own.text != nil && s.contains(own.element, a.target) && !s.goal.StandardCSS {
 		words := strings.TrimSuffix(page.Collapse(own.text.Data), "s")
 		if fold.String(words) != "" {
 			a.ownMoves = []move{{predicate: s.containsPredicate(words, score.Plain(score.ByPairedLabel)), level: slices.Index(s.path(a.target), own.element)}}

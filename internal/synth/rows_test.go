@@ -89,6 +89,11 @@ func TestEveryRowOfAListIsTaken(t *testing.T) {
 			users(2), users(3),
 		},
 		{
+			"a like element in a box beside the list",
+			`<div><div id="rail"><b class="name">user9</b></div><div>` + numbered(3, `<div><b class="name">user%d</b></div>`) + `</div></div>`,
+			users(2), users(3),
+		},
+		{
 			"another field with a class in common",
 			numbered(2, `<dd><p class="name math">user%d</p></dd>`) + `<dd><p class="name math">user3</p><p class="note math">user9</p></dd>`,
 			users(2), users(3),

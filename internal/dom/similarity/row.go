@@ -55,7 +55,7 @@ func (ts *Traits) Counterpart(row *html.Node, path []*html.Node) *html.Node {
 	}
 	last := len(path) - 1
 	for child := range children(row) {
-		if d := ts.Compare(path[last], child); d.Same() || d.Compatible() && (last > 0 || d.Shared > 0 && d.Missing*d.Extra == 0) {
+		if d := ts.Compare(path[last], child); d.Same() || !d.OtherTag && d.Shared > 0 && (last > 0 || d.Missing*d.Extra == 0) {
 			if found := ts.Counterpart(child, path[:last]); found != nil {
 				return found
 			}
@@ -93,7 +93,7 @@ func (ts *Traits) unnest(n *html.Node) nesting {
 		outer := row.Parent
 		for steps := 0; steps < maxNesting && isElement(outer); steps, outer = steps+1, outer.Parent {
 			if d := ts.Compare(row, outer); !d.OtherTag && (d.Shared > 0 || d.SameNames() && (row.Data != "div" || ts.of(n).semantic)) {
-				if like := ts.Counterpart(outer, path); like != nil && !Contains(like, n) && !Contains(row, like) {
+				if like := ts.Counterpart(outer, path); like != nil && !Contains(like, n) && !Contains(row, like) && !ts.holdsAnother(row, path) {
 					ts.nestings[n] = nesting{ts.unnest(like).outermost, len(path), named}
 					return ts.nestings[n]
 				}
@@ -104,6 +104,18 @@ func (ts *Traits) unnest(n *html.Node) nesting {
 		}
 	}
 	return ts.nestings[n]
+}
+
+// holdsAnother reports whether a path leads to a second element from a would-be row,
+// which makes that a list of rows and not one.
+func (ts *Traits) holdsAnother(row *html.Node, path []*html.Node) bool {
+	last := len(path) - 1
+	for child := range children(row) {
+		if last > 0 && child != path[last] && ts.Compare(path[last], child).Same() && ts.Counterpart(child, path[:last]) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // Opener returns the element, of some that stand apart from the examples' list, that is in
