@@ -167,7 +167,11 @@ func learnWritten(ctx context.Context, r *recipe.Recipe, d *load.Document) error
 		return err
 	}
 	field.Remembered = memory.Remember(d.Page, found.Fields[field.Name])
-	return field.Learn([]recipe.Sample{{Page: d.Page}})
+	if err := field.Learn([]recipe.Sample{{Page: d.Page}}); err != nil {
+		return err
+	}
+	learn.NoteLeftOut(r, found)
+	return nil
 }
 
 // saveOver writes a recipe in the layout of its old file, if it had one.

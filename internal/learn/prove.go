@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/net/html"
+
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -18,7 +21,7 @@ func (s *search) prove() error {
 		if err != nil {
 			return fault.Wrap(fault.ErrInput, err)
 		}
-		if i == 0 {
+		if NoteLeftOut(learned, found); i == 0 {
 			s.found.Records = found.Records
 		}
 		for _, field := range s.newFields() {
@@ -33,6 +36,28 @@ func (s *search) prove() error {
 		return nil
 	}
 	return s.checkExampleRecords()
+}
+
+// NoteLeftOut tells the fields' profiles of the rows that the recipe's rows pass over on a
+// training page. A rule alone may take those, and extraction would then miss them.
+func NoteLeftOut(r *recipe.Recipe, found *recipe.Found) {
+	for i, field := range r.Fields {
+		if r.Rows == nil || field.Profile == nil || !field.Profile.Whole {
+			continue
+		}
+		var nodes []*html.Node
+		for _, match := range found.Fields[field.Name] {
+			nodes = append(nodes, match.Node)
+		}
+		profile := *field.Profile
+		left, _ := new(similarity.Traits).LeftOut(slices.Compact(nodes))
+		for _, row := range left {
+			if !slices.Contains(profile.LeftOut, row.Kind) {
+				profile.LeftOut = append(slices.Clip(profile.LeftOut), row.Kind)
+			}
+		}
+		r.Fields[i].Profile = &profile
+	}
 }
 
 // yields reports whether an example is among a field's values and, if it is a heading, in a record.
