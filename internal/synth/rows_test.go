@@ -61,11 +61,11 @@ func TestEveryRowOfAListIsTaken(t *testing.T) {
 		return fmt.Sprintf(`<div class="%s"><b>user%d</b><p>Text</p></div>`, class, number)
 	}
 	facts := func(pairs ...string) string {
-		source := `<article class="home"><ul>`
+		var items []string
 		for pair := range slices.Chunk(pairs, 2) {
-			source += `<li class="fact"><b class="figure">` + pair[0] + `</b> <i>` + pair[1] + `</i>`
+			items = append(items, `<li class="fact"><b class="figure">`+pair[0]+`</b> <i>`+pair[1]+`</i>`)
 		}
-		return source + "</ul></article>"
+		return `<article class="home"><ul>` + strings.Join(items, "") + "</ul></article>"
 	}
 	post := func(number int) string { return fmt.Sprintf(`<li class="post">`+byline+`<p>Text</p></li>`, number) }
 	for _, test := range []struct {

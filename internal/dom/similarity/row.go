@@ -148,7 +148,8 @@ func (f *Family) opens(n *html.Node, m *model) bool {
 			return false
 		}
 		if at := slices.IndexFunc(m.steps, func(s step) bool { return s.node.Parent == n.Parent }); at >= 0 {
-			for ; n != nil && n != m.steps[at].node; n = n.NextSibling {
+			for n != nil && n != m.steps[at].node {
+				n = n.NextSibling
 			}
 			return n != nil && named >= 2
 		}
