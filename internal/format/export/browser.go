@@ -38,7 +38,7 @@ func (s *script) browserField(f recipe.Field, inRows bool) string {
 	} else if f.Omit != "" {
 		omitted = s.call("xpath", s.quote(s.inside(f.Omit)), "node")
 	}
-	nodes, r := s.query(f.Selector), s.read(f.Rule, "node", omitted)
+	nodes, r := s.elements(f.Rule, s.query), s.read(f.Rule, "node", omitted)
 	values := "[" + r.value + "]"
 	if r.value == "part" {
 		values = r.texts
@@ -129,9 +129,13 @@ func waitFor(r *recipe.Recipe) string {
 	if i < 0 {
 		return ""
 	}
-	query := "css=" + r.Fields[i].Selector
-	if !isStandard(r.Fields[i].Selector) {
-		query = "xpath=" + locator{gaps: new(gaps)}.onPage(r.Fields[i].Selector) // its gaps are told already
+	css := r.Fields[i].Selector
+	if r.Fields[i].Column != "" { // which may have moved
+		css, _ = anyColumn(r.Fields[i].Rule)
+	}
+	query := "css=" + css
+	if !isStandard(css) {
+		query = "xpath=" + locator{gaps: new(gaps)}.onPage(css) // its gaps are told already
 	}
 	return "    page.wait_for_selector(" + python.quote(query) + ", state=\"attached\")\n"
 }

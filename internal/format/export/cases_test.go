@@ -97,24 +97,52 @@ func shopSamples() []sample {
 
 // seenSamples read values as a person sees them.
 func seenSamples() (all []sample) {
-	add := func(refused string, rules ...recipe.Rule) {
+	add := func(refused, noticed string, rules ...recipe.Rule) {
 		for _, rule := range rules {
-			all = append(all, sample{page: "../../../recipe/testdata/seen.html", recipe: recipe.Recipe{Fields: []recipe.Field{{Name: "value", Rule: rule}}}, refused: refused})
+			all = append(all, sample{"../../../recipe/testdata/seen.html", recipe.Recipe{Fields: []recipe.Field{{Name: "value", Rule: rule}}}, refused, noticed})
 		}
 	}
-	add("",
+	add("", "xpath", recipe.Rule{Selector: "form *", Read: recipe.Value}, recipe.Rule{Selector: ".pictures *", Read: recipe.Image})
+	add("", "",
+		recipe.Rule{Selector: "#size, #none, textarea, input:not([checked])", Read: recipe.Value},
+		recipe.Rule{Selector: "#plain, #lazy, #unknown, picture", Read: recipe.Image},
 		recipe.Rule{Selector: ".price", Unstruck: true},
 		recipe.Rule{Selector: ".amount", Unstruck: true, After: "£"},
 		recipe.Rule{Selector: ".amount", Unstruck: true, Attribute: "title"},
 	)
-	add("xpath",
-		recipe.Rule{Selector: "form *", Read: recipe.Value},
+	add("xpath", "",
 		recipe.Rule{Selector: "form *", Read: recipe.Checked},
-		recipe.Rule{Selector: ".pictures *", Read: recipe.Image},
 		recipe.Rule{Selector: ".pictures *", Read: recipe.WidestImage},
 		recipe.Rule{Selector: ".raised, .price", Cents: ","},
 		recipe.Rule{Selector: ".raised", Cents: ".", Unstruck: true, Omit: "small"},
 	)
+	return all
+}
+
+// columnSamples find columns that are no longer where their selectors count them.
+func columnSamples() (all []sample) {
+	const tables = "testdata/tables.html"
+	field := func(css, column string) recipe.Field {
+		return recipe.Field{Name: column + " in " + css, Rule: recipe.Rule{Selector: css, Column: column}}
+	}
+	add := func(noticed string, rows *recipe.Rows, fields ...recipe.Field) {
+		all = append(all, sample{page: tables, recipe: recipe.Recipe{Rows: rows, Fields: fields}, noticed: noticed})
+	}
+	learned := field("#learned td + td", "Price")
+	for _, id := range []string{"inserted", "swapped", "vanished", "doubled", "bold", "called", "words"} {
+		add("", nil, learned, field("#"+id+" td:nth-child(2)", "Price"))
+	}
+	link := field("td:nth-child(2) a", "Price")
+	link.Attribute = "href"
+	add("", nil, link, field("#odd td", hostile), field("#odd td:first-child", "prix / été"))
+	add("", nil, field(`[role="gridcell"]:nth-child(2)`, "Price"), field(`#indexed [aria-colindex="2"]`, "Price"))
+	add("", &recipe.Rows{Selector: "#inserted tr, #swapped tr, #vanished tr"}, field("td:nth-child(2)", "Price"), field("td:first-child", "Old price"))
+	// XPath keeps the count in these, so it is right only while they stay in place.
+	add("", nil, field("#levels td:nth-child(4)", "Sales / Q1"), field("#detached td:nth-child(3)", "Price"))
+	for _, column := range []string{"Price", "Name", "Size", "Stock", "Sales / Q1", "Q1", "Q2", "Sales", "Figures", "Shop"} {
+		add("xpath", nil, learned, field("td:nth-child(2)", column))
+	}
+	add("xpath", &recipe.Rows{Selector: "#spans tr"}, field("td:first-child", "Name"), field("td:nth-child(2)", "Price"), field("td", "Stock"))
 	return all
 }
 

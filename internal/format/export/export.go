@@ -86,11 +86,7 @@ func (g *gaps) enter(f recipe.Field) {
 	}
 	for setting, value := range reflect.ValueOf(f.Rule).Fields() {
 		switch name := strings.ToLower(setting.Name); name {
-		case "selector", "read", "omit", "unstruck", "cents", "attribute", "json", "absolute", "after", "before", "pattern":
-		case "column":
-			if f.Column != "" {
-				g.add("column is not exported; use cssleuth extract, or remove that key to count columns as the selector does")
-			}
+		case "selector", "column", "read", "omit", "unstruck", "cents", "attribute", "json", "absolute", "after", "before", "pattern":
 		default:
 			if !value.IsZero() {
 				g.add("%s is not exported; use cssleuth extract", name)

@@ -91,7 +91,7 @@ func TestSameValues(t *testing.T) {
 		Rows    bool            `json:"rows"`
 		sample  sample
 	}
-	address, samples := serve(t), slices.Concat(shopSamples(), seenSamples(), trapSamples())
+	address, samples := serve(t), slices.Concat(shopSamples(), seenSamples(), columnSamples(), trapSamples())
 	for _, target := range export.Targets() {
 		t.Run(target, func(t *testing.T) {
 			t.Parallel()
@@ -154,15 +154,29 @@ func TestRulesForOtherTemplatesAreRefused(t *testing.T) {
 	}
 }
 
-func TestColumnsAreRefusedByName(t *testing.T) {
+func TestRecordsInColumnsAreRefusedByName(t *testing.T) {
 	r := &recipe.Recipe{
 		Rows:   &recipe.Rows{Selector: "th", Columns: true},
 		Fields: []recipe.Field{{Name: "price", Rule: recipe.Rule{Selector: "td", Column: "Price"}}},
 	}
 	for _, target := range export.Targets() {
 		_, err := export.Write(r, target)
-		if !errors.Is(err, export.ErrInexpressible) || !strings.Contains(err.Error(), `field "price": column`) || !strings.Contains(err.Error(), "rows: columns") {
+		if !errors.Is(err, export.ErrInexpressible) || !strings.Contains(err.Error(), "rows: columns") {
 			t.Errorf("%s: got %v", target, err)
+		}
+	}
+}
+
+func TestXPathTellsWhereItOnlyComesNear(t *testing.T) {
+	for want, rule := range map[string]recipe.Rule{
+		"keeps the learned position": {Selector: "td:nth-child(2)", Column: "Sales / Q1"},
+		"gives no values":            {Selector: "td", Column: "Sales / Q1"},
+		"@src":                       {Selector: "img", Read: recipe.Image},
+		"@value":                     {Selector: "input", Read: recipe.Value},
+	} {
+		program := must(export.Write(&recipe.Recipe{Fields: []recipe.Field{{Name: "v", Rule: rule}}}, "xpath"))(t)
+		if notice := program.Notices[0]; !strings.HasPrefix(notice, `field "v"`) || !strings.Contains(notice, want) {
+			t.Errorf("%+v: got %q, want %q in it", rule, notice, want)
 		}
 	}
 }

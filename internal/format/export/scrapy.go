@@ -60,7 +60,7 @@ class RecipeSpider(scrapy.Spider):
 
 func imports(code string) string {
 	var b strings.Builder
-	for _, module := range []string{"html", "json", "re", "urllib.parse"} {
+	for _, module := range []string{"collections", "html", "itertools", "json", "math", "re", "urllib.parse"} {
 		if regexp.MustCompile(`\b` + module + `\.\w`).MatchString(code) {
 			b.WriteString("import " + module + "\n")
 		}
@@ -73,7 +73,7 @@ func (s *script) scrapyField(f recipe.Field, inRows bool) string {
 	if f.Omit != "" {
 		omitted = "[m.root for m in node.xpath(" + s.quote(s.inside(f.Omit)) + ")]"
 	}
-	nodes, r := s.scrapyQuery(f.Selector), s.read(f.Rule, "node.root", omitted)
+	nodes, r := s.elements(f.Rule, s.scrapyQuery), s.read(f.Rule, "node.root", omitted)
 	parts := ""
 	if r.texts != "" {
 		parts = " for part in " + r.texts

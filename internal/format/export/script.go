@@ -17,6 +17,11 @@ var (
 	javascriptHelpers string
 	//go:embed code/helpers.py
 	pythonHelpers string
+	// These mirror package grid.
+	//go:embed code/columns.js
+	javascriptColumns string
+	//go:embed code/columns.py
+	pythonColumns string
 )
 
 // A script is code being written, which knows the helpers that it has called.
@@ -39,7 +44,7 @@ func (s *script) call(helper string, args ...string) string {
 
 // helpers returns the definitions that the calls need, and no others.
 func (s *script) helpers() []string {
-	source := [...]string{javascript: javascriptHelpers, python: pythonHelpers}[s.language]
+	source := [...]string{javascript: javascriptHelpers + "\n" + javascriptColumns, python: pythonHelpers + "\n" + pythonColumns}[s.language]
 	defines := regexp.MustCompile(`(?m)^(?:(?:def|const|function) (\w+)|([A-Z]+) =)`)
 	uses := regexp.MustCompile(`(?:\.\.\.)?(\.?\b[a-z]\w*)\(|\b([A-Z]+)\b`)
 	var needed []string

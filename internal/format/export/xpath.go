@@ -9,7 +9,15 @@ import (
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-const wholeText = "normalize-space(.)"
+const (
+	wholeText    = "normalize-space(.)"
+	imageAddress = "normalize-space((. | self::picture//img)/@data-src | (. | self::picture//img)[not(@data-src)]/@src[not(starts-with(., 'data:'))])"
+	// controlValue reads no secret, as extract reads none.
+	controlValue = "normalize-space(self::input[@checked or not(@type='checkbox' or @type='radio')]" +
+		"[not(translate(@type, 'PASWORD', 'pasword')='password' or contains(@autocomplete, 'password') or contains(@autocomplete, 'one-time-code') or " +
+		"contains(@autocomplete, 'cc-number') or contains(@autocomplete, 'cc-csc'))]/@value | self::textarea | self::select//option[@selected] | " +
+		"self::select[not(.//option[@selected] or @multiple or @size > 1)]/descendant::option[not(@disabled)][1])"
+)
 
 // Expressions is a recipe in XPath 1.0.
 type Expressions struct {
@@ -47,13 +55,12 @@ func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []stri
 		if r.Rows != nil && f.Join != "" {
 			gaps.add("join: XPath 1.0 cannot join values; use another target")
 		}
-		var nodes string
-		if r.Rows == nil || f.Page {
-			nodes = x.onPage(f.Selector)
-		} else {
-			nodes = "descendant-or-self::*[" + x.anyOf(tree(f.Selector)) + "]"
+		locate := x.onPage
+		if r.Rows != nil && !f.Page {
+			locate = func(css string) string { return "descendant-or-self::*[" + x.anyOf(tree(css)) + "]" }
 		}
-		value := x.value(f.Rule)
+		nodes, value := inColumn(f.Rule, locate), x.value(f.Rule)
+		notices = append(notices, fieldNotices(f)...)
 		x.oneLine(nodes + value)
 		all.Fields = append(all.Fields, Expression{f.Name, nodes, value})
 		if r.Rows != nil && f.InRows() {
@@ -63,7 +70,9 @@ func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []stri
 	if len(filled) > 0 {
 		all.Rows = "(" + all.Rows + ")[" + strings.Join(filled, " or ") + "]"
 	}
-	if slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return f.Attribute == "" && f.Read != recipe.FollowingText }) {
+	if slices.ContainsFunc(r.Fields, func(f recipe.Field) bool {
+		return f.Attribute == "" && f.Read != recipe.FollowingText && f.Read != recipe.Image && f.Read != recipe.Value
+	}) {
 		notices = append(notices, "where a match holds blocks, <br> or scripts, XPath adds no space between them and keeps the scripts' text")
 	}
 	if slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return f.Read == recipe.FollowingText }) {
@@ -83,6 +92,21 @@ func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []stri
 	return all, append(notices, "XPath does not trim no-break spaces, or match them with a space in after or before")
 }
 
+// fieldNotices tell where XPath only comes near a field's rule.
+func fieldNotices(f recipe.Field) (notices []string) {
+	if f.Column != "" {
+		notices = append(notices, columnNotice(f))
+	}
+	if difference := map[recipe.Reading]string{
+		recipe.Image: "XPath reads @data-src or else @src, which may be a placeholder: it sees no other lazy address, srcset or background",
+		recipe.Value: "XPath reads @value, a textarea's text or the first selected option, as the markup has them: " +
+			"a ticked box gives its @value and not its label, and other elements give nothing",
+	}[f.Read]; difference != "" {
+		notices = append(notices, fmt.Sprintf("field %q: %s", f.Name, difference))
+	}
+	return notices
+}
+
 func (x locator) value(rule recipe.Rule) string {
 	refuse := func(used bool, setting, ability string) {
 		if used {
@@ -91,8 +115,8 @@ func (x locator) value(rule recipe.Rule) string {
 	}
 	refuse(rule.Read == recipe.OwnText, "read: own-text", "join text nodes")
 	refuse(rule.Read == recipe.Lines, "read: lines", "split a text")
-	refuse(rule.Read == recipe.Value || rule.Read == recipe.Checked, "read: "+string(rule.Read), "tell a control's state")
-	refuse(rule.Read == recipe.Image || rule.Read == recipe.WidestImage, "read: "+string(rule.Read), "choose among an image's addresses")
+	refuse(rule.Read == recipe.Checked, "read: checked", "tell a control's state")
+	refuse(rule.Read == recipe.WidestImage, "read: widest-image", "choose among an image's addresses")
 	refuse(rule.Cents != "", "cents", "put a mark into a text")
 	refuse(rule.Omit != "", "omit", "leave out part of a text")
 	refuse(rule.JSON != "", "json", "read JSON")
@@ -100,9 +124,14 @@ func (x locator) value(rule recipe.Rule) string {
 	refuse(rule.Pattern != "", "pattern", "run a regular expression")
 
 	value := wholeText
-	if rule.Attribute != "" {
+	switch {
+	case rule.Read == recipe.Image:
+		value = imageAddress
+	case rule.Read == recipe.Value:
+		value = controlValue
+	case rule.Attribute != "":
 		value = "normalize-space(" + nameTest("@", strings.ToLower(rule.Attribute)) + ")"
-	} else if rule.Read == recipe.FollowingText {
+	case rule.Read == recipe.FollowingText:
 		value = "normalize-space(following-sibling::node()[self::* or self::text()][1]/self::text())"
 	}
 	if rule.Unstruck {
