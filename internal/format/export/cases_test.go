@@ -32,6 +32,7 @@ func shopSamples() []sample {
 		"[rel=next]", "[data-id^=p] h2", `[data-id$="-2"] h2`, "[data-id|=P i] h2", "[class~=new] h2", "[data-id*='-'] h2",
 		"li[data-id!=q] h2", "dd:empty + dd", "a:link", `.a\:b[x\:y]`, `o\:p:contains(off)`, "svg text:contains(chart)",
 		`th:contains("weight") + td`, `th:contains("état") + td`, `tr:has(th:matches(^\s*Weight\s*$)) td`, `th:matches(^\s*Weight boxed\s*$) + td`,
+		`tr:matches(^\s*Weight) td`, `tr:matches(^\s*Weight box) td`, `tr:matches(^\s*1 kg) td, h1`,
 		"th:contains(" + selector.Quote(hostile) + ") + td", `th:matches(^\s*` + regexp.QuoteMeta(hostile) + `\s*$) + td`,
 	} {
 		add("", "", recipe.Rule{Selector: css})

@@ -111,13 +111,17 @@ func (x locator) label(part selector.Simple) string {
 }
 
 func (x locator) matches(value, pattern string) string {
-	label, whole := wholeLabel(pattern)
+	label, whole := leadingLabel(pattern)
 	collapsed := strings.Join(strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune(xmlSpace, r) }), " ")
+	test := "starts-with(normalize-space(" + value + "), " + xpathString(collapsed) + ")"
+	if whole {
+		test = "normalize-space(" + value + ")=" + xpathString(collapsed)
+	}
 	switch {
-	case whole && strings.ContainsAny(label, xmlSpace): // the spaces inside must be the same ones
-		return fmt.Sprintf("normalize-space(%s)=%s and contains(%[1]s, %[3]s)", value, xpathString(collapsed), xpathString(label))
-	case whole:
-		return "normalize-space(" + value + ")=" + xpathString(label)
+	case strings.ContainsAny(label, xmlSpace): // the spaces inside must be the same ones
+		return test + " and contains(" + value + ", " + xpathString(label) + ")"
+	case label != "":
+		return test
 	case x.regexps:
 		return "re:test(string(" + value + "), " + xpathString(python.pattern(pattern)) + ")"
 	}
@@ -126,13 +130,13 @@ func (x locator) matches(value, pattern string) string {
 	return ""
 }
 
-// wholeLabel recognises ^\s*label\s*$, the pattern that discovery writes.
-func wholeLabel(pattern string) (label string, ok bool) {
+// leadingLabel recognises ^\s*label and ^\s*label\s*$, the patterns that discovery writes. Others have no label.
+func leadingLabel(pattern string) (label string, whole bool) {
 	inner, starts := strings.CutPrefix(pattern, `^\s*`)
-	inner, ends := strings.CutSuffix(inner, `\s*$`)
+	inner, whole = strings.CutSuffix(inner, `\s*$`)
 	re, err := syntax.Parse(inner, syntax.Perl)
-	if !starts || !ends || err != nil || re.Op != syntax.OpLiteral || re.Flags&syntax.FoldCase != 0 {
+	if !starts || err != nil || re.Op != syntax.OpLiteral || re.Flags&syntax.FoldCase != 0 {
 		return "", false
 	}
-	return string(re.Rune), true
+	return string(re.Rune), whole
 }
