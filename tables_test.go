@@ -1,6 +1,7 @@
 package cssleuth
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -143,5 +144,47 @@ func TestAComparisonTableGivesARecordForEachColumn(t *testing.T) {
 	later := "<table class=plans><tr><th>Plan<th>Solo<th>Duo<th>Club<th>Hall<tr><th>Setup<td>£1<td>£2<td>£3<td>£4<tr><th>Price<td><td colspan=2>£9<td>£70"
 	if got := recordLines(t, r, later); got != "Solo, Duo £9, Club £9, Hall £70" {
 		t.Errorf("%+v and %+v give %s", r.Rows, r.Fields, got)
+	}
+}
+
+func TestExamplesFromDifferentRowsLeaveTheRowWhole(t *testing.T) {
+	cards := func(order ...int) (source string) {
+		for _, item := range [][]string{{"Oak", "37", "52"}, {"Elm", "74", "63"}, {"Ash", "11", "85"}} {
+			parts := []string{"<h3 class=name>" + item[0] + "</h3>", "<p class=stock>" + item[1] + "</p>", "<p class=held>" + item[2] + "</p>"}
+			source += "<li class=card>" + parts[order[0]] + parts[order[1]] + parts[order[2]]
+		}
+		return "<ul>" + source + "</ul>"
+	}
+	for learned, swapped := range map[string]string{
+		goods("th", "Name", "Stock", "Held"):    goods("th", "Held", "Stock", "Name"),
+		goods("typed", "Name", "Stock", "Held"): goods("typed", "Held", "Stock", "Name"),
+		cards(0, 1, 2):                          cards(2, 1, 0),
+	} {
+		r := learnTable(t, learned, Examples{"name": {"Oak", "Elm"}, "stock": {"74", "11"}, "held": {"63", "85"}})
+		if r.Rows == nil || r.Rows.Siblings || slices.ContainsFunc(r.Fields, func(f recipe.Field) bool { return !f.InRows() }) {
+			t.Fatalf("%s: learned %+v with %+v", learned, r.Rows, r.Fields)
+		}
+		var values []string
+		for _, record := range readTable(t, r, swapped).Records {
+			for _, name := range []string{"name", "stock", "held"} {
+				values = append(values, *cmp.Or(record[name], new("null")))
+			}
+		}
+		if got := strings.Join(values, " "); got != "Oak 37 52 Elm 74 63 Ash 11 85" {
+			t.Errorf("%s: got %s", swapped, got)
+		}
+	}
+}
+
+func TestAHeadingOverNoRowIsMissing(t *testing.T) {
+	r := &recipe.Recipe{Rows: &recipe.Rows{Selector: "li"}, Fields: []recipe.Field{
+		{Name: "group", Rule: recipe.Rule{Selector: "h2"}, Heading: true}, {Name: "name", Rule: recipe.Rule{Selector: "li"}},
+	}}
+	const heading, list = "<h2>Trees</h2>", "<ul><li>Oak<li>Elm</ul>"
+	if got := readTable(t, r, heading+list); got.Status != StatusOK {
+		t.Errorf("above the rows, got %+v", got)
+	}
+	if got := readTable(t, r, list+heading); got.Status != StatusMissing || !strings.Contains(strings.Join(got.Notices, " "), "null in every record") {
+		t.Errorf("below the rows, got %+v", got)
 	}
 }

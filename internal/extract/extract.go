@@ -99,6 +99,9 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 			result.miss("field %q found nothing with %s in a column that alone has the header %q", field.Name, field.Selector, field.Column)
 		case len(values) == 0:
 			result.miss("field %q found nothing with %s", field.Name, field.Selector)
+		case !field.Optional && inNoRecord(found.Records, field.Name):
+			result.Matches[field.Name] = matches
+			result.miss("field %q has values on the page, but none belongs to a row of %s, so it is null in every record", field.Name, r.Rows.Selector)
 		default:
 			result.Matches[field.Name] = matches
 		}
@@ -110,6 +113,11 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 	}
 	result.Records = slices.DeleteFunc(result.Records, r.IsEmpty) // those that held only placeholders
 	return result, waiting, nil
+}
+
+// inNoRecord reports whether there are records, and all lack a field.
+func inNoRecord(records []recipe.Record, field string) bool {
+	return len(records) > 0 && !slices.ContainsFunc(records, func(record recipe.Record) bool { return record[field] != nil })
 }
 
 func rowsOn(p *page.Page, rows *recipe.Rows) []*html.Node {

@@ -125,6 +125,7 @@ func (s *search) samples() []rows.Sample {
 	for i, d := range s.documents {
 		samples[i] = sampleOf(d.Page, s.found.Recipe.Fields)
 		samples[i].Examples, samples[i].Texts, samples[i].Lists = s.Pages[i].records(), s.Pages[i].wanted(), s.Pages[i].lists
+		samples[i].Guessed = len(s.Pages[i].Records) == 0
 	}
 	return samples
 }

@@ -49,11 +49,26 @@ func (f *fit) add(s Sample, table Table) {
 		}
 		f.crowded, f.keyed = f.crowded+crowded, f.keyed || crowded == 0
 	}
+	if s.dodges(table) {
+		return
+	}
 	for _, example := range s.Examples {
 		if holding, compared := table.Holding(example); compared > 1 && len(holding) > 0 {
 			f.kept++
 		}
 	}
+}
+
+// dodges reports whether rows leave out a list that may belong in them. They would then
+// hold the rest of an example whose values are from different rows, which proves nothing.
+// A given record may have a heading, but that has far fewer values than there are rows.
+func (s Sample) dodges(table Table) bool {
+	for name, matches := range s.Matches {
+		if len(matches) > 1 && table.Count(name) == 0 && (s.Guessed || 5*len(matches) >= 4*len(table)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f fit) makesRecords() bool { return f.keyed && f.joined > 1 }

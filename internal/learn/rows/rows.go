@@ -27,6 +27,8 @@ type Sample struct {
 	Within   recipe.Scope
 	Matches  map[string][]recipe.Match
 	Examples []recipe.Record
+	// Guessed is true if only the order of plain examples puts them together.
+	Guessed bool
 	// Texts has all the examples of each field.
 	Texts map[string][]string
 	// Lists names the fields of which an example record has several values.
