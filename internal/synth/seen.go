@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -283,9 +284,13 @@ func includes(sorted, others []element) bool {
 }
 
 // describeState marks a rule that reads a control's markup where the examples are its
-// state: on another page, or after a click, the two part.
+// state: on another page, or after a click, the two part. So it does one that reads
+// the state where the markup is meant.
 func (s *search) describeState(t *score.Features, e element, x *example) {
 	shown := recipe.Rule{Read: recipe.Value}
+	if readsState(s.reading.rule) && s.goal.Many() && s.isLoneMenu(e) {
+		t[score.IgnoresState] = 1 // its one choice makes no list
+	}
 	if readsState(s.reading.rule) || slices.ContainsFunc(s.examples, func(x *example) bool { return x.seen[shown] == nil }) {
 		return
 	}
@@ -303,6 +308,17 @@ func (s *search) describeState(t *score.Features, e element, x *example) {
 			t[score.IgnoresState] = 1
 		}
 	}
+}
+
+// isLoneMenu reports whether an element is a menu of one choice that no other repeats, as
+// those in the rows of a list do by their options or by their name apart from a number.
+func (f *forest) isLoneMenu(e element) bool {
+	stem := func(e element) string {
+		return strings.Join(strings.FieldsFunc(f.attr(e, "name"), unicode.IsDigit), "")
+	}
+	return f.tag(e) == "select" && !node.HasAttr(f.node(e), "multiple") && !slices.ContainsFunc(f.byTag["select"], func(other element) bool {
+		return other != e && f.treeOf(other) == f.treeOf(e) && (stem(other) == stem(e) || f.folded(other) == f.folded(e))
+	})
 }
 
 // labels reports whether an element is a label or lies in it.

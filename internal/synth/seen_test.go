@@ -53,3 +53,22 @@ func TestRuleReadsWhatIsSeen(t *testing.T) {
 		})
 	}
 }
+
+func TestAllOfOneOption(t *testing.T) {
+	const menu = "<label for=kind>Kind:</label><select name=kind id=kind><option value=''>---<option value=Kitchen>Kitchen<option value=Garden selected>Garden<option value=Toys>Toys</select>"
+	for source, want := range map[string]string{
+		menu: "---|Kitchen|Garden|Toys",
+		"<ul><li><select class=kind name=kind1><option selected>Garden<option>Toys</select><li><select class=kind name=kind2><option>Garden<option selected>Toys</select></ul>": "Garden|Toys",
+	} {
+		goal := goalOf(t, source, "Garden")
+		goal.All = true
+		found, err := synth.Rank(t.Context(), goal)
+		if err != nil || len(found) == 0 {
+			t.Fatalf("no candidates: %v", err)
+		}
+		matches, err := found[0].Rule.Apply(goal.Samples[0].Page)
+		if got := strings.Join(recipe.Values(matches), "|"); err != nil || got != want {
+			t.Errorf("%+v gives %q, %v; want %q", found[0].Rule, got, err, want)
+		}
+	}
+}
