@@ -2,6 +2,7 @@ package synth
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -11,6 +12,7 @@ import (
 var (
 	lastingNames  = []score.Feature{score.ByPreferred, score.ByRoleName, score.ByTestID, score.ByItemprop, score.ByID, score.ByClass, score.ByLayoutName, score.ByStem, score.ByVocabulary}
 	fleetingNames = []score.Feature{score.ByUtilityClass, score.ByOpaqueName, score.ByStateClass, score.ByRecordName, score.ByNumberedName}
+	circumstances = []score.Feature{score.ByPosition, score.ByEdge, score.ByExclusion, score.ByContent}
 )
 
 // anchored replaces the cheapest selectors for rows where those lack a lasting name.
@@ -48,6 +50,22 @@ func (x *Index) anchored(choice Choice, cheapest []Candidate) []Candidate {
 		}
 	}
 	return cheapest
+}
+
+// withoutSiblingTag replaces selectors such as "h1 + table tr", which fail once anything
+// comes between the two, where one that neither counts nor excludes more does as well.
+func (x *Index) withoutSiblingTag(choice Choice, cheapest []Candidate) []Candidate {
+	if !strings.Contains(cheapest[0].Rule.Selector, " + ") {
+		return cheapest
+	}
+	plain := x.pin(choice, func(m move) bool { return m.isTag() && m.relation >= nextSibling })
+	plain = slices.DeleteFunc(plain, func(c Candidate) bool {
+		return slices.ContainsFunc(slices.Concat(fleetingNames, circumstances), func(f score.Feature) bool { return c.uses(f) && !cheapest[0].uses(f) })
+	})
+	if len(plain) == 0 {
+		return cheapest
+	}
+	return plain
 }
 
 func (c Candidate) uses(f score.Feature) bool { return c.Features[f] > 0 }

@@ -60,7 +60,7 @@ func (x *Index) Pin(choice Choice) []Candidate {
 	if len(choice.Rows) > 0 || len(candidates) == 0 {
 		return candidates
 	}
-	return x.anchored(choice, candidates)
+	return x.anchored(choice, x.withoutSiblingTag(choice, candidates))
 }
 
 // pin leaves out the moves that are refused. If none can be, it has a last resort.

@@ -111,6 +111,7 @@ func TestFindAnchorsRowsAtALastingName(t *testing.T) {
 	const row, parts = "<tr><td><h2>a#</h2><td><b>b#</b>", "<h2>a#</h2><b>b#</b>"
 	for want, markup := range map[string]string{
 		".grid tr:has(td)":       "<div class=table-wrapper><table class=grid><tr><th>A<th>B" + times(row, 1, 2),
+		"table tr:has(td)":       "<h1>Shop</h1><table><tr><th>A<th>B" + times(row, 1, 2),
 		".list li":               "<ul class=list>" + times("<li>"+parts, 1, 2),
 		".shelf-wrap-cell-entry": times("<div class='gtm_impression shelf-wrap-cell-entry'>"+parts+"</div>", 1, 2),
 		".grid article":          "<div class=grid>" + times("<article class='hover:-translate-y-1'>"+parts+"</article>", 1, 2),
