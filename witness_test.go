@@ -215,3 +215,18 @@ func TestChanceMakesNoWitness(t *testing.T) {
 		}
 	}
 }
+
+func TestAGapInAPagesOnlyRecordMakesTheFieldOptional(t *testing.T) {
+	onSale, plain := titled("Kettle", `<p class="sale-price">13.10</p>`), titled("Teapot", `<p class="weight">2.74</p>`)
+	found, err := Discover(t.Context(), DiscoverRequest{Pages: []TrainingPage{
+		{Source: onSale, Records: []recipe.Record{{"name": new("Kettle"), "sale": new("13.10")}}},
+		{Source: plain, Records: []recipe.Record{{"name": new("Teapot"), "sale": nil}}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := Extract(t.Context(), ExtractRequest{Recipe: found.Recipe, Source: plain})
+	if err != nil || got.Status != StatusOK || len(got.Fields["sale"]) > 0 {
+		t.Errorf("the page that lacks the field gives %+v, %v", got, err)
+	}
+}

@@ -52,6 +52,9 @@ func tasksOf(suites []suite) (tasks []task, err error) {
 // resplit returns a case with other pages in the place of its training pages.
 func resplit(t task) (made []task) {
 	const mostTests = 8
+	if corpus.Ordered(t.suite) {
+		return otherPair(t)
+	}
 	pages := slices.Clone(t.Test)
 	// Two examples stand for a list. Any other number is all the page's values.
 	for _, p := range t.Train {
@@ -61,7 +64,7 @@ func resplit(t task) (made []task) {
 	}
 	slices.SortStableFunc(pages, func(a, b corpus.Page) int { return min(len(b.Expected), 1) - min(len(a.Expected), 1) })
 	for _, span := range [][2]int{{0, 1}, {2, 3}, {3, 6}} {
-		if corpus.Ordered(t.suite) || len(pages) <= max(span[1]-1, span[1]-span[0]) || len(pages[span[1]-1].Expected) == 0 {
+		if len(pages) <= max(span[1]-1, span[1]-span[0]) || len(pages[span[1]-1].Expected) == 0 {
 			continue
 		}
 		other := task{corpus.Case{ID: fmt.Sprint(t.ID, span)}, t.suite, max(t.origin, fit.Resplit)}
@@ -73,6 +76,17 @@ func resplit(t task) (made []task) {
 		made = append(made, other)
 	}
 	return made
+}
+
+// otherPair returns a list's case with two other examples, from its last page.
+func otherPair(t task) []task {
+	last := t.Test[len(t.Test)-1]
+	values := slices.Compact(slices.Clone(last.Expected))
+	if t.suite == "traps" || len(values) < 4 {
+		return nil
+	}
+	train := corpus.Page{Path: last.Path, Examples: []string{values[1], values[len(values)/2]}}
+	return []task{{corpus.Case{ID: t.ID + " other pair", Train: []corpus.Page{train}, Test: t.Test}, t.suite, fit.Resplit}}
 }
 
 // collect runs the search on every task, steered by the priors so that the result
@@ -137,7 +151,7 @@ func search(ctx context.Context, t task, pages pageCache) (_ []*fit.Case, err er
 	if err != nil {
 		return nil, err
 	}
-	alone := &fit.Case{ID: t.ID, Suite: t.suite, Site: t.Site(), Origin: t.origin, Trap: t.suite == "traps", Redesigned: t.suite == redesigned}
+	alone := &fit.Case{Suite: t.suite, Site: t.Site(), Origin: t.origin, Trap: t.suite == "traps", Redesigned: t.suite == redesigned}
 	var withSamples []*score.Entry
 	for _, c := range candidates {
 		right := true
@@ -147,7 +161,6 @@ func search(ctx context.Context, t task, pages pageCache) (_ []*fit.Case, err er
 		withSamples = append(withSamples, new(c.Entry))
 		c.Features = c.Features.WithoutSamples()
 		alone.Entries, alone.Right = append(alone.Entries, new(c.Entry)), append(alone.Right, right)
-		alone.Rules = append(alone.Rules, fmt.Sprintf("%v", c.Rule))
 	}
 	if at, _ := alone.Winner(score.Current()); at >= 0 && strings.ContainsAny(candidates[at].Rule.Selector, ".#") {
 		alone.Template = candidates[at].Rule.Selector

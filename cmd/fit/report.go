@@ -15,7 +15,8 @@ import (
 
 // compareFamilies keeps trees for each model where they win on sites left out.
 func compareFamilies(out io.Writer, cases []*fit.Case) (fit.Family, *fit.Validation) {
-	const clearly = 0.98 // of the loss, since trees are harder to read and slower to load
+	// A smaller gain is within the noise of a few hundred sites, and trees are harder to read.
+	const clearly = 0.95 // of the loss
 	fmt.Fprintln(out, "\n| Model | Solved, weighted | Loss of ranking | Loss of confidence |\n| --- | --- | --- | --- |")
 	row := func(name string, v *fit.Validation) fit.Losses {
 		losses, _ := v.Losses()

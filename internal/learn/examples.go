@@ -167,3 +167,23 @@ func hasWholeText(n *html.Node, folded string) bool {
 	}
 	return false
 }
+
+// asWholePages returns the pages with their records as plain examples. It reports false
+// unless none has more than one record, and some record lacks a field.
+func asWholePages(pages []TrainingPage) (whole []TrainingPage, hasGap bool) {
+	for _, p := range pages {
+		if len(p.Records) > 1 {
+			return nil, false
+		}
+		examples := p.wanted()
+		for _, record := range p.Records {
+			for name := range record {
+				if len(examples[name]) == 0 {
+					examples[name], hasGap = []string{}, true
+				}
+			}
+		}
+		whole = append(whole, TrainingPage{Source: p.Source, Examples: examples, Places: p.Places})
+	}
+	return whole, hasGap
+}

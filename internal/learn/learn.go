@@ -101,7 +101,18 @@ func (s *search) loadFrom(ctx context.Context, next int) error {
 	})
 }
 
+// learn makes the recipe. Where each page has one record, a gap in one means that
+// its row lacks the field or, if the pages turn out to list no rows, that the page does.
 func (s *search) learn(ctx context.Context) error {
+	err := s.learnRecipe(ctx)
+	if whole, hasGap := asWholePages(s.Pages); hasGap && (errors.Is(err, fault.ErrNoSelector) || err == nil && s.found.Recipe.Rows == nil) {
+		s.Pages = whole
+		return s.learnRecipe(ctx)
+	}
+	return err
+}
+
+func (s *search) learnRecipe(ctx context.Context) error {
 	s.found = &Discovery{Fields: map[string]*Finding{}, Recipe: new(recipe.Recipe)}
 	learned := s.found.Recipe
 	if s.Extend != nil {

@@ -42,13 +42,12 @@ func (s *search) labelMoves(path []element) []move {
 	if len(s.folded(path[level])) <= len(s.folded(path[0]))+4*maxLabel && !isRoot(s.tag(path[level])) {
 		moves = append(moves, move{predicate: h, level: level})
 		// As its first words, the label can be told from a value or a longer label that holds them.
-		holder, start := path[level], `^\s*`+regexp.QuoteMeta(tested)
-		exact := s.patternPredicate(":matches("+start+")", h)
-		if owner == holder && tested == words {
-			exact = s.patternPredicate(":matchesOwn("+start+`\s*$)`, h)
-		}
-		if exact.passing.has(holder) {
-			moves = append(moves, move{predicate: exact, level: level})
+		holder, start := path[level], `:matches(^\s*`+regexp.QuoteMeta(tested)
+		for _, css := range []string{start + `\s*$)`, start + ")"} {
+			if anchored := s.patternPredicate(css, h); anchored.passing.has(holder) {
+				moves = append(moves, move{predicate: anchored, level: level})
+				break
+			}
 		}
 	}
 	if level > 0 && owner != path[level] && owner < path[0] {
@@ -80,7 +79,7 @@ func (f *forest) patternPredicate(css string, contains predicate) predicate {
 		}
 		for e := range contains.passing.all() {
 			// Every pattern is anchored at the start, which spares most ancestors the work.
-			if (strings.Contains(css, "Own(") || strings.HasPrefix(f.folded(e), contains.value)) && parsed.Matches(f.node(e)) {
+			if strings.HasPrefix(f.folded(e), contains.value) && parsed.Matches(f.node(e)) {
 				passing.add(e)
 			}
 		}

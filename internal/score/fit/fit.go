@@ -36,15 +36,14 @@ const (
 
 // A Case is the rules that the search found for one task, and which of them held.
 type Case struct {
-	ID, Suite, Site string
-	Origin          Origin
+	Suite, Site string
+	Origin      Origin
 	// Template is the same for cases that many sites solve alike, as those of one plugin.
 	Template string
 	// Redesigned is true if the test pages are from another time. Confidence does not speak of those.
 	Redesigned bool
 	Entries    []*score.Entry
 	Right      []bool
-	Rules      []string
 
 	// Trap is true if the case was written to show a kind of fault.
 	Trap bool
