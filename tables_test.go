@@ -20,15 +20,15 @@ func goods(layout string, columns ...string) string {
 		"aria":  {"<div role=grid><div role=row>", "<p role=columnheader>", "", "", "</div><div role=row>", "<p role=gridcell>"},
 		"typed": {"<table class=goods><tr>", "<th>", "", "", "<tr>", "<td class='type-int col-NAME'>"},
 	}[layout]
-	source := marks[0] + marks[1] + strings.Join(columns, marks[2]+marks[1]) + marks[2] + marks[3]
+	parts := []string{marks[0], marks[1], strings.Join(columns, marks[2]+marks[1]), marks[2], marks[3]}
 	for row := range 3 {
-		source += marks[4]
+		parts = append(parts, marks[4])
 		for _, column := range columns {
 			cell := strings.ReplaceAll(marks[5], "NAME", strings.ToLower(column))
-			source += strings.Replace(cell, "type-int col-name", "col-name", 1) + values[column][row]
+			parts = append(parts, strings.Replace(cell, "type-int col-name", "col-name", 1), values[column][row])
 		}
 	}
-	return source
+	return strings.Join(parts, "")
 }
 
 func learnTable(t *testing.T, source string, examples Examples) *recipe.Recipe {
@@ -186,5 +186,22 @@ func TestAHeadingOverNoRowIsMissing(t *testing.T) {
 	}
 	if got := readTable(t, r, list+heading); got.Status != StatusMissing || !strings.Contains(strings.Join(got.Notices, " "), "null in every record") {
 		t.Errorf("below the rows, got %+v", got)
+	}
+}
+
+func TestAUnitOrARemarkBesideAListsItems(t *testing.T) {
+	var cards, links []string
+	for i, facts := range [][]string{{"80 m²", "4", "526 EUR"}, {"70 m²", "900 m²", "2", "149 EUR"}, {"60 m²", "3", "215 EUR"}} {
+		cards = append(cards, "<div class=card><p class=fact>"+strings.Join(facts, "<p class=fact>")+"</div>")
+		links = append(links, "<li><a class=file href=/f>File "+facts[0][:1]+"</a> "+[]string{"(PDF)", "(ZIP)", "(PDF)"}[i])
+	}
+	for source, want := range map[string][]string{
+		strings.Join(cards, ""):          {"526 EUR", "149 EUR", "215 EUR"},
+		"<ul>" + strings.Join(links, ""): {"File 8", "File 7", "File 6"},
+	} {
+		r := learnTable(t, source, Examples{"value": {want[0], want[2]}})
+		if got := readTable(t, r, source).Fields["value"]; !slices.Equal(got, want) {
+			t.Errorf("%+v gives %q, want %q", r.Fields[0].Rule, got, want)
+		}
 	}
 }

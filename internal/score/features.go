@@ -104,6 +104,7 @@ const (
 	MissedLikely
 	DoubtfulMatches
 	ShortList
+	PatternSelects // a vague selector leaves it to a pattern to pick the items
 	MixedContent
 	OddValues
 

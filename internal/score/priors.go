@@ -103,6 +103,7 @@ var table = [count]definition{
 	MissedLikely:    {name: "missed_likely", cost: 0.5},
 	DoubtfulMatches: {name: "doubtful_matches", cost: 1.9},
 	ShortList:       {name: "short_list", cost: 0.45},
+	PatternSelects:  {name: "pattern_selects", cost: 2},
 	MixedContent:    {name: "mixed_content", cost: 1.3},
 	OddValues:       {name: "odd_values", cost: 0.8},
 

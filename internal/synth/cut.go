@@ -48,6 +48,10 @@ func proposeCuts(rule recipe.Rule, text, typed string, propose func(recipe.Rule)
 	if pattern != "" {
 		offer("", "", pattern)
 	}
+	// A unit tells a price from the other figures that share its markup.
+	if figure, ends := strings.CutSuffix(pattern, `\pZ*\pL+`); ends {
+		offer("", "", figure+`\pZ*`+value[len(strings.TrimRightFunc(value, unicode.IsLetter)):])
+	}
 	for _, after := range markers(prefix) {
 		if pattern != "" && after != "" && suffix != "" {
 			offer(after, "", pattern)

@@ -56,6 +56,7 @@ func (s *search) describe(c *Candidate) bool {
 		for feature, amount := range d.features {
 			f[feature] += amount
 		}
+		f[score.PatternSelects] = score.If(s.goal.Many() && c.Rule.Pattern != "") * f[score.Vague]
 		if f[score.Uncaptioned] == 0 && f[score.NameEchoesLabel] == 0 && evidenceOf(c)&(byLabel|byData) == 0 {
 			f[score.IgnoresCaption] = 0.5 + f[score.Vague]
 		}

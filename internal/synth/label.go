@@ -28,6 +28,9 @@ func (s *search) labelMoves(path []element) []move {
 		return nil
 	}
 	kind := score.Label(words, text, s.setting.Pages)
+	if strings.HasPrefix(words, "(") && strings.HasSuffix(words, ")") { // a remark, as in "(PDF)"
+		return nil
+	}
 	if kind.Feature == score.ByWeakLabel && (label.IsItem(text) || s.inRow(owner, path[0])) {
 		return nil
 	}

@@ -53,13 +53,14 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 	}
 	r.describeCut(t, e, x)
 	s.describeState(t, e, x)
-	if r.rule.JSON == "" && r.tag(e) != "meta" {
+	switch {
+	case r.rule.JSON == "" && r.tag(e) != "meta":
 		t[score.FarFromHeading] = s.farFromHeading(e)
 		s.describeSetting(t, e)
 		t[score.CellOfLinks] = t[score.WrapsLink] * (1 - t[score.Uncaptioned])
-	} else if s.goal.Many() {
+	case s.goal.Many():
 		t[score.ListFromData] = 1
-	} else if t[score.ReadCut] == 0 {
+	case t[score.ReadCut] == 0:
 		const sentence = 10 // words
 		sort := shape.SortOf(x.typed)
 		t[score.FigureFromData] = score.If(sort == shape.Number || sort == shape.Figure)
