@@ -95,7 +95,7 @@ func TestVerify(t *testing.T) {
 			kept = tab
 			for css, want := range map[string]error{
 				"*": nil, ".quirk > b": nil, "linearGradient": nil, `[title="');\"<"]`: nil,
-				"input:checked":   browser.ErrMismatch,
+				"input:checked":   nil, // the copy has the boxes as the script left them
 				`p:contains("1")`: browser.ErrMismatch,
 			} {
 				if err := tab.Verify(ctx, css); !errors.Is(err, want) {

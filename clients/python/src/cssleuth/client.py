@@ -80,7 +80,8 @@ class Client:
 
     def discover_target(self, source: Source, text: str, **options: Option) -> str:
         """Return the selector of the one button, link or field that a person knows by this text."""
-        return usable_selector(self.discover(source, text, target=True, **options))
+        flags: dict[str, Any] = {**options, "target": True}
+        return usable_selector(self.discover(source, text, **flags))
 
     def extract(self, recipe: File, source: Source, **options: Option) -> Extraction:
         """Apply a recipe to one page. Any status but ok raises."""
