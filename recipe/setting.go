@@ -75,7 +75,10 @@ func captionOf(m Match) string {
 // An element named "price" is one, whether it is called "Our price:" or "Clearance:".
 func learnCaption(css string, lessons []lesson) string {
 	caption := captionOf(lessons[0].matches[0])
-	named := slices.ContainsFunc(names.Words(caption), func(word string) bool { return slices.Contains(names.Words(css), word) })
+	named := slices.ContainsFunc(names.Words(caption), func(word string) bool {
+		stem := strings.TrimSuffix(word, "e") // as in "pricing"
+		return slices.ContainsFunc(names.Words(css), func(name string) bool { return name == word || len(stem) > 3 && strings.HasPrefix(name, stem) })
+	})
 	if named || slices.ContainsFunc(lessons, func(l lesson) bool { return len(l.matches) > 1 || !label.Same(captionOf(l.matches[0]), caption) }) {
 		return ""
 	}

@@ -48,7 +48,11 @@ func (s *search) labelMoves(path []element) []move {
 		holder, start := path[level], `:matches(^\s*`+regexp.QuoteMeta(tested)
 		for _, css := range []string{start + `\s*$)`, start + ")"} {
 			if anchored := s.patternPredicate(css, h); anchored.passing.has(holder) {
-				moves = append(moves, move{predicate: anchored, level: level})
+				m := move{predicate: anchored, level: level}
+				if level == 1 && owner == holder {
+					m.relation = asParent // the rows' container starts with the first row's label too
+				}
+				moves = append(moves, m)
 				break
 			}
 		}
