@@ -11,7 +11,11 @@ import (
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"github.com/cssleuth/cssleuth/agent/solver/internal/noreserve"
 )
+
+func init() { noreserve.Restore() }
 
 const fileName = "solver.star"
 

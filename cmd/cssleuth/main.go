@@ -38,7 +38,7 @@ func main() {
 	solver.ServeIfChild()
 	collectLate()
 	ctx := fault.WithWording(untilSignal(), flagWording)
-	err := newRootCommand().ExecuteContext(ctx)
+	err := newRootCommand(os.Args[1:]...).ExecuteContext(ctx)
 	if err == nil {
 		return
 	}

@@ -9,7 +9,16 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
-func newRootCommand() *cobra.Command {
+var commands = map[string]func() *cobra.Command{
+	"ask": newAskCommand, "audit": newAuditCommand, "check": newCheckCommand, "discover": newDiscoverCommand,
+	"export": newExportCommand, "extract": newExtractCommand, "mcp": newMCPCommand, "play": newPlayCommand,
+	"repair": newRepairCommand, "serve": newServeCommand, "snapshot": newSnapshotCommand, "ui": newUICommand,
+	"view": newViewCommand,
+}
+
+// newRootCommand has only the command that the arguments start with, if they start
+// with one: to declare the flags of all takes longer than to read a small page.
+func newRootCommand(args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "cssleuth",
 		Short: "Find the CSS selector for texts on a web page",
@@ -27,11 +36,13 @@ browser or the model could not be reached.`,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%w", err) })
-	root.AddCommand(newDiscoverCommand(), newExtractCommand(), newSnapshotCommand(), newCheckCommand(), newViewCommand(), newAuditCommand(), newRepairCommand(), newPlayCommand(), newAskCommand())
-	root.AddCommand(newExportCommand())
-	root.AddCommand(newMCPCommand())
-	root.AddCommand(newServeCommand())
-	root.AddCommand(newUICommand())
+	if len(args) > 0 && commands[args[0]] != nil {
+		root.AddCommand(commands[args[0]]())
+		return root
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
 	return root
 }
 

@@ -80,3 +80,27 @@ func BenchmarkLargePage(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkStart reports the processor time of extract on a tiny page, also as a
+// multiple of that of a Go program that does nothing.
+func BenchmarkStart(b *testing.B) {
+	run := builtProgram(b, []byte("<h1>Kettle</h1>"))
+	empty := filepath.Join(b.TempDir(), "empty")
+	if err := os.WriteFile(empty+".go", []byte("package main\nfunc main() {}\n"), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", empty, empty+".go").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	var ours, least float64
+	for b.Loop() {
+		ours += run(b, "extract", "--selector", "h1", "p").cpuSeconds
+		cmd := exec.CommandContext(b.Context(), empty)
+		if err := cmd.Run(); err != nil {
+			b.Fatal(err)
+		}
+		least += (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+	}
+	b.ReportMetric(1000*ours/float64(b.N), "cpu-ms")
+	b.ReportMetric(ours/least, "x-empty-program")
+}

@@ -1,13 +1,13 @@
 package synth
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
@@ -22,7 +22,7 @@ const rubyReadings = "rt, rp"
 // maxPrice is the longest text, in bytes, that is taken for a price with its words.
 const maxPrice = 80
 
-var money = regexp.MustCompile(`(\p{Sc}|\b[A-Z]{3}|\b(?i:kr|rs|fr)\.?)\pZ*\d|\d\pZ*(\p{Sc}|[A-Z]{3}\b|(?i:kr\b|zł|kč|ft\b|lei\b|руб|грн)|[円元원])|^\d[\d.,]*[.,](\d\d|-)$`)
+var money = lazy.Regexp(`(\p{Sc}|\b[A-Z]{3}|\b(?i:kr|rs|fr)\.?)\pZ*\d|\d\pZ*(\p{Sc}|[A-Z]{3}\b|(?i:kr\b|zł|kč|ft\b|lei\b|руб|грн)|[円元원])|^\d[\d.,]*[.,](\d\d|-)$`)
 
 // A sighting is where a rule gives what a person sees, which the markup does not spell.
 type sighting struct {
@@ -249,8 +249,8 @@ func (f *forest) imageReading(x *example) recipe.Reading {
 func (f *forest) isPrice(r *reading, x *example) bool {
 	const longest = 24 // bytes of an amount with its currency
 	return len(x.folded) <= longest && strings.ContainsAny(x.typed, "0123456789") &&
-		(money.MatchString(x.typed) || slices.ContainsFunc(r.sources[0], func(e element) bool {
-			return len(f.folded(e)) <= maxPrice && money.MatchString(page.Text(f.node(e)))
+		(money().MatchString(x.typed) || slices.ContainsFunc(r.sources[0], func(e element) bool {
+			return len(f.folded(e)) <= maxPrice && money().MatchString(page.Text(f.node(e)))
 		}))
 }
 

@@ -3,6 +3,7 @@ package names
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The values that frameworks give to many properties, each between spaces.
@@ -18,7 +19,7 @@ const (
 )
 
 // utilityValues has, for each property, the words that may follow it besides sizes and numbers.
-var utilityValues = func() map[string]string {
+var utilityValues = sync.OnceValue(func() map[string]string {
 	table := map[string]string{}
 	for properties, values := range map[string]string{
 		"m mt mb ml mr mx my ms me p pt pb pl pr px py ps pe g z fs lh span": "",
@@ -53,7 +54,7 @@ var utilityValues = func() map[string]string {
 		}
 	}
 	return table
-}()
+})
 
 // isUtility recognises the single-purpose classes of Tailwind, Bootstrap and their like.
 func isUtility(name string) bool {
@@ -92,7 +93,7 @@ func isBareUtility(word string) bool {
 // isStyleValue reports whether frameworks put a value after a property: a step on a
 // scale, one of the property's words, or a shade of a site's own colour.
 func isStyleValue(property, value string) bool {
-	words, known := utilityValues[property]
+	words, known := utilityValues()[property]
 	if !known {
 		return false
 	}

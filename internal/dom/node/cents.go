@@ -1,15 +1,15 @@
 package node
 
 import (
-	"regexp"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 )
 
 var (
-	centsText = regexp.MustCompile(`^\d\d\D{0,4}$`)
-	decimals  = regexp.MustCompile(`\d[.,]\d\d?$`)
+	centsText = lazy.Regexp(`^\d\d\D{0,4}$`)
+	decimals  = lazy.Regexp(`\d[.,]\d\d?$`)
 )
 
 // MayBeCents reports whether an element holds two digits and at most a currency
@@ -19,10 +19,10 @@ func MayBeCents(n *html.Node) bool {
 		return false
 	}
 	first := n.FirstChild
-	return first != nil && first.Type == html.TextNode && centsText.MatchString(Collapse(first.Data))
+	return first != nil && first.Type == html.TextNode && centsText().MatchString(Collapse(first.Data))
 }
 
 func endsInWholeNumber(text string) bool {
 	last := len(text) - 1
-	return last >= 0 && '0' <= text[last] && text[last] <= '9' && !decimals.MatchString(text[max(last-3, 0):])
+	return last >= 0 && '0' <= text[last] && text[last] <= '9' && !decimals().MatchString(text[max(last-3, 0):])
 }

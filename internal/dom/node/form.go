@@ -2,12 +2,12 @@ package node
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 	"github.com/cssleuth/cssleuth/internal/selector"
 )
 
@@ -21,15 +21,15 @@ const (
 )
 
 // secretField matches the autocomplete hints of a password that is being shown, and its like.
-var secretField = regexp.MustCompile(`(?i)password|one-time-code|cc-number|cc-csc`)
+var secretField = lazy.Regexp(`(?i)password|one-time-code|cc-number|cc-csc`)
 
-var chosenClass = regexp.MustCompile(`(^|\s|\bis-|--)(selected|checked|chosen|active)(\s|$)`)
+var chosenClass = lazy.Regexp(`(^|\s|\bis-|--)(selected|checked|chosen|active)(\s|$)`)
 
 // HasChosenClass reports whether a class marks an element as the chosen one of its kind.
 func HasChosenClass(n *html.Node) bool {
 	class := Attr(n, "class")
 	likely := strings.Contains(class, "selected") || strings.Contains(class, "ch") || strings.Contains(class, "active")
-	return likely && chosenClass.MatchString(class)
+	return likely && chosenClass().MatchString(class)
 }
 
 // A Form knows what is chosen among the controls of one document, and their labels.
@@ -74,7 +74,7 @@ func (f *Form) Values(n *html.Node) (values []string) {
 		}
 	case n.DataAtom == atom.Input, n.DataAtom == atom.Textarea:
 		switch {
-		case strings.EqualFold(Attr(n, "type"), "password"), secretField.MatchString(Attr(n, "autocomplete")):
+		case strings.EqualFold(Attr(n, "type"), "password"), secretField().MatchString(Attr(n, "autocomplete")):
 		case HasAttr(n, LiveValue):
 			return []string{Collapse(Attr(n, LiveValue))}
 		case n.DataAtom == atom.Textarea:

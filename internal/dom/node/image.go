@@ -2,23 +2,24 @@ package node
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 )
 
 var (
 	// lazyAttributes are where lazy loaders keep an address until it is needed.
 	lazyAttributes = []string{"data-src", "data-lazy-src", "data-lazy", "data-original", "data-bg", "data-background-image"}
 
-	placeholderFile = regexp.MustCompile(`(?i)(^|/)(blank|gr[ae]y|spacer|pixel|1x1|transparent|loading|loader|spinner|lazy[\w-]*|[\w-]*placeholder[\w-]*)\.\w+(\?|$)`)
-	imageFile       = regexp.MustCompile(`(?i)^[^\s{]+\.(jpe?g|png|webp|avif|gif|svg)(\?\S*)?$`)
-	styleURL        = regexp.MustCompile(`(?i)url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))`)
+	placeholderFile = lazy.Regexp(`(?i)(^|/)(blank|gr[ae]y|spacer|pixel|1x1|transparent|loading|loader|spinner|lazy[\w-]*|[\w-]*placeholder[\w-]*)\.\w+(\?|$)`)
+	imageFile       = lazy.Regexp(`(?i)^[^\s{]+\.(jpe?g|png|webp|avif|gif|svg)(\?\S*)?$`)
+	styleURL        = lazy.Regexp(`(?i)url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))`)
 	// An address in a srcset may hold commas, though not at its end.
-	srcsetCandidate = regexp.MustCompile(`([^\s,]\S*[^\s,]|[^\s,])(?:\s+([\d.]+)[wx])?\s*(?:,|$)`)
+	srcsetCandidate = lazy.Regexp(`([^\s,]\S*[^\s,]|[^\s,])(?:\s+([\d.]+)[wx])?\s*(?:,|$)`)
 )
 
 // Image returns the address of the picture that an element shows, or will once it
@@ -45,7 +46,7 @@ func Image(n *html.Node, widest bool) string {
 		return urlIn(Attr(n, "style"))
 	}
 	src := usable(Attr(n, "src"))
-	if src != "" && !placeholderFile.MatchString(src) {
+	if src != "" && !placeholderFile().MatchString(src) {
 		return src
 	}
 	return cmp.Or(inDataAttribute(n), widestSource(n), inNoscript(n, widest), urlIn(Attr(n, "style")), src)
@@ -63,7 +64,7 @@ func urlIn(style string) string {
 	if !strings.Contains(style, "(") {
 		return ""
 	}
-	for _, groups := range styleURL.FindAllStringSubmatch(style, -1) {
+	for _, groups := range styleURL().FindAllStringSubmatch(style, -1) {
 		if address := usable(cmp.Or(groups[1:]...)); address != "" {
 			return address
 		}
@@ -73,7 +74,7 @@ func urlIn(style string) string {
 
 func inDataAttribute(n *html.Node) string {
 	for _, a := range n.Attr {
-		if strings.HasPrefix(a.Key, "data-") && imageFile.MatchString(a.Val) {
+		if strings.HasPrefix(a.Key, "data-") && imageFile().MatchString(a.Val) {
 			return a.Val
 		}
 	}
@@ -93,7 +94,7 @@ func widestOf(elements ...*html.Node) (widest string) {
 	most := 0.0
 	for _, n := range elements {
 		srcset := cmp.Or(Attr(n, "data-srcset"), Attr(n, "data-lazy-srcset"), Attr(n, "srcset"))
-		for _, groups := range srcsetCandidate.FindAllStringSubmatch(srcset, -1) {
+		for _, groups := range srcsetCandidate().FindAllStringSubmatch(srcset, -1) {
 			size, _ := strconv.ParseFloat(cmp.Or(groups[2], "1"), 64) // a bad size is none
 			if address := usable(groups[1]); address != "" && size > most {
 				widest, most = address, size

@@ -1,17 +1,18 @@
 package node
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 )
 
 var (
-	strikingStyle = regexp.MustCompile(`text-decoration(-line)?\s*:[^;]*line-through`)
+	strikingStyle = lazy.Regexp(`text-decoration(-line)?\s*:[^;]*line-through`)
 	// strikingClass is the utility class that CSS frameworks name after the declaration.
-	strikingClass = regexp.MustCompile(`(^|\s)(text-decoration-)?line-through(\s|$)`)
+	strikingClass = lazy.Regexp(`(^|\s)(text-decoration-)?line-through(\s|$)`)
 )
 
 // Strikes reports whether an element draws a line through its content.
@@ -24,11 +25,11 @@ func Strikes(n *html.Node) bool {
 		case LiveStruck:
 			return true
 		case "style":
-			if style := strings.ToLower(a.Val); strings.Contains(style, "line-through") && strikingStyle.MatchString(style) {
+			if style := strings.ToLower(a.Val); strings.Contains(style, "line-through") && strikingStyle().MatchString(style) {
 				return true
 			}
 		case "class":
-			if strings.Contains(a.Val, "line-through") && strikingClass.MatchString(a.Val) {
+			if strings.Contains(a.Val, "line-through") && strikingClass().MatchString(a.Val) {
 				return true
 			}
 		}

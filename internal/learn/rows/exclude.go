@@ -1,12 +1,12 @@
 package rows
 
 import (
-	"regexp"
 	"slices"
 
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
@@ -83,17 +83,17 @@ func Exclude(samples []Sample, rows recipe.Rows, fields []recipe.Field, exclusio
 	return rows, false
 }
 
-var lacking = regexp.MustCompile(`:not\(:has\([^()]*\)\)$`)
+var lacking = lazy.Regexp(`:not\(:has\([^()]*\)\)$`)
 
 // BelowHeader skips a header by its place rather than by what it holds: a row of
 // data may be in bold too.
 func BelowHeader(samples []Sample, rows recipe.Rows) recipe.Rows {
 	below := rows
-	below.Selector = lacking.ReplaceAllString(rows.Selector, ":not(:first-of-type)")
+	below.Selector = lacking().ReplaceAllString(rows.Selector, ":not(:first-of-type)")
 	if below == rows {
 		return rows
 	}
-	all := recipe.Rows{Within: rows.Within, Selector: lacking.ReplaceAllString(rows.Selector, ":first-of-type")}
+	all := recipe.Rows{Within: rows.Within, Selector: lacking().ReplaceAllString(rows.Selector, ":first-of-type")}
 	for _, s := range samples {
 		tables := new(grid.Tables)
 		if !slices.Equal(s.starts(rows), s.starts(below)) || slices.ContainsFunc(s.starts(all), func(n *html.Node) bool { return !tables.IsHeaderRow(n) }) {
