@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/base/ahead"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/internal/synth"
@@ -18,6 +19,13 @@ const maxAlternatives, maxWitnesses = 3, 2
 // report says what is known about a validated rule.
 func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, verdict views.Verdict, candidates []synth.Candidate) *Result {
 	r := &Result{Rule: rule, Standard: isStandard(rule), Values: verdict.Values, Hints: slices.Clone(verdict.Notes)}
+	others := ahead.Start(func() []Alternative {
+		found := alternatives(goal, rule, candidates)
+		if !isStandard(rule) && !slices.ContainsFunc(found, func(a Alternative) bool { return a.Standard }) {
+			return append(found, standardAlternative(ctx, goal)...)
+		}
+		return found
+	})
 	assessed := synth.Assess(ctx, goal, rule, candidates)
 	r.Confidence, r.Reasons = assessed.Confidence, assessed.Reasons
 	if rival := assessed.Rival; rival != nil {
@@ -35,15 +43,12 @@ func report(ctx context.Context, goal recipe.Goal, rule recipe.Rule, verdict vie
 	if q := assessed.Question; q != nil {
 		r.Ask = &Question{goal.Unlabelled[q.Page].Name, q.Choices}
 	}
-	r.Alternatives = alternatives(goal, rule, candidates)
-	if !r.Standard && !slices.ContainsFunc(r.Alternatives, func(a Alternative) bool { return a.Standard }) {
-		r.Alternatives = append(r.Alternatives, standardAlternative(ctx, goal)...)
-	}
 	if !goal.Many() && r.Standard {
-		if others := synth.Siblings(goal.Samples[0], rule); others > 1 {
-			r.Hints = append(r.Hints, fmt.Sprintf("this value looks like one of a list of %d; for all of them, add a second example or ask for all%s", others+1, fault.Cite(ctx, fault.All)))
+		if siblings := synth.Siblings(goal.Samples[0], rule); siblings > 1 {
+			r.Hints = append(r.Hints, fmt.Sprintf("this value looks like one of a list of %d; for all of them, add a second example or ask for all%s", siblings+1, fault.Cite(ctx, fault.All)))
 		}
 	}
+	r.Alternatives = others()
 	return r
 }
 

@@ -31,20 +31,26 @@ var (
 		}
 		return model
 	})
-	onTrial atomic.Pointer[Model]
+	inUse atomic.Pointer[Model]
 )
 
 // Current returns the model in use.
 func Current() *Model {
-	if model := onTrial.Load(); model != nil {
+	if model := inUse.Load(); model != nil {
 		return model
 	}
+	return useFitted()
+}
+
+// useFitted stands apart so that Current, which the search calls at every step, is inlined.
+func useFitted() *Model {
+	inUse.CompareAndSwap(nil, fitted())
 	return fitted()
 }
 
 // Try puts another model in the place of the fitted one, for cross-validation.
 // Nil brings the fitted one back.
-func Try(model *Model) { onTrial.Store(model) }
+func Try(model *Model) { inUse.Store(model) }
 
 // A Predictor is a weighted sum of features, corrected by small trees if it has any.
 type Predictor struct {

@@ -2,7 +2,6 @@ package score
 
 import (
 	"cmp"
-	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -127,7 +126,7 @@ func chargeSibling(f *Features, to selector.Step, isLabel bool) float64 {
 const SiblingStrength = 0.7
 
 // Reach is the share of an ancestor's strength that counts for an element some levels down.
-func Reach(level int) float64 { return math.Max(1-0.13*float64(level), 0.35) }
+func Reach(level int) float64 { return max(1-0.13*float64(level), 0.35) }
 
 // Together returns the strength of two tests of one element. The weaker adds little.
 func Together(a, b float64) float64 { return max(a, b) + 0.3*min(a, b)*(1-max(a, b)) }

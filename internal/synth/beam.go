@@ -30,10 +30,10 @@ const (
 // If the target set is among the best, it searches again without the evidence that
 // the winner used, so that the candidates do not all fail together.
 func (s *search) explore(a *targetSet) {
-	moves, spent := append(s.moves(s.path(a.target)), a.ownMoves...), map[string]bool{}
+	moves, spent := append(s.moves(s.path(a.target)), a.ownMoves...), map[basis]bool{}
 	for round := range s.rounds {
 		b := s.newBeam(a)
-		b.spent = spent
+		b.spent, b.isEncore = spent, round > 0
 		b.offer(moves)
 		if b.grow(&draft{unwanted: none, vagueness: 1}); !b.found && round == 0 {
 			b.spellOut()
@@ -41,9 +41,10 @@ func (s *search) explore(a *targetSet) {
 		if b.winner == nil || round == 0 && b.cheapest > s.lowest+narrowMargin {
 			return
 		}
-		spent[""] = true
 		for _, m := range b.winner {
-			spent[m.evidence()] = true
+			if basis, has := m.basis(); has {
+				spent[basis] = true
+			}
 		}
 	}
 }
@@ -53,7 +54,7 @@ func (s *search) newBeam(a *targetSet) *beam {
 	for _, e := range r.path {
 		r.tags = append(r.tags, s.tagPredicate(e))
 	}
-	return &beam{route: r, targetSet: a, levels: len(r.path), cheapest: math.Inf(1), tried: map[uint64]bool{}, contrasted: map[element]bool{}}
+	return &beam{route: r, targetSet: a, levels: len(r.path), cheapest: math.Inf(1), contrasted: map[element]bool{}}
 }
 
 // grow records the selectors that begin as the given draft.
@@ -61,6 +62,7 @@ func (b *beam) grow(start *draft) {
 	drafts := []*draft{start}
 	for range maxMoves {
 		var next []*draft
+		clear(b.tried)
 		for _, d := range drafts {
 			b.contrast(d)
 			for i, m := range b.offered {
@@ -80,11 +82,12 @@ type beam struct {
 	levels int
 	// mustAnchor refuses a tag with nothing to say which of them, or where.
 	mustAnchor bool
+	// isEncore is set after the first round, when tags alone have had their turn.
+	isEncore bool
 	// spent is the evidence of earlier rounds, and winner the cheapest selector of this one.
-	spent      map[string]bool
+	spent      map[basis]bool
 	winner     []*move
 	offered    []*move
-	tried      map[uint64]bool
 	contrasted map[element]bool
 	found      bool
 	cheapest   float64
@@ -99,7 +102,7 @@ func (b *beam) offer(moves []move) {
 		known := slices.ContainsFunc(b.offered, func(have *move) bool {
 			return have.level == m.level && have.relation == m.relation && have.css == m.css
 		})
-		if !known && m.level < b.levels && (m.evidence() == "" || !b.spent[m.evidence()]) && b.reaches(m) {
+		if basis, has := m.basis(); !known && m.level < b.levels && (!has || !b.spent[basis]) && b.reaches(m) {
 			b.offered = append(b.offered, m)
 		}
 	}
@@ -158,7 +161,7 @@ func (b *beam) try(d *draft, m *move, number int) *draft {
 	if !ok || fit.count == d.count && ownCost >= d.fragility+weight(score.Vague)*d.vagueness && m.level > 3 {
 		return nil
 	}
-	if b.mustAnchor && b.isLoose(moves) || b.spent[""] && !slices.ContainsFunc(moves, func(m *move) bool { return !m.isTag() || m.relation >= nextSibling }) {
+	if b.mustAnchor && b.isLoose(moves) || b.isEncore && !slices.ContainsFunc(moves, func(m *move) bool { return !m.isTag() || m.relation >= nextSibling }) {
 		fit.wrong++
 	}
 	grown.moves, grown.count, grown.unwanted = slices.Clone(moves), fit.count, fit.unwanted

@@ -46,9 +46,10 @@ type tree struct {
 	// These are filled on first use: attribute values, JSON-LD, and other embedded JSON.
 	attributes, linkedData, otherData *phrasebook
 	// So are these: what a person sees beyond the markup, and the habits of the page that it shows.
-	sightings                         []sighting
-	form                              *node.Form
-	raisesCents, hasRuby, loadsLazily bool
+	sightings            []sighting
+	form                 *node.Form
+	raisesCents, hasRuby bool
+	loadsLazily          func() bool
 }
 
 type run struct {

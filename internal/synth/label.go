@@ -45,8 +45,8 @@ func (s *search) labelMoves(path []element) []move {
 	if len(s.folded(path[level])) <= len(s.folded(path[0]))+4*maxLabel && !isRoot(s.tag(path[level])) {
 		moves = append(moves, move{predicate: h, level: level})
 		// As its first words, the label can be told from a value or a longer label that holds them.
-		holder, start := path[level], `:matches(^\s*`+regexp.QuoteMeta(tested)
-		for _, css := range []string{start + `\s*$)`, start + ")"} {
+		holder := path[level]
+		for _, css := range []string{matchesWhole(tested), matchesStart(tested, "")} {
 			if anchored := s.patternPredicate(css, h); anchored.passing.has(holder) {
 				m := move{predicate: anchored, level: level}
 				if level == 1 && owner == holder {
@@ -62,7 +62,7 @@ func (s *search) labelMoves(path []element) []move {
 		sibling := labelPath[slices.Index(labelPath, path[level])-1]
 		tests := []predicate{s.combine(s.tagPredicate(sibling), h)}
 		// "Weight limit" fails this.
-		if whole := s.patternPredicate(`:matches(^\s*`+regexp.QuoteMeta(words)+`\s*$)`, h); whole.passing.has(sibling) && tested == words {
+		if whole := s.patternPredicate(matchesWhole(words), h); whole.passing.has(sibling) && tested == words {
 			tests = append(tests, s.combine(s.tagPredicate(sibling), whole))
 		}
 		for _, before := range tests {
@@ -75,6 +75,13 @@ func (s *search) labelMoves(path []element) []move {
 	}
 	return moves
 }
+
+// matchesStart returns the test for a text that starts with some words, and goes on as a pattern says.
+func matchesStart(words, rest string) string {
+	return `:matches(^\s*` + regexp.QuoteMeta(words) + rest + ")"
+}
+
+func matchesWhole(words string) string { return matchesStart(words, `\s*$`) }
 
 // patternPredicate narrows a test for some words by a regular expression.
 func (f *forest) patternPredicate(css string, contains predicate) predicate {

@@ -1,7 +1,6 @@
 package synth
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,15 +27,20 @@ func (m *move) isTag() bool { return m.Feature == score.ByTag || m.Feature == sc
 
 func (m *move) isLabel() bool { return m.Feature.IsLabel() }
 
-// evidence names what a move relies on. Moves with the same evidence fail together.
-func (m *move) evidence() string {
-	switch {
-	case m.isLabel():
-		return "label"
-	case m.isTag() && m.relation < nextSibling:
-		return ""
+// A basis is what a move relies on. Moves with the same basis fail together.
+type basis struct {
+	label, sibling bool
+	level          int
+	attribute      string
+}
+
+// basis reports false for a plain tag, which every selector may use.
+func (m *move) basis() (basis, bool) {
+	if m.isLabel() {
+		return basis{label: true}, true
 	}
-	return fmt.Sprint(m.level, m.relation >= nextSibling, m.attribute)
+	sibling := m.relation >= nextSibling
+	return basis{sibling: sibling, level: m.level, attribute: m.attribute}, sibling || !m.isTag()
 }
 
 // A relation says which element a move tests.
@@ -51,7 +55,8 @@ const (
 
 // moves returns the tests that the path's elements and their neighbours offer.
 func (s *search) moves(path []element) []move {
-	moves := append(s.labelMoves(path), s.ownLabelMoves(path)...)
+	const usual = 6 // for each level
+	moves := slices.Grow(append(s.labelMoves(path), s.ownLabelMoves(path)...), usual*min(len(path), maxLevels))
 	for level, e := range path[:min(len(path), maxLevels)] {
 		tag := s.tag(e)
 		// Only a browser's parser supplies a tbody that the source lacks.
@@ -148,16 +153,40 @@ func (s *search) exactPredicates(e element) []predicate {
 func (s *search) contentPredicates(e, other element) []predicate {
 	var predicates []predicate
 	for inner := e + 1; inner < min(s.entries[e].end, e+maxContents) && len(predicates) < 4; inner++ {
-		class, _, _ := strings.Cut(strings.TrimSpace(s.attr(inner, "class")), " ")
-		switch tag := s.tag(inner); {
-		case class != "" && names.Classify(class).Kind == names.Semantic && !s.spellsExample(class) && !names.Listed(s.goal.Avoid, "class", class):
-			predicates = append(predicates, s.classPredicate(class))
-		case tag != "div" && tag != "span" && tag != "tbody":
-			predicates = append(predicates, s.tagPredicate(inner))
+		if m := s.markOf(inner); m != nil && !m.holders.has(other) {
+			predicates = append(predicates, m.predicate)
 		}
-		predicates = slices.DeleteFunc(predicates, func(h predicate) bool { return s.holders(h).has(other) })
 	}
 	return predicates
+}
+
+// A mark is a test for something that a row may hold, and the elements that hold it.
+type mark struct {
+	predicate
+	holders set
+}
+
+type markKey struct{ tag, namespace, class string }
+
+// markOf returns nil for an element that has neither a telling class nor a telling tag.
+func (s *search) markOf(e element) *mark {
+	class, _, _ := strings.Cut(strings.TrimSpace(s.attr(e, "class")), " ")
+	key := markKey{s.tag(e), s.node(e).Namespace, class}
+	m, known := s.marks[key]
+	if known {
+		return m
+	}
+	switch {
+	case class != "" && names.Classify(class).Kind == names.Semantic && !s.spellsExample(class) && !names.Listed(s.goal.Avoid, "class", class):
+		m = &mark{predicate: s.classPredicate(class)}
+	case key.tag != "div" && key.tag != "span" && key.tag != "tbody":
+		m = &mark{predicate: s.tagPredicate(e)}
+	}
+	if m != nil {
+		m.holders = s.holders(m.predicate)
+	}
+	s.marks[key] = m
+	return m
 }
 
 // inside returns the descendants of the elements that pass a predicate.
@@ -177,11 +206,7 @@ func (f *forest) holders(h predicate) set {
 }
 
 func (f *forest) addDescendants(to, of set) {
-	covered := none
-	for e := range of.all() {
-		if e >= covered {
-			covered = f.entries[e].end
-			to.addRange(e+1, covered)
-		}
+	for e := of.next(0); e != none; e = of.next(f.entries[e].end) {
+		to.addRange(e+1, f.entries[e].end)
 	}
 }

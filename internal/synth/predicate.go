@@ -92,7 +92,18 @@ func (s *search) spellsExample(literal string) bool {
 	return slices.ContainsFunc(s.examples[:min(len(s.examples), 8)], func(x *example) bool { return x.spelling.In(literal) })
 }
 
+// namePredicates returns the tests for a class or an id, which the caller must not change.
 func (s *search) namePredicates(attribute, text string) []predicate {
+	key := [2]string{attribute, text}
+	predicates, known := s.byName[key]
+	if !known {
+		predicates = s.newNamePredicates(attribute, text)
+		s.byName[key] = predicates
+	}
+	return predicates
+}
+
+func (s *search) newNamePredicates(attribute, text string) []predicate {
 	name := names.Classify(text)
 	var predicates []predicate
 	if names.Listed(s.goal.Avoid, attribute, text) {

@@ -3,6 +3,7 @@ package synth
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/net/html"
@@ -27,7 +28,8 @@ var money = lazy.Regexp(`(\p{Sc}|\b[A-Z]{3}|\b(?i:kr|rs|fr)\.?)\pZ*\d|\d\pZ*(\p{
 // A sighting is where a rule gives what a person sees, which the markup does not spell.
 type sighting struct {
 	rule recipe.Rule
-	book *phrasebook
+	// book is filled on first use, since few examples could be a picture's address.
+	book func() *phrasebook
 }
 
 // locateAsSeen finds an example among the states of controls, the addresses of
@@ -43,10 +45,10 @@ func (f *forest) locateAsSeen(x *example) {
 		if s.rule.Read == "" {
 			slack = maxLabel
 		}
-		if s.rule.Absolute && !strings.Contains(x.typed, "://") {
+		if !f.mayGive(s.rule, x) {
 			continue
 		}
-		if found := named(s.book.find(x.folded, slack), ""); found != nil {
+		if found := named(s.book().find(x.folded, slack), ""); found != nil {
 			x.seen[s.rule] = found
 		}
 	}
@@ -63,6 +65,34 @@ func (f *forest) locateAsSeen(x *example) {
 	}
 }
 
+// mayGive reports whether an example is of the kind that a sighting's rule gives.
+func (f *forest) mayGive(rule recipe.Rule, x *example) bool {
+	switch {
+	case rule.Absolute:
+		return strings.Contains(x.typed, "://")
+	case readsImage(rule):
+		return f.mayBePicture(x)
+	case rule.Read == recipe.Checked:
+		return x.folded == "true" || x.folded == "false" || x.folded == "mixed"
+	}
+	return true
+}
+
+// mayBePicture reports whether an example is spelled as addresses are, with a slash that
+// is no fraction's or a letter after a dot, or else is all of an attribute that may hold one.
+func (f *forest) mayBePicture(x *example) bool {
+	previous := ' '
+	for _, r := range x.typed {
+		if (previous == '/' || previous == '.') && unicode.IsLetter(r) || r == '/' && !unicode.IsDigit(previous) {
+			return true
+		}
+		previous = r
+	}
+	return slices.ContainsFunc(x.attributes, func(at namedPlace) bool {
+		return (at.name == "src" || strings.HasPrefix(at.name, "data-")) && x.is(f.attr(at.element, at.name))
+	})
+}
+
 func (f *forest) rubyOf(e element) element {
 	if f.tag(e) == "rb" {
 		return f.parent(e)
@@ -71,7 +101,8 @@ func (f *forest) rubyOf(e element) element {
 }
 
 func (f *forest) sightings(t *tree) []sighting {
-	var controls, pictures, struck, cents, ruby []element
+	var controls, struck, cents, ruby []element
+	others := f.newSet()
 	for e := t.start; e < t.end; e++ {
 		switch n := f.node(e); {
 		case isControl(n), !f.forList && f.isChosenVariant(e):
@@ -82,26 +113,37 @@ func (f *forest) sightings(t *tree) []sighting {
 			struck = append(struck, e)
 		case f.isCents(e):
 			cents = append(cents, e)
-		case n.Data != "picture" && node.Image(n, false) != "":
-			pictures = append(pictures, e)
+		case n.Data != "picture":
+			others.add(e)
 		}
 	}
-	var all []sighting
-	add := func(rule recipe.Rule, elements []element) {
-		read, _ := rule.Reader() // these rules are sound
-		book := new(phrasebook)
-		for _, e := range elements {
-			for _, value := range read(t.page, f.node(e)) {
-				book.add(namedPlace{element: e}, value)
+	pictures := sync.OnceValue(func() (found []element) {
+		for e := range others.all() {
+			if node.Image(f.node(e), false) != "" {
+				found = append(found, e)
 			}
 		}
-		all = append(all, sighting{rule, book})
+		return found
+	})
+	var all []sighting
+	addLater := func(rule recipe.Rule, elements func() []element) {
+		all = append(all, sighting{rule, sync.OnceValue(func() *phrasebook {
+			read, _ := rule.Reader() // these rules are sound
+			book := new(phrasebook)
+			for _, e := range elements() {
+				for _, value := range read(t.page, f.node(e)) {
+					book.add(namedPlace{element: e}, value)
+				}
+			}
+			return book
+		})})
 	}
+	add := func(rule recipe.Rule, elements []element) { addLater(rule, func() []element { return elements }) }
 	add(recipe.Rule{Read: recipe.Value}, controls)
 	add(recipe.Rule{Read: recipe.Checked}, controls)
 	for _, read := range []recipe.Reading{recipe.Image, recipe.WidestImage} {
-		add(recipe.Rule{Read: read}, pictures)
-		add(recipe.Rule{Read: read, Absolute: true}, pictures)
+		addLater(recipe.Rule{Read: read}, pictures)
+		addLater(recipe.Rule{Read: read, Absolute: true}, pictures)
 	}
 	add(recipe.Rule{Unstruck: true}, f.around(struck, maxContext))
 	add(recipe.Rule{Omit: rubyReadings}, f.around(ruby, 4*maxContext))
@@ -112,8 +154,10 @@ func (f *forest) sightings(t *tree) []sighting {
 	}
 	t.raisesCents = slices.ContainsFunc(cents, func(e element) bool { return f.tag(e) == "sup" })
 	t.hasRuby = ruby != nil
-	t.loadsLazily = slices.ContainsFunc(pictures, func(e element) bool {
-		return f.tag(e) == "img" && (f.attr(e, "data-src") != "" || node.Image(f.node(e), false) != page.Collapse(f.attr(e, "src")))
+	t.loadsLazily = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(pictures(), func(e element) bool {
+			return f.tag(e) == "img" && (f.attr(e, "data-src") != "" || node.Image(f.node(e), false) != page.Collapse(f.attr(e, "src")))
+		})
 	})
 	return all
 }
@@ -216,7 +260,7 @@ func (f *forest) guarded(r *reading, examples []*example) recipe.Rule {
 	switch isCut := rule.After+rule.Before+rule.Pattern != ""; {
 	case rule.JSON != "":
 	case rule.Attribute != "":
-		if examples[0].isPicture() && !isCut && (f.forList || t.loadsLazily) {
+		if examples[0].isPicture() && !isCut && (f.forList || t.loadsLazily()) {
 			rule.Attribute, rule.Read = "", f.imageReading(examples[0])
 		}
 	case readsImage(rule):

@@ -19,11 +19,21 @@ func (s set) has(e element) bool { return e != none && s[e>>6]&(1<<(e&63)) != 0 
 
 // addRange adds the elements from start up to, but not including, end.
 func (s set) addRange(start, end element) {
-	for start < end {
-		width := min(64-start&63, end-start)
-		s[start>>6] |= (1<<width - 1) << (start & 63)
-		start += width
+	if start >= end {
+		return
 	}
+	const full = ^uint64(0)
+	first, last := start>>6, (end-1)>>6
+	head, tail := full<<(start&63), full>>(63-(end-1)&63)
+	if first == last {
+		s[first] |= head & tail
+		return
+	}
+	s[first] |= head
+	for i := first + 1; i < last; i++ {
+		s[i] = full
+	}
+	s[last] |= tail
 }
 
 func (s set) keep(other set) {
@@ -52,6 +62,16 @@ func (s set) common(other set) int {
 		n += bits.OnesCount64(s[i] & other[i])
 	}
 	return n
+}
+
+// next returns the first element that is not before the given one, or none.
+func (s set) next(from element) element {
+	for i, skipped := int(from>>6), from&63; i < len(s); i, skipped = i+1, 0 {
+		if word := s[i] >> skipped; word != 0 {
+			return element(i<<6+bits.TrailingZeros64(word)) + skipped
+		}
+	}
+	return none
 }
 
 // all yields the elements in document order.

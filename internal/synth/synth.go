@@ -60,6 +60,10 @@ type search struct {
 	examples     []*example
 	not          map[string]bool
 	predicatesOf map[element][]predicate
+	byName       map[[2]string][]predicate
+	marks        map[markKey]*mark
+	// tried has the identities of the drafts of one length. Beams take turns with it.
+	tried map[uint64]bool
 
 	// meanings are the words of each JSON-LD path that holds the first example.
 	meanings [][]string
@@ -94,6 +98,7 @@ func newSearch(goal recipe.Goal) *search {
 	}
 	s := &search{forest: newForest(pages), goal: goal, not: map[string]bool{}, predicatesOf: map[element][]predicate{}, ranking: ranking{lowest: math.Inf(1)}}
 	s.margin, s.rounds, s.matchSets, s.labelled = margin, mostRounds, map[matchKey]*matchSet{}, s.newSet()
+	s.byName, s.marks, s.tried = map[[2]string][]predicate{}, map[markKey]*mark{}, map[uint64]bool{}
 	if len(s.entries) > hugePages {
 		s.margin, s.rounds = narrowMargin, 1
 	}

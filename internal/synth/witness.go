@@ -23,13 +23,13 @@ const (
 
 func evidenceOf(c *Candidate) (kinds evidence) {
 	f := &c.Features
-	for kind, amount := range map[evidence]float64{
+	for kind, amount := range [...]float64{
 		byLabel:    f.Labels() + f[score.ByOwnLabel] + f[score.ByOwnLinkText] + score.If(label.HasColon(c.Rule.After)),
 		byPosition: f[score.ByPosition] + f[score.ByEdge] + f[score.ByColumn] + f[score.BySibling],
 		byData:     f[score.ReadJSON] + f[score.ReadMetadata],
 	} {
 		if amount > 0 {
-			kinds |= kind
+			kinds |= evidence(kind)
 		}
 	}
 	return cmp.Or(kinds, byName)

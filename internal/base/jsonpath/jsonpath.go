@@ -89,6 +89,9 @@ func scalar(value gjson.Result) string {
 }
 
 func ofType(at gjson.Result, name string, depth int) []gjson.Result {
+	if !mayHaveType(at.Raw) {
+		return nil
+	}
 	if slices.Contains(typesOf(at), name) {
 		return []gjson.Result{at}
 	}
@@ -99,6 +102,11 @@ func ofType(at gjson.Result, name string, depth int) []gjson.Result {
 		}
 	}
 	return found
+}
+
+// mayHaveType spares most scripts the walk. A key may be spelled with escapes.
+func mayHaveType(raw string) bool {
+	return slices.ContainsFunc([]string{"@type", `\u0040`, `\u006`, `\u007`}, func(sign string) bool { return strings.Contains(raw, sign) })
 }
 
 func typesOf(at gjson.Result) []string {

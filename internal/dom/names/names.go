@@ -69,23 +69,25 @@ func isLongWord(word string) bool { return len(word) >= 3 && !unicode.IsDigit(ru
 
 // Words splits a name or a text into lower-case words and numbers.
 func Words(name string) []string {
-	var words []string
-	start, previous := -1, ' '
+	var room [12]string
+	words := room[:0]
+	start, previous, afterDigit := -1, ' ', false
 	for i, r := range name {
-		letter, digit := unicode.IsLetter(r), unicode.IsDigit(r)
-		breaks := !letter && !digit || digit != unicode.IsDigit(previous) || unicode.IsUpper(r) && unicode.IsLower(previous)
+		letter := 'a' <= r && r <= 'z' || unicode.IsLetter(r)
+		digit := !letter && unicode.IsDigit(r)
+		breaks := !letter && !digit || digit != afterDigit || (r < 'a' || r > 'z') && unicode.IsUpper(r) && unicode.IsLower(previous)
 		if breaks && start >= 0 {
 			words, start = append(words, strings.ToLower(name[start:i])), -1
 		}
 		if start < 0 && (letter || digit) {
 			start = i
 		}
-		previous = r
+		previous, afterDigit = r, digit
 	}
 	if start >= 0 {
 		words = append(words, strings.ToLower(name[start:]))
 	}
-	return words
+	return append([]string(nil), words...) // one allocation
 }
 
 // hashStart returns where a build tool's hash begins in the name, or -1.
@@ -110,7 +112,7 @@ func hashStart(name string) int {
 	}
 	start := 0
 	for i := 0; i <= len(name); i++ {
-		if i < len(name) && !strings.ContainsRune("-_:.", rune(name[i])) {
+		if i < len(name) && name[i] != '-' && name[i] != '_' && name[i] != ':' && name[i] != '.' {
 			continue
 		}
 		if looksRandom(name[start:i]) {
@@ -133,6 +135,9 @@ func isPlainWord(s string) bool {
 func looksRandom(token string) bool {
 	if len(token) < 4 || strings.ContainsFunc(token, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return false
+	}
+	if !strings.ContainsFunc(token, func(r rune) bool { return r < 'a' || r > 'z' }) { // one word, as most are
+		return len(token) >= 6 && !strings.ContainsAny(token, "aeiouy")
 	}
 	words := Words(token)
 	letters, numbers, fragments := 0, 0, 0
@@ -227,7 +232,7 @@ func (s Spelling) In(literal string) bool {
 // plainWords returns a text's words as a slug has them: without accents or apostrophes.
 func plainWords(text string) []string {
 	return Words(strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) || r == '\'' || r == '’' {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) || r == '\'' || r == '’' {
 			return -1
 		}
 		return unicode.ToLower(r)
