@@ -12,9 +12,11 @@ import (
 	"sync"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/internal/base/ahead"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
+	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -50,6 +52,7 @@ func Discover(ctx context.Context, request Request) (*Discovery, error) {
 	request.Pages = examplesFirst(request.Pages)
 	s := search{Request: request, pages: load.New(request.Options).Concealing(), declined: map[string][]string{}}
 	defer s.pages.Close()
+	ahead.Start(score.Current) // its file is read while the pages are
 	if err := s.parse(ctx); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/base/jsonpath"
 	"github.com/cssleuth/cssleuth/internal/score"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -207,11 +208,14 @@ func (r *reading) yields(e element) bool {
 	case r.textless:
 		return true
 	case page.Unread(r.node(e)):
+		if code := r.node(e).FirstChild; r.rule.JSON != "" && r.rule.Attribute == "" && r.tag(e) == "script" && (code == nil || !jsonpath.MayGive(code.Data, r.rule.JSON)) {
+			return false
+		}
 	case plain:
 		return r.folded(e) != ""
 	case r.rule.Unstruck && r.rule.Attribute == "" && r.folded(e) == "":
 		return false
-	case r.rule.JSON != "" && !strings.ContainsAny(r.folded(e), "{["):
+	case r.rule.JSON != "" && !jsonpath.MayGive(r.folded(e), r.rule.JSON):
 		return false
 	case r.rule.Attribute == "" && r.rule.Read == "" && !strings.Contains(r.folded(e), fold.String(r.rule.After)):
 		return false

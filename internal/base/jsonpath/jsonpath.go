@@ -32,13 +32,23 @@ func Get(text, path string) []string { return scalars(find(text, path)) }
 // find returns what is at a path, objects too.
 func find(text, path string) (values []gjson.Result) {
 	keys, starts := split(path), []gjson.Result{document(text)}
-	if name, typed := strings.CutPrefix(keys[0], "@"); typed && name != "" && unicode.IsUpper(rune(name[0])) {
-		keys, starts = keys[1:], ofType(starts[0], name, 0)
+	if startsAtType(keys[0]) {
+		keys, starts = keys[1:], ofType(starts[0], keys[0][1:], 0)
 	}
 	for _, start := range starts {
 		values = follow(values, start, keys, 0)
 	}
 	return values
+}
+
+func startsAtType(path string) bool {
+	return len(path) > 1 && path[0] == '@' && unicode.IsUpper(rune(path[1]))
+}
+
+// MayGive is a quick test that is false only if [Get] would find nothing. Its answer
+// does not depend on the text's white space.
+func MayGive(text, path string) bool {
+	return strings.ContainsAny(text, "{[") && (!startsAtType(path) || mayHaveType(text))
 }
 
 func scalars(found []gjson.Result) (values []string) {

@@ -28,7 +28,7 @@ var chosenClass = lazy.Regexp(`(^|\s|\bis-|--)(selected|checked|chosen|active)(\
 // HasChosenClass reports whether a class marks an element as the chosen one of its kind.
 func HasChosenClass(n *html.Node) bool {
 	class := Attr(n, "class")
-	likely := strings.Contains(class, "selected") || strings.Contains(class, "ch") || strings.Contains(class, "active")
+	likely := strings.Contains(class, "selected") || strings.Contains(class, "checked") || strings.Contains(class, "chosen") || strings.Contains(class, "active")
 	return likely && chosenClass().MatchString(class)
 }
 

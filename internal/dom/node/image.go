@@ -2,6 +2,7 @@ package node
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,9 +16,10 @@ var (
 	// lazyAttributes are where lazy loaders keep an address until it is needed.
 	lazyAttributes = []string{"data-src", "data-lazy-src", "data-lazy", "data-original", "data-bg", "data-background-image"}
 
-	placeholderFile = lazy.Regexp(`(?i)(^|/)(blank|gr[ae]y|spacer|pixel|1x1|transparent|loading|loader|spinner|lazy[\w-]*|[\w-]*placeholder[\w-]*)\.\w+(\?|$)`)
-	imageFile       = lazy.Regexp(`(?i)^[^\s{]+\.(jpe?g|png|webp|avif|gif|svg)(\?\S*)?$`)
-	styleURL        = lazy.Regexp(`(?i)url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))`)
+	placeholderWords = []string{"blank", "gray", "grey", "spacer", "pixel", "1x1", "transparent", "loading", "loader", "spinner", "lazy", "placeholder"}
+	placeholderFile  = lazy.Regexp(`(?i)(^|/)(` + strings.Join(placeholderWords, "|") + `|lazy[\w-]+|[\w-]*placeholder[\w-]*)\.\w+(\?|$)`)
+	imageFile        = lazy.Regexp(`(?i)^[^\s{]+\.(jpe?g|png|webp|avif|gif|svg)(\?\S*)?$`)
+	styleURL         = lazy.Regexp(`(?i)url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))`)
 	// An address in a srcset may hold commas, though not at its end.
 	srcsetCandidate = lazy.Regexp(`([^\s,]\S*[^\s,]|[^\s,])(?:\s+([\d.]+)[wx])?\s*(?:,|$)`)
 )
@@ -46,10 +48,17 @@ func Image(n *html.Node, widest bool) string {
 		return urlIn(Attr(n, "style"))
 	}
 	src := usable(Attr(n, "src"))
-	if src != "" && !placeholderFile().MatchString(src) {
+	if src != "" && !isPlaceholder(src) {
 		return src
 	}
 	return cmp.Or(inDataAttribute(n), widestSource(n), inNoscript(n, widest), urlIn(Attr(n, "style")), src)
+}
+
+// isPlaceholder spares most addresses the slow pattern.
+func isPlaceholder(address string) bool {
+	lower := strings.ToLower(address)
+	return slices.ContainsFunc(placeholderWords, func(word string) bool { return strings.Contains(lower, word) }) &&
+		placeholderFile().MatchString(address)
 }
 
 // usable returns an address, unless it is inline data or a template.

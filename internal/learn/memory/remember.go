@@ -35,7 +35,7 @@ func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
 	var s *Survey
 	for scope := range Scopes(p) {
 		if similarity.Contains(scope.Root(), matches[0].Node) {
-			s = NewSurvey(scope)
+			s = surveyTexts(scope)
 			break
 		}
 	}

@@ -30,8 +30,19 @@ type Spot struct {
 
 // NewSurvey surveys a page, without its frames and shadow roots.
 func NewSurvey(p *page.Page) *Survey {
+	s := surveyTexts(p)
+	var traits similarity.Traits
+	for _, at := range s.Spots {
+		outer := s.ByNode[at.Node.Parent]
+		at.Aside = outer != nil && outer.Aside || traits.Aside(at.Node)
+	}
+	return s
+}
+
+// surveyTexts marks no spot as aside, which takes most of a survey's time.
+func surveyTexts(p *page.Page) *Survey {
 	s := &Survey{Page: p, ByNode: map[*html.Node]*Spot{}}
-	s.walk(p.Root(), new(Spot), new(similarity.Traits))
+	s.walk(p.Root(), new(Spot))
 	var main *Spot
 	for _, at := range s.Spots {
 		switch {
@@ -48,7 +59,7 @@ func NewSurvey(p *page.Page) *Survey {
 	return s
 }
 
-func (s *Survey) walk(parent *html.Node, outer *Spot, traits *similarity.Traits) {
+func (s *Survey) walk(parent *html.Node, outer *Spot) {
 	for n := range parent.ChildNodes() {
 		switch {
 		case n.Type == html.TextNode && !page.Unread(parent):
@@ -56,9 +67,9 @@ func (s *Survey) walk(parent *html.Node, outer *Spot, traits *similarity.Traits)
 				s.texts, outer.Size = s.texts+1, outer.Size+len(text)
 			}
 		case n.Type == html.ElementNode:
-			at := &Spot{Node: n, First: s.texts, Aside: outer.Aside || traits.Aside(n), Hidden: outer.Hidden || n.DataAtom == atom.Head || s.Page.Hides(n)}
+			at := &Spot{Node: n, First: s.texts, Hidden: outer.Hidden || n.DataAtom == atom.Head || s.Page.Hides(n)}
 			s.Spots, s.ByNode[n] = append(s.Spots, at), at
-			s.walk(n, at, traits)
+			s.walk(n, at)
 			at.End, outer.Size = s.texts, outer.Size+at.Size
 		}
 	}
