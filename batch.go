@@ -25,7 +25,8 @@ const mostConcurrency = 256
 // A BatchRequest asks for a recipe's values on many pages.
 type BatchRequest struct {
 	Recipe *recipe.Recipe `json:"recipe"`
-	// Sources is read on another goroutine, some pages ahead of the results.
+	// Sources is read on another goroutine, some pages ahead of the results. If it is
+	// blocked when the run ends, it is not waited for: its next yield returns false.
 	Sources iter.Seq[Source] `json:"-"`
 	// Pages is how many pages to read from each source, by following the recipe's
 	// "next" control. The default is 1.

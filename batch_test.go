@@ -1,6 +1,7 @@
 package cssleuth
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,7 +14,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
-	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/internal/testkit/recipetest"
 )
 
 // The third page of an endless list is refused once, and robots.txt forbids the sixth.
@@ -55,7 +56,7 @@ func TestPagingRetriesOnlyThePageThatFailed(t *testing.T) {
 func TestPagingFindsALinkThatAScriptAdds(t *testing.T) {
 	const linked = `<li>%s</li><script>document.write("<a rel=next href=%s>Next</a>")</script>`
 	site := browsertest.Site(t, map[string]string{"/1": fmt.Sprintf(linked, "a", "/2"), "/2": fmt.Sprintf(linked, "b", "/3"), "/3": "<li>c"})
-	request := BatchRequest{Recipe: writtenRecipe(t, "url: '"+site+"'"), Sources: slices.Values([]Source{FromURL(site + "/1")}), Pages: 9, IgnoreRobots: true}
+	request := BatchRequest{Recipe: recipetest.Items(t, "url: '"+site+"'"), Sources: slices.Values([]Source{FromURL(site + "/1")}), Pages: 9, IgnoreRobots: true}
 	request.Browser = browsertest.Path(t)
 	var values []string
 	for result, err := range ExtractAll(t.Context(), request) {
@@ -75,7 +76,7 @@ func TestASecretThatIsNotAllowedEndsTheRun(t *testing.T) {
 		"steps: [{fill: PIN, secret: SHOP_PIN}]",
 		"session: {origin: '" + site + "', basic_auth_env: SHOP_PIN}",
 	} {
-		request := BatchRequest{Recipe: writtenRecipe(t, keys), Sources: slices.Values([]Source{FromURL(site + "/1"), FromURL(site + "/2")})}
+		request := BatchRequest{Recipe: recipetest.Items(t, keys), Sources: slices.Values([]Source{FromURL(site + "/1"), FromURL(site + "/2")})}
 		yielded := 0
 		for result, err := range ExtractAll(t.Context(), request) {
 			if yielded++; !errors.Is(err, ErrInput) || !slices.Contains(fault.Advice(err), fault.AllowEnv.With("SHOP_PIN")) {
@@ -88,11 +89,26 @@ func TestASecretThatIsNotAllowedEndsTheRun(t *testing.T) {
 	}
 }
 
-func writtenRecipe(t *testing.T, keys string) *recipe.Recipe {
-	t.Helper()
-	r, err := recipe.Parse([]byte("{version: 1, fields: {value: {selector: li}}, " + keys + "}"))
-	if err != nil {
-		t.Fatal(err)
+func TestExtractAllDoesNotWaitForBlockedSources(t *testing.T) {
+	for _, leave := range []bool{false, true} {
+		ctx, cancel := context.WithCancel(t.Context())
+		release, wanted := make(chan struct{}), make(chan bool)
+		request := BatchRequest{Recipe: recipeFor("h1"), Sources: func(yield func(Source) bool) {
+			yield(Source{HTML: "<h1>Kettle</h1>"})
+			<-release
+			wanted <- yield(Source{HTML: "<h1>Urn</h1>"})
+		}}
+		var last error
+		for _, err := range ExtractAll(ctx, request) {
+			if last = err; leave {
+				break
+			}
+			cancel()
+		}
+		close(release)
+		if <-wanted || errors.Is(last, context.Canceled) == leave {
+			t.Errorf("leaving %v: ended with %v, or took a source after that", leave, last)
+		}
+		cancel()
 	}
-	return r
 }

@@ -31,7 +31,7 @@ type ExtractRequest struct {
 
 // An Extraction is what a recipe found on one page.
 type Extraction struct {
-	// Source is the source's name.
+	// Source is the source's name. In an address, credentials are masked.
 	Source string `json:"source"`
 	// URL is the address of a page that was reached by paging, and otherwise empty.
 	URL    string `json:"url,omitempty"`

@@ -83,3 +83,26 @@ func TestLiveScopesSurviveInFixtures(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+func TestRepairKeepsTheOldRowsInTheirScope(t *testing.T) {
+	framed := func(row string) cssleuth.Source {
+		return cssleuth.Source{HTML: `<h1>Shop</h1><iframe srcdoc='` + strings.ReplaceAll(goodsPage, `"product"`, row) + `'></iframe>`}
+	}
+	found, err := cssleuth.Discover(t.Context(), cssleuth.DiscoverRequest{Pages: []cssleuth.TrainingPage{
+		{Source: framed(`"product"`), Examples: cssleuth.Examples{"name": {"Kettle", "Teapot"}, "price": {"£24.00", "£18.50"}}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "shop.yaml")
+	if err := found.SaveWithFixtures(path); err != nil {
+		t.Fatal(err)
+	}
+	m, err := cssleuth.Repair(t.Context(), cssleuth.RepairRequest{Recipe: found.Recipe, RecipePath: path, Source: framed(`"card"`)})
+	if err != nil || m.Status != cssleuth.RepairDone {
+		t.Fatalf("%+v, %v", m, err)
+	}
+	if rows := m.Recipe.Rows; rows.Selector != ".card, .product" || rows.Within.String() != "iframe" {
+		t.Errorf("the rows are %+v", rows)
+	}
+}

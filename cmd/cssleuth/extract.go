@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -74,7 +74,7 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	ctx, cancel := context.WithCancel(cmd.Context())
-	defer cancel()
+	defer cancel() // ends a wait for the list's next line
 	bar := startProgress(list.total())
 	defer bar.close()
 
@@ -82,7 +82,7 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 	request.Sources = func(yield func(cssleuth.Source) bool) { listErr = e.remaining(ctx, list, out.earlier, bar, yield) }
 	var outcome tally
 	for result, err := range cssleuth.ExtractAll(ctx, request) {
-		if err == nil && e.resume && errors.Is(result.Err, browser.ErrLaunch) {
+		if err == nil && (out.file != nil || list.isBatch()) && load.FailsEveryPage(result.Err) {
 			err = result.Err // Written down as failed, the page would never be read again.
 		}
 		if err == nil {
@@ -90,7 +90,6 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 			err = report(cmd, out, bar, result)
 		}
 		if err != nil {
-			cancel() // ends a wait for the list's next line
 			bar.update(true, func(*progress) { outcome.leave(out) })
 			return err
 		}
@@ -149,6 +148,9 @@ func report(cmd *cobra.Command, out *destination, bar *progressBar, result *cssl
 		}
 		if result.Status != cssleuth.StatusOK {
 			p.notOK++
+		}
+		if out.file != nil && result.Status == cssleuth.StatusOK {
+			out.file.worthKeeping = true
 		}
 		written := output.Page{Source: result.Source, URL: result.URL, Status: string(result.Status), Fields: result.Fields, Records: result.Records, Whole: result}
 		if err = out.Write(written); err != nil {
@@ -233,7 +235,7 @@ func (t *tally) addEarlier(ok bool) {
 
 // leave ends the output of a run that is cut short, so that what was written is well formed.
 func (t *tally) leave(out *destination) {
-	if t.pages > 0 {
+	if t.pages > 0 && (out.file == nil || out.file.opened()) {
 		_ = out.Close() // The reason for leaving is the error to report.
 	}
 }

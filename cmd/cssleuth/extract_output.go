@@ -55,7 +55,7 @@ func (e *extractCommand) destination(cmd *cobra.Command, r *recipe.Recipe) (d *d
 		if d.earlier, err = readEarlier(e.output, format, opts); err != nil {
 			return nil, resumeError(e.output, err)
 		}
-		d.file.keep = d.earlier.Size
+		d.file.keep, d.file.worthKeeping = d.earlier.Size, d.earlier.Size > 0
 	}
 	opts.Terminal, opts.Continues = d.terminal, e.resume && d.earlier.Size > 0
 	d.Writer, err = output.New(to, format, opts)
@@ -92,22 +92,35 @@ func (d *destination) Close() error {
 }
 
 // An outputFile grows page by page, so it cannot be replaced in one step as other
-// files are. It is touched only at the first write: a run that fails to start
-// leaves it alone.
+// files are. Old content goes only once a page is ok, or the run is complete: one
+// that is cut short before that leaves it alone.
 type outputFile struct {
 	path string
 	// keep is how much of the old content stays.
-	keep int64
+	keep         int64
+	worthKeeping bool
+	// held is what waits for the file to be opened.
+	held []byte
 	file *os.File
 }
 
+func (f *outputFile) opened() bool { return f.file != nil }
+
 func (f *outputFile) Write(data []byte) (int, error) {
-	if f.file == nil {
-		if err := f.open(); err != nil {
-			return 0, err
-		}
+	const mostHeld = 16 << 20
+	if f.opened() {
+		return f.file.Write(data)
 	}
-	return f.file.Write(data)
+	f.held = append(f.held, data...)
+	if old, err := os.Stat(f.path); err == nil && old.Size() > 0 && !f.worthKeeping && len(f.held) < mostHeld {
+		return len(data), nil
+	}
+	if err := f.open(); err != nil {
+		return 0, err
+	}
+	_, err := f.file.Write(f.held)
+	f.held = nil
+	return len(data), err
 }
 
 func (f *outputFile) open() (err error) {
@@ -126,6 +139,7 @@ func (f *outputFile) open() (err error) {
 
 // Close also cuts off a torn line, if nothing was written in its place.
 func (f *outputFile) Close() error {
+	f.worthKeeping = true
 	if _, err := f.Write(nil); err != nil {
 		return err
 	}

@@ -49,12 +49,12 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 		var refused error // read once the queue is closed
 		running.Go(func() {
 			defer close(queue)
-			for source := range request.Sources {
+			for source := range untilDone(ctx, request.Sources) {
 				r.pages.Begin(source)
 				if refused = r.admit(ctx, source); refused != nil {
 					return
 				}
-				next := pending{make(chan []*extract.Result, 1), !source.Remote()}
+				next := pending{source, make(chan []*extract.Result, 1), !source.Remote()}
 				if next.local && (!send(ctx, filesAhead, struct{}{}) || !send(ctx, cores, struct{}{})) || !send(ctx, queue, next) {
 					return
 				}
@@ -79,7 +79,7 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 				break
 			}
 			for _, result := range results {
-				if !yield(result, nil) {
+				if result.Redact(r.pages, next.source); !yield(result, nil) {
 					return
 				}
 			}
@@ -97,8 +97,42 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 
 // A pending is a source whose pages are being read.
 type pending struct {
+	source  load.Source
 	results chan []*extract.Result
 	local   bool
+}
+
+// untilDone yields a sequence's values until the context ends, even if the sequence
+// is blocked then. That one is left behind, and stops when it next yields.
+func untilDone[T any](ctx context.Context, values iter.Seq[T]) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		passed, ended := make(chan T), make(chan struct{})
+		go func() {
+			defer close(ended)
+			values(func(value T) bool { return send(ctx, passed, value) })
+		}()
+		defer func() {
+			const grace = 100 * time.Millisecond // for a sequence that is not blocked to clean up
+			cancel()
+			select {
+			case <-ended:
+			case <-time.After(grace):
+			}
+		}()
+		for {
+			select {
+			case value := <-passed:
+				if !yield(value) {
+					return
+				}
+			case <-ended:
+				return
+			case <-ctx.Done():
+				return
+			}
+		}
+	}
 }
 
 // send reports whether the value was sent before the context ended.

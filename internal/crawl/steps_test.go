@@ -14,7 +14,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
-	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/internal/testkit/recipetest"
 )
 
 func browsingLoader(t *testing.T, options load.Options) *load.Loader {
@@ -23,15 +23,6 @@ func browsingLoader(t *testing.T, options load.Options) *load.Loader {
 	pages := load.New(options)
 	t.Cleanup(pages.Close)
 	return pages
-}
-
-func writtenRecipe(t *testing.T, keys string) *recipe.Recipe {
-	t.Helper()
-	r, err := recipe.Parse([]byte("{version: 1, fields: {value: {selector: li}}, " + keys + "}"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r
 }
 
 func rowsUpTo(last int) string {
@@ -96,7 +87,7 @@ func TestSteps(t *testing.T) {
 		{"/virtual", `{scroll: page}`, extract.OK, rowsUpTo(60), ""},
 		{"/recycled", `{scroll: li}`, extract.OK, rowsUpTo(60), ""},
 	} {
-		r := writtenRecipe(t, "steps: ["+test.steps+"]")
+		r := recipetest.Items(t, "steps: ["+test.steps+"]")
 		group = append(group, func() {
 			got := extract.Source(fault.WithWording(t.Context(), fault.Wording{fault.StepLimit: "the limit"}), pages, r, load.URL(site+test.path))
 			values, said := strings.Join(got.Fields["value"], " "), fmt.Sprint(got.Err)+strings.Join(got.Notices, "\n")
@@ -108,7 +99,7 @@ func TestSteps(t *testing.T) {
 	browsertest.Together(group)
 
 	t.Run("a fixture has no secret, and is not stepped through again", func(t *testing.T) {
-		r, d := writtenRecipe(t, "steps: [{fill: input, secret: STEP_PASSWORD}]"), &load.Document{Source: load.URL(site + "/login")}
+		r, d := recipetest.Items(t, "steps: [{fill: input, secret: STEP_PASSWORD}]"), &load.Document{Source: load.URL(site + "/login")}
 		if _, err := extract.Document(t.Context(), pages, d, r); err != nil {
 			t.Fatal(err)
 		}
@@ -123,13 +114,13 @@ func TestSteps(t *testing.T) {
 	t.Run("a secret is not typed at another origin", func(t *testing.T) {
 		elsewhere := httptest.NewServer(http.RedirectHandler(site+"/login", http.StatusFound))
 		defer elsewhere.Close()
-		got := extract.Source(t.Context(), pages, writtenRecipe(t, "steps: [{fill: input, secret: STEP_PASSWORD}]"), load.URL(elsewhere.URL))
+		got := extract.Source(t.Context(), pages, recipetest.Items(t, "steps: [{fill: input, secret: STEP_PASSWORD}]"), load.URL(elsewhere.URL))
 		if !strings.Contains(fmt.Sprint(got.Err), "only at the origin") {
 			t.Errorf("got %+v", got)
 		}
 	})
 	t.Run("steps that were not taken are not ok", func(t *testing.T) {
-		got := extract.Source(t.Context(), load.New(load.Options{Static: true}), writtenRecipe(t, "steps: [{scroll: page}]"), load.URL(site+"/in?pw=sesame"))
+		got := extract.Source(t.Context(), load.New(load.Options{Static: true}), recipetest.Items(t, "steps: [{scroll: page}]"), load.URL(site+"/in?pw=sesame"))
 		if got.Status != extract.Suspect {
 			t.Errorf("got %+v", got)
 		}
@@ -166,7 +157,7 @@ func TestPaging(t *testing.T) {
 		{"/app", `url: x`, 9, "p1|p2|p3", ""},
 		{"/stuck", `render: true`, 9, "a", "repeats"},
 	} {
-		r := writtenRecipe(t, test.keys)
+		r := recipetest.Items(t, test.keys)
 		group = append(group, func() {
 			var values, said []string
 			for i, got := range extractPages(t.Context(), pages, r, load.URL(site+test.path), test.limit, func(context.Context, string) error { return nil }) {
@@ -182,7 +173,7 @@ func TestPaging(t *testing.T) {
 	}
 	browsertest.Together(group)
 
-	got := extractPages(t.Context(), pages, writtenRecipe(t, "url: x"), load.URL(site+"/1"), 9, func(context.Context, string) error { return errors.New("not allowed") })
+	got := extractPages(t.Context(), pages, recipetest.Items(t, "url: x"), load.URL(site+"/1"), 9, func(context.Context, string) error { return errors.New("not allowed") })
 	if len(got) != 1 || !slices.Contains(got[0].Notices, "paging stopped before "+site+"/2: not allowed") {
 		t.Errorf("a refused visit gives %+v", got[0])
 	}

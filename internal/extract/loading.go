@@ -20,7 +20,16 @@ func Source(ctx context.Context, pages *load.Loader, r *recipe.Recipe, source lo
 		result = Failure(r, err)
 	}
 	result.Conclude(r, d)
+	result.Redact(pages, source)
 	return result
+}
+
+// Redact takes the secrets out of all but the values, which must be what the page says.
+func (e *Result) Redact(l *load.Loader, source load.Source) {
+	e.URL, e.Err = l.Redact(load.Masked(e.URL)), l.RedactError(source, e.Err)
+	for i, notice := range e.Notices {
+		e.Notices[i] = l.Redact(notice)
+	}
 }
 
 // Document brings a parsed document to where the recipe finds its values, if it

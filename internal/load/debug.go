@@ -30,7 +30,7 @@ func (l *Loader) withEvidence(ctx context.Context, d *Document, do func(browser.
 	if err = do(request); err != nil && saved != "" {
 		err = fmt.Errorf("%w; %s", err, saved)
 	}
-	return l.secrets.redactError(err)
+	return l.RedactError(d.Source, l.blameProxy(err))
 }
 
 func (l *Loader) wantsScreenshot(d *Document) bool {
@@ -87,14 +87,14 @@ func (l *Loader) saveScreenshot(ctx context.Context, d *Document) (err error) {
 // saveFailure writes a page in the form of a fixture, which any command takes as a
 // source, and its picture if it has one. It returns a notice that says where.
 func (l *Loader) saveFailure(d *Document, shown *page.Page, picture []byte) string {
-	stem := filepath.Join(l.Debug, debugName(l.secrets.redact(d.Source.String()), shown.URL()))
+	stem := filepath.Join(l.Debug, debugName(l.secrets.redact(d.Source.String()), l.Redact(shown.URL())))
 	files := stem + ".html"
 	if shown.Rendered() {
 		files = stem + ".page"
 	}
 	saved, err := shown.Save(WithoutCredentials)
 	if err = cmp.Or(err, os.MkdirAll(l.Debug, 0o700)); err == nil {
-		err = atomicfile.Write(files, []byte(l.secrets.redact(string(saved))))
+		err = atomicfile.Write(files, []byte(l.secrets.with(d.Source.URL).redact(string(saved))))
 	}
 	if err == nil && picture != nil {
 		files, err = files+" and "+stem+".png", atomicfile.Write(stem+".png", picture)
@@ -109,6 +109,6 @@ func (l *Loader) saveFailure(d *Document, shown *page.Page, picture []byte) stri
 func debugName(source, address string) string {
 	words := strings.FieldsFunc(strings.TrimPrefix(strings.TrimPrefix(source, "https://"), "http://"),
 		func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	sum := sha256.Sum256([]byte(source + "\n" + WithoutCredentials(address)))
+	sum := sha256.Sum256([]byte(source + "\n" + address))
 	return fmt.Sprintf("%.60s-%x", strings.Join(words, "-"), sum[:4])
 }

@@ -177,6 +177,9 @@ func (l *Loader) Raw(ctx context.Context, d *Document) *page.Page {
 		return nil
 	}
 	raw, err := d.Tab.Raw(ctx)
+	if err == nil && l.conceals {
+		raw, err = l.secrets.redactPage(raw) // as the page is, which it is compared with
+	}
 	if err != nil {
 		return nil
 	}

@@ -2,16 +2,19 @@ package load
 
 import (
 	"cmp"
-	"encoding/json"
-	"html"
-	"net/url"
+	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/load/spelling"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -22,24 +25,62 @@ const (
 	shortestSecret, shortestPresumed = 5, 8
 )
 
-// secrets are values that were read from the environment or a cookie file.
+// secrets are values that were read from the environment, a cookie file or an address.
 type secrets struct {
 	mu       sync.Mutex
-	values   map[string]bool
-	replacer *strings.Replacer // nil until it is next needed
+	values   map[string]string  // what stands for each
+	replacer *spelling.Replacer // nil until it is next needed
 }
 
 func (s *secrets) add(values ...string) {
+	for _, value := range values {
+		s.addAfter("", value)
+	}
+}
+
+// addAfter adds a value that is a secret where it follows a lead.
+func (s *secrets) addAfter(lead, value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.values == nil {
-		s.values = map[string]bool{}
+		s.values = map[string]string{}
 	}
-	for _, value := range values {
-		if len(value) >= shortestSecret && !s.values[value] {
-			s.values[value], s.replacer = true, nil
+	// A site may trim what it was sent, or normalise it.
+	for _, form := range []string{value, strings.TrimSpace(value), norm.NFC.String(value), norm.NFD.String(value)} {
+		if len(form) >= shortestSecret && s.values[lead+form] == "" {
+			s.values[lead+form], s.replacer = lead+redacted, nil
 		}
 	}
+}
+
+// addAddress adds the credentials in a URL, which its page may repeat in links and scripts.
+// A value that could be a word of the page is a secret only after its name.
+func (s *secrets) addAddress(address string) {
+	add := func(lead, value string, alone bool) string {
+		s.addAfter(lead, unescaped(value))
+		if alone && len(value) >= shortestPresumed && strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter) {
+			s.add(unescaped(value))
+		}
+		return ""
+	}
+	replaceCredentials(address,
+		func(user, password string) string { return add(unescaped(user)+":", password, true) },
+		func(name, value string) string {
+			const longestPublicKey = 15
+			if namesSecret(name) || len(value) > longestPublicKey {
+				return add(unescaped(name)+"=", value, namesSecret(name))
+			}
+			return ""
+		})
+}
+
+// with returns these secrets and those of an address, which a long run must not pile up.
+func (s *secrets) with(address string) *secrets {
+	s.mu.Lock()
+	more := &secrets{values: maps.Clone(s.values), replacer: s.replacer}
+	s.mu.Unlock()
+	more.addAddress(address)
+	return more
 }
 
 // addHeader also adds the parts, such as the token after "Bearer".
@@ -56,8 +97,7 @@ func (s *secrets) addHeader(value string) {
 func (s *secrets) addStored(options browser.Options) {
 	for _, c := range options.Cookies {
 		if len(c.Value) >= shortestPresumed && (c.HttpOnly || soundsSecret(c.Name)) {
-			decoded, _ := url.PathUnescape(c.Value)
-			s.add(c.Value, decoded)
+			s.add(c.Value, unescaped(c.Value))
 		}
 	}
 	for _, items := range options.Storage {
@@ -79,33 +119,11 @@ func soundsSecret(name string) bool {
 func (s *secrets) redact(text string) string {
 	s.mu.Lock()
 	if s.replacer == nil {
-		var forms, pairs []string
-		for value := range s.values {
-			forms = append(forms, spellings(value)...)
-		}
-		// One secret may be the start of another.
-		slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-		for _, form := range slices.Compact(forms) {
-			pairs = append(pairs, form, redacted)
-		}
-		s.replacer = strings.NewReplacer(pairs...)
+		s.replacer = spelling.NewReplacer(s.values)
 	}
 	replacer := s.replacer
 	s.mu.Unlock()
 	return replacer.Replace(text)
-}
-
-// spellings returns a value as it may stand in HTML, a URL, JSON or a saved tree.
-func spellings(value string) []string {
-	quoted, _ := json.Marshal(value) // A string always encodes.
-	forms := []string{
-		value, html.EscapeString(value), strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
-		url.QueryEscape(value), url.PathEscape(value), string(quoted[1 : len(quoted)-1]), strings.ReplaceAll(value, "/", `\/`),
-	}
-	for _, form := range slices.Clone(forms) {
-		forms = append(forms, strings.ReplaceAll(form, `\`, `\\`))
-	}
-	return forms
 }
 
 // redactPage returns a page without the secrets: the same one, if it has none.
@@ -116,7 +134,7 @@ func (s *secrets) redactPage(p *page.Page) (*page.Page, error) {
 	if none {
 		return p, nil
 	}
-	saved, err := p.Save(nil)
+	saved, err := p.Save(WithoutCredentials)
 	if err != nil {
 		return nil, err
 	}
@@ -126,12 +144,19 @@ func (s *secrets) redactPage(p *page.Page) (*page.Page, error) {
 	return p, nil
 }
 
-// redactError keeps what errors.Is and errors.As see.
-func (s *secrets) redactError(err error) error {
+// Redact takes the secrets, and the credentials in addresses, out of a message.
+func (l *Loader) Redact(message string) string { return l.secrets.redact(maskAddresses(message)) }
+
+// RedactError is [Loader.Redact] for an error about a source. It keeps what errors.Is and errors.As see.
+func (l *Loader) RedactError(source Source, err error) error {
 	if err == nil {
 		return nil
 	}
-	if message := s.redact(err.Error()); message != err.Error() {
+	message := err.Error()
+	if masked := Masked(source.URL); masked != source.URL { // A malformed address is not found by its looks.
+		message = strings.NewReplacer(source.URL, masked, strconv.Quote(source.URL), strconv.Quote(masked)).Replace(message)
+	}
+	if message = l.Redact(message); message != err.Error() {
 		return redactedError{message, err}
 	}
 	return err
@@ -156,6 +181,7 @@ func (l *Loader) Concealing() *Loader {
 
 func (l *Loader) conceal(d *Document) (err error) {
 	if l.conceals {
+		l.secrets.addAddress(d.Source.URL)
 		d.Page, err = l.secrets.redactPage(d.Page)
 	}
 	return err
@@ -165,11 +191,11 @@ func (l *Loader) conceal(d *Document) (err error) {
 // from then on. A recipe reads only the variables that its user allows.
 func (l *Loader) secret(name string, fromRecipe bool) (string, error) {
 	if fromRecipe && !slices.Contains(l.AllowEnv, name) {
-		return "", fault.Advise(fault.Errorf(fault.ErrInput, "the recipe wants the environment variable %q, which it may read only if you trust it with that and allow it", name), fault.AllowEnv.With(name))
+		return "", fault.Advise(setupErrorf("the recipe wants the environment variable %q, which it may read only if you trust it with that and allow it", name), fault.AllowEnv.With(name))
 	}
 	value := os.Getenv(name)
 	if value == "" {
-		return "", fault.Errorf(fault.ErrInput, "the environment variable %q is empty or not set: export it first", name)
+		return "", setupErrorf("the environment variable %q is empty or not set: export it first", name)
 	}
 	l.secrets.add(value)
 	return value, nil

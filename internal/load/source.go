@@ -67,18 +67,23 @@ func localPath(address *url.URL) string {
 	return path
 }
 
-// Label is what results call the page.
-func (s Source) Label() string { return cmp.Or(s.Name, s.URL, "page") }
+// Label is what results call the page. An address is masked.
+func (s Source) Label() string { return s.named(Masked) }
 
 // String returns the source's name without credentials, for messages and traces.
 func (s Source) String() string {
-	switch s.Label() {
-	case s.URL:
-		return WithoutCredentials(s.URL)
-	case "-":
+	if s.Name == "-" {
 		return "standard input"
 	}
-	return s.Label()
+	return s.named(WithoutCredentials)
+}
+
+func (s Source) named(hide func(address string) string) string {
+	name := cmp.Or(s.Name, s.URL, "page")
+	if name == s.URL || s.Path == "" && strings.Contains(name, "://") {
+		return hide(name)
+	}
+	return name
 }
 
 // Remote reports whether the page has to be asked for at its URL.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -37,6 +38,8 @@ type line struct {
 	status string
 	// continues is true if the line belongs with the one before it.
 	continues bool
+	// untried is true if the page failed for want of a browser.
+	untried bool
 }
 
 // A lineFormat reads back what a Writer wrote.
@@ -85,6 +88,9 @@ func ReadEarlier(r io.Reader, format string, opts Options) (*Earlier, error) {
 				e.Size, e.AllOK, e.kept = size, allOK, len(e.sources)
 				e.sources = append(e.sources, read.source)
 			}
+			if read.untried {
+				return e, nil
+			}
 			allOK, previous = allOK && read.status == extract.OK, read.source
 		}
 		size += int64(len(text))
@@ -99,14 +105,16 @@ func ReadEarlier(r io.Reader, format string, opts Options) (*Earlier, error) {
 // Has reports whether the next source of the list has its results already. It
 // fails if the list is not the one that the output was made from.
 func (e *Earlier) Has(source string) (bool, error) {
-	source = e.lines.spell(source)
+	// Earlier versions wrote an address with its credentials.
+	masked := load.Masked(source)
+	spellings := []string{e.lines.spell(masked), e.lines.spell(source)}
 	switch {
-	case e.lines.merges && e.matched > 0 && e.matched <= e.kept && source == e.sources[e.matched-1]:
+	case e.lines.merges && e.matched > 0 && e.matched <= e.kept && slices.Contains(spellings, e.sources[e.matched-1]):
 		return true, nil
 	case e.matched >= len(e.sources):
 		return false, nil
-	case source != e.sources[e.matched]:
-		return false, fmt.Errorf("it has %q where the sources have %q: give those of the first run, in the same order", shown(e.sources[e.matched]), shown(source))
+	case !slices.Contains(spellings, e.sources[e.matched]):
+		return false, fmt.Errorf("it has %q where the sources have %q: give those of the first run, in the same order", load.Masked(e.sources[e.matched]), masked)
 	}
 	e.matched++
 	return e.matched <= e.kept, nil
@@ -115,12 +123,10 @@ func (e *Earlier) Has(source string) (bool, error) {
 // End fails if the list ended before the output did.
 func (e *Earlier) End() error {
 	if e.matched < len(e.sources) {
-		return fmt.Errorf("it has %q, which is not among the sources: give those of the first run", shown(e.sources[e.matched]))
+		return fmt.Errorf("it has %q, which is not among the sources: give those of the first run", load.Masked(e.sources[e.matched]))
 	}
 	return nil
 }
-
-func shown(source string) string { return load.ParseSource(source, "").String() }
 
 func jsonLines(opts Options) lineFormat {
 	fields := slices.Sorted(slices.Values(opts.Fields))
@@ -128,7 +134,10 @@ func jsonLines(opts Options) lineFormat {
 		opening: `{"source":`,
 		spell:   func(source string) string { return string([]rune(source)) }, // as JSON mends bad UTF-8
 		parse: func(text, previous string) (line, error) {
-			var result Page
+			var result struct {
+				Page
+				Error string
+			}
 			switch err := json.Unmarshal([]byte(text), &result); {
 			case err != nil:
 				return line{}, err
@@ -137,7 +146,8 @@ func jsonLines(opts Options) lineFormat {
 			case result.URL != "" && (!opts.Paged || result.Source != previous):
 				return line{}, fault.Advise(errors.New("it was reached by paging: give the same limit of pages"), fault.Pages)
 			}
-			return line{result.Source, result.Status, result.URL != ""}, nil
+			untried := strings.HasPrefix(result.Error, browser.ErrLaunch.Error()) || strings.HasPrefix(result.Error, browser.ErrNoChromium.Error())
+			return line{result.Source, result.Status, result.URL != "", untried}, nil
 		},
 	}
 }
@@ -156,7 +166,7 @@ func csvLines(opts Options) lineFormat {
 			if err != nil {
 				return line{}, errors.New("its columns are not those of the header")
 			}
-			return line{cells[0], cells[1], cells[0] == previous}, nil
+			return line{source: cells[0], status: cells[1], continues: cells[0] == previous}, nil
 		},
 	}
 }
