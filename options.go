@@ -84,7 +84,7 @@ type Session struct {
 	CookieFile string `json:"-"`
 	// Profile is a folder in which Chromium keeps logins between runs.
 	Profile string `json:"-"`
-	// Proxy is an http, https or socks5 URL.
+	// Proxy is an http, https, socks5 or socks5h URL.
 	Proxy string `json:"-"`
 	// ProxyAuthEnv names the variable that holds the proxy's USER:PASSWORD.
 	ProxyAuthEnv string `json:"-"`

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/cssleuth/cssleuth/fixtures"
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/learn/memory"
@@ -224,7 +224,7 @@ func fixtureName(source load.Source) string {
 		name := strings.TrimSuffix(path.Base(slashed), ".gz")
 		return strings.Trim(strings.TrimSuffix(name, path.Ext(name)), "/")
 	}
-	address, err := url.Parse(load.WithoutCredentials(source.URL))
+	address, err := weburl.Parse(load.WithoutCredentials(source.URL))
 	if source.URL == "" || err != nil {
 		return stem(filepath.ToSlash(source.Path))
 	}

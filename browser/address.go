@@ -2,17 +2,25 @@ package browser
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 
-	"golang.org/x/net/idna"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 )
 
 // checkAddress keeps loads to the web: file: and chrome: would read this computer.
 func checkAddress(address string) error {
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	if webAddress(address) == nil {
 		return fmt.Errorf("%q is %w", redact(address), ErrAddress)
+	}
+	return nil
+}
+
+// webAddress returns nil unless the address is http or https and names its host.
+// The standard would take the start of the path for one that is missing.
+func webAddress(address string) *weburl.URL {
+	_, rest, _ := strings.Cut(address, ":")
+	if u := weburl.New(address); u.IsWeb() && strings.HasPrefix(rest, "//") && !strings.HasPrefix(rest, "///") {
+		return u
 	}
 	return nil
 }
@@ -20,18 +28,11 @@ func checkAddress(address string) error {
 // redact drops the user name and password from an address, which would otherwise
 // spread to messages and to every link resolved against it.
 func redact(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.User == nil {
+	if !strings.Contains(address, "@") {
 		return address
 	}
-	u.User = nil
-	return u.String()
-}
-
-// asciiHost returns a host name as it is sent.
-func asciiHost(host string) string {
-	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
-		return ascii
+	if u := weburl.New(address); u != nil && u.Parts().User != nil {
+		return u.WithUserOf(nil)
 	}
-	return strings.ToLower(host)
+	return address
 }

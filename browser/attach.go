@@ -87,7 +87,7 @@ func (p *process) findTab(ctx context.Context, address string) (target.ID, error
 }
 
 func afterOrigin(address string) string {
-	u, _ := url.Parse(address) // It has an origin, so it parses.
+	u := webAddress(address).Parts() // It has an origin, so it parses.
 	return strings.TrimSuffix(u.RequestURI()+"#"+u.EscapedFragment(), "#")
 }
 

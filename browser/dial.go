@@ -8,6 +8,7 @@ import (
 	"net/url"
 
 	"github.com/cssleuth/cssleuth/internal/base/netguard"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 )
 
 // socksFailure is all that Chromium says of a connection that Dial did not make.
@@ -36,8 +37,8 @@ func (o Options) checkDial() error {
 
 // cause explains why the document did not arrive, in Dial's words if it has any.
 func (n *navigation) cause() error {
-	if u, err := url.Parse(n.url); err == nil && n.dialer != nil && n.failure == socksFailure {
-		if err := n.dialer.Failure(net.JoinHostPort(asciiHost(u.Hostname()), port(u))); err != nil {
+	if u, err := weburl.Parse(n.url); err == nil && n.dialer != nil && n.failure == socksFailure {
+		if err := n.dialer.Failure(net.JoinHostPort(u.Hostname(), port(u))); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -23,6 +24,9 @@ var (
 	ErrAddress = errors.New("not an http or https address")
 	// ErrUnreachable means that no server answered, or that its answer broke off.
 	ErrUnreachable = errors.New("cannot reach")
+	// ErrCertificate comes with ErrUnreachable when a certificate is not trusted, has
+	// expired or is for another name. No retry cures it.
+	ErrCertificate = errors.New("its certificate is not trusted")
 	// ErrDownload means that the address is a file to download. It is never saved.
 	ErrDownload = errors.New("a download, not a page")
 	// ErrTimeout means that there was no usable page within the time limit.
@@ -82,5 +86,12 @@ func unreachableError(address string, cause error) error {
 	if errors.Is(cause, netguard.ErrForbidden) { // which no retry cures
 		return fmt.Errorf("%s: %w", redact(address), cause)
 	}
+	if _, unverified := errors.AsType[*tls.CertificateVerificationError](cause); unverified || isCertificateFailure(cause.Error()) {
+		cause = fmt.Errorf("%w (%w); check the address and this computer's clock, or have the system and Chromium trust the authority that issued it", ErrCertificate, cause)
+	}
 	return fmt.Errorf("%w %s: %w", ErrUnreachable, redact(address), cause)
+}
+
+func isCertificateFailure(chromiumError string) bool {
+	return strings.HasPrefix(chromiumError, "net::ERR_CERT_") || chromiumError == "net::ERR_PROXY_CERTIFICATE_INVALID"
 }

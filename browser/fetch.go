@@ -8,7 +8,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -35,13 +34,12 @@ func (b *Browser) Fetch(ctx context.Context, request Request) (*page.Page, error
 	defer cancel()
 	broken := func(err error) error { return cmp.Or(context.Cause(ctx), unreachableError(address, err)) }
 
-	response, err := b.get(ctx, request)
+	response, final, err := b.get(ctx, request)
 	if err != nil {
 		return nil, broken(err)
 	}
 	defer response.Body.Close()
-	final := redact(response.Request.URL.String())
-	origin := page.Origin{URL: final, ContentType: response.Header.Get("Content-Type")}
+	origin := page.Origin{URL: final, ContentType: contentType(response.Header)}
 	if err := statusError(final, response.StatusCode, response.Header.Get("Retry-After")); err != nil {
 		if request.Failed != nil {
 			if shown, err := page.Read(response.Body, origin); err == nil {
@@ -72,25 +70,13 @@ func (b *Browser) Get(ctx context.Context, request Request) (status int, body []
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(request.Timeout, DefaultTimeout))
 	defer cancel()
-	response, err := b.get(ctx, request)
+	response, _, err := b.get(ctx, request)
 	if err != nil {
 		return 0, nil, unreachableError(request.URL, err)
 	}
 	defer response.Body.Close()
 	body, err = io.ReadAll(io.LimitReader(response.Body, page.MaxSize))
 	return response.StatusCode, body, err
-}
-
-func (b *Browser) get(ctx context.Context, request Request) (*http.Response, error) {
-	plain, err := http.NewRequestWithContext(ctx, http.MethodGet, request.URL, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := (&http.Client{Jar: b.jar, Transport: identifiedTransport{request.Identity, b.transport}}).Do(plain)
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err // The wrapper only repeats the address.
-	}
-	return response, err
 }
 
 // newTransport follows the environment's proxy settings unless it is given a way of its own.
@@ -103,6 +89,22 @@ func newTransport(options Options) *http.Transport {
 		transport.Proxy = http.ProxyURL(options.Proxy)
 	}
 	return transport
+}
+
+// contentType is the last of several that names an encoding, as in a browser. An answer
+// without one is HTML, where a file might be XHTML.
+func contentType(header http.Header) string {
+	kind := "text/html"
+	for _, value := range header.Values("Content-Type") {
+		if !namesCharset(kind) || namesCharset(value) {
+			kind = value
+		}
+	}
+	return kind
+}
+
+func namesCharset(contentType string) bool {
+	return strings.Contains(strings.ToLower(contentType), "charset")
 }
 
 func isDownload(header http.Header) bool {

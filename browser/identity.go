@@ -3,15 +3,9 @@ package browser
 import (
 	"cmp"
 	"context"
-	"net"
 	"net/http"
-	"net/url"
-	"strings"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
 )
 
 // An Identity is how a request presents itself, in Chromium and over plain HTTP.
@@ -29,12 +23,12 @@ type Identity struct {
 // Origin returns the scheme, host and port of an http or https address, as a
 // browser writes them, and "" for anything else.
 func Origin(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || checkAddress(address) != nil {
+	u := webAddress(address)
+	if u == nil {
 		return ""
 	}
-	host := net.JoinHostPort(asciiHost(u.Hostname()), port(u))
-	return u.Scheme + "://" + strings.TrimSuffix(host, ":"+usualPort(u.Scheme))
+	parts := u.Parts()
+	return parts.Scheme + "://" + parts.Host
 }
 
 // assume gives the identity to a tab. Its headers are added by intercept.
@@ -48,35 +42,22 @@ func (id Identity) assume(ctx context.Context) error {
 	if id.UserAgent == "" && id.Locale == "" {
 		return nil
 	}
-	if id.UserAgent == "" {
-		version, err := chromedp.CallBrowser(ctx, cdpbrowser.GetVersion, cdp.Empty{})
-		if err != nil {
-			return err
-		}
-		id.UserAgent = version.UserAgent
-	}
 	if id.Locale != "" {
 		// This is refused if another tab has set it for the process that they share.
 		_ = send(ctx, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: id.Locale})
 	}
+	// An empty user agent leaves Chromium its own, and the client hints that go with it.
 	return send(ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: id.UserAgent, AcceptLanguage: id.Locale})
 }
 
-// An identifiedTransport presents an identity anew at each hop of a redirect.
-type identifiedTransport struct {
-	Identity
-	next http.RoundTripper
-}
-
-func (t identifiedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("User-Agent", cmp.Or(t.UserAgent, "Mozilla/5.0 (compatible; cssleuth)"))
-	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
-	if t.Locale != "" {
-		request.Header.Set("Accept-Language", t.Locale)
+// present gives the identity to a plain request to an origin.
+func (id Identity) present(header http.Header, origin string) {
+	header.Set("User-Agent", cmp.Or(id.UserAgent, "Mozilla/5.0 (compatible; cssleuth)"))
+	header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
+	if id.Locale != "" {
+		header.Set("Accept-Language", id.Locale)
 	}
-	for name, values := range t.Headers[Origin(request.URL.String())] {
-		request.Header[http.CanonicalHeaderKey(name)] = values
+	for name, values := range id.Headers[origin] {
+		header[http.CanonicalHeaderKey(name)] = values
 	}
-	return t.next.RoundTrip(request)
 }

@@ -26,9 +26,7 @@ func (t *Tab) intercept(ctx context.Context) error {
 	if proxy := t.process.options.Proxy; proxy != nil && proxy.User != nil {
 		params = fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*"}}, HandleAuthRequests: new(true)}
 	}
-	if len(params.Patterns) == 0 {
-		return nil
-	}
+	params.Patterns = append(params.Patterns, &fetch.RequestPattern{ResourceType: network.ResourceTypeDocument, RequestStage: fetch.RequestStageResponse})
 	if len(t.request.Identity.Headers) > 0 {
 		// A service worker's requests are not seen here.
 		if err := send(ctx, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}); err != nil {
@@ -42,6 +40,9 @@ func (t *Tab) intercept(ctx context.Context) error {
 // answer fails only when its request or the tab has gone.
 func (t *Tab) answerOnline(e *fetch.EventRequestPaused) {
 	switch kind := e.ResourceType; {
+	case e.ResponseStatusCode != 0 || e.ResponseErrorReason != "":
+		t.answerDocument(e)
+		return
 	case t.request.Pictures:
 	case kind == network.ResourceTypeImage:
 		_ = send(t.ctx, fetch.FulfillRequest, fetch.FulfillRequestParams{

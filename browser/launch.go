@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -219,7 +220,10 @@ func sessionFlags(options Options) (flags []chromedp.ExecAllocatorOption) {
 }
 
 // proxyServer leaves out the password, which other users could read on a command line.
-func proxyServer(proxy *url.URL) string { return proxy.Scheme + "://" + proxy.Host }
+// Chromium has no socks5h: with socks5 it leaves names to the proxy anyway.
+func proxyServer(proxy *url.URL) string {
+	return strings.Replace(proxy.Scheme, "socks5h", "socks5", 1) + "://" + proxy.Host
+}
 
 func flags(path, scratch string, offline bool) []chromedp.ExecAllocatorOption {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),

@@ -26,6 +26,8 @@ type navigation struct {
 	url     string
 	status  int
 	retry   string // the answer's Retry-After
+	kind    string // and its media type
+	charset string
 	failure string
 	waiting bool // the request has neither replaced the document nor failed
 	claimed bool
@@ -70,6 +72,7 @@ func (n *navigation) observe(event any) error {
 	case *network.EventResponseReceived:
 		if e.RequestID == n.request {
 			n.status, n.retry = int(e.Response.Status), headerValue(e.Response.Headers, "Retry-After")
+			n.kind, n.charset = e.Response.MimeType, e.Response.Charset
 		}
 	case *network.EventLoadingFailed:
 		if e.RequestID != n.request {

@@ -16,7 +16,7 @@ import (
 func (t *Tab) Raw(ctx context.Context) (raw *page.Page, err error) {
 	n := &t.navigation
 	n.mu.Lock()
-	id, address, documents := n.request, n.url, n.documents
+	id, address, documents, kind, charset := n.request, n.url, n.documents, n.kind, n.charset
 	n.mu.Unlock()
 	if documents != 1 {
 		return nil, errors.New("the page is not the one that the address gave")
@@ -26,11 +26,10 @@ func (t *Tab) Raw(ctx context.Context) (raw *page.Page, err error) {
 		if err != nil {
 			return err
 		}
-		origin := page.Origin{URL: redact(address)}
 		if !response.Base64encoded {
-			origin.ContentType = "text/html; charset=utf-8" // Chromium has decoded it.
+			charset = "utf-8" // Chromium has decoded it.
 		}
-		raw, err = page.Parse(response.Body, origin)
+		raw, err = page.Parse(response.Body, page.Origin{URL: redact(address), ContentType: kind + "; charset=" + charset})
 		return err
 	})
 	return raw, err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -165,7 +165,7 @@ func (t *Tab) operate(ctx context.Context, step recipe.Step, found agent, at spo
 // atOrigin reports whether an address has the origin that a page states.
 func atOrigin(address, origin string) bool {
 	key := func(text string) string {
-		u, err := url.Parse(text)
+		u, err := weburl.Parse(text)
 		if err != nil || u.Host == "" {
 			return ""
 		}
@@ -191,7 +191,7 @@ func (p *progress) conceal(captured *page.Page) error {
 			}
 		}
 	}
-	if address, err := url.Parse(captured.URL()); err == nil {
+	if address, err := weburl.Parse(captured.URL()); err == nil {
 		for name, values := range address.Query() {
 			if slices.ContainsFunc(values, isSecret) {
 				return fmt.Errorf("%w: the page put a secret in its address, as %q, where it would be stored; log in with cookies instead", ErrStep, name)

@@ -39,6 +39,7 @@ type Tab struct {
 	progress   progress
 	frames     remoteFrames
 	challenged sync.Map // the requests that the proxy has asked a password for
+	streams    sync.Map // the addresses of documents that took too long to hold back
 
 	page    *page.Page
 	settled bool

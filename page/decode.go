@@ -56,23 +56,60 @@ func looksLikeUTF16(data []byte, low int) bool {
 
 // toUTF8 converts from any encoding in which markup is ASCII.
 func toUTF8(data []byte, contentType string) ([]byte, error) {
+	hasBOM, label := bytes.HasPrefix(data, []byte("\ufeff")), charsetIn(contentType)
+	if served := legacyEncoding(label); served != nil && !hasBOM {
+		return served.NewDecoder().Bytes(data)
+	}
 	if utf8.Valid(data) {
 		if isISO2022JP(data) {
 			return japanese.ISO2022JP.NewDecoder().Bytes(data)
 		}
+		if label == "" && !hasBOM {
+			return unlessUTF8ByChance(data), nil
+		}
 		return data, nil
 	}
-	declared := legacyEncoding(charsetIn(contentType))
-	if declared == nil {
-		declared = legacyEncoding(declaredCharset(data))
-	}
+	declared := legacyEncoding(declaredCharset(data))
 	switch {
-	case bytes.HasPrefix(data, []byte("\ufeff")), isDamagedUTF8(data, declared):
+	case hasBOM, isDamagedUTF8(data, declared):
 		return bytes.ToValidUTF8(data, []byte("\ufffd")), nil
 	case declared != nil:
 		return declared.NewDecoder().Bytes(data)
 	}
 	return guessEncoding(data).NewDecoder().Bytes(data)
+}
+
+// unlessUTF8ByChance follows the <meta> of an East Asian page whose few characters
+// happen to be valid UTF-8, as GBK's 元 is. They then read as stray letters of other
+// alphabets, while a converted page would have characters of its own script.
+func unlessUTF8ByChance(data []byte) []byte {
+	const (
+		firstStray  = 0xc4 // the first byte of Ā, the letter after Latin-1
+		firstOfLong = 0xe0 // the first byte of three
+		longestRun  = 6    // bytes; more are a word
+	)
+	stray, run := false, 0
+	for _, c := range data {
+		if !isHigh(c) {
+			run = 0
+			continue
+		}
+		if run++; c >= firstOfLong || run > longestRun {
+			return data
+		}
+		stray = stray || c >= firstStray
+	}
+	if !stray {
+		return data
+	}
+	declared := legacyEncoding(declaredCharset(data))
+	if _, singleByte := declared.(*charmap.Charmap); declared == nil || singleByte || declared == japanese.ShiftJIS {
+		return data
+	}
+	if text, err := declared.NewDecoder().Bytes(data); err == nil && !bytes.ContainsRune(text, utf8.RuneError) {
+		return text
+	}
+	return data
 }
 
 // isISO2022JP recognises the one legacy encoding that is also valid UTF-8.

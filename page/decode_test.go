@@ -28,7 +28,11 @@ func TestEncodings(t *testing.T) {
 	for name, c := range map[string]struct{ source, contentType, want string }{
 		"UTF-8 with a BOM":       {"\ufeff" + head + "<p>café", "", "café"},
 		"stale meta":             {"<meta charset=shift_jis><p>café", "", "café"},
-		"stale header":           {"<p>café", "text/html; charset=iso-8859-1", "café"},
+		"header beats UTF-8":     {encoded(t, "gbk", "<p>100 元"), "text/html; charset=gbk", "100 元"},
+		"BOM beats header":       {"\ufeff<p>café", "text/html; charset=iso-8859-1", "café"},
+		"UTF-8 by chance":        {encoded(t, "gbk", "<meta charset=gbk><p>100 元"), "", "100 元"},
+		"converted from GBK":     {"<meta charset=gbk><p>100 元", "", "100 元"},
+		"converted from Latin-2": {"<meta charset=iso-8859-2><p>100 zł", "", "100 zł"},
 		"stray byte":             {"<meta charset=latin1><p>café \xff", "", "café \ufffd"},
 		"cut in a character":     {"<p>café \xe2\x82", "", "café \ufffd"},
 		"stray NUL":              {"\x00" + head + "<p>ca\x00fé", "", "café"},

@@ -94,9 +94,11 @@ func (o *outliner) innermost(names ...string) (found *nested) {
 }
 
 func (o *outliner) start(name string, from, to int) {
+	if isVoid(name) {
+		return
+	}
 	switch name {
-	case "area", "base", "body", "br", "col", "embed", "frame", "head", "hr", "html", "img", "input",
-		"link", "meta", "param", "source", "track", "wbr":
+	case "body", "head", "html":
 		return
 	case "dd", "dt", "li", "option", "p", "td", "th", "tr": // ended by the next of their kind
 		if previous := o.innermost(name, "dl", "ol", "select", "table", "ul"); previous != nil && previous.name == name {

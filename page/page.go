@@ -9,13 +9,13 @@ package page
 
 import (
 	"iter"
-	"net/url"
 	"strings"
 	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/internal/selector"
 )
@@ -29,7 +29,7 @@ type Page struct {
 	rendered bool
 	hidden   map[*html.Node]bool
 	inner    []scope
-	base     func() *url.URL
+	base     func() *weburl.URL
 	// source is the HTML that a parsed document was made of.
 	source []byte
 	saved  bool
@@ -129,51 +129,6 @@ func (p *Page) Hides(n *html.Node) bool {
 	return false
 }
 
-// Resolve makes a link absolute, against <base> and the page's address. A saved
-// page has no address, so its canonical link stands in. With none of these, the
-// link comes back as it is.
-func (p *Page) Resolve(link string) string {
-	link = strings.Map(func(r rune) rune {
-		if r == '\n' || r == '\r' || r == '\t' {
-			return -1
-		}
-		return r
-	}, strings.TrimSpace(link))
-	ref, err := url.Parse(link)
-	if err != nil {
-		// Browsers take a percent sign that starts no escape as itself.
-		ref, err = url.Parse(strings.ReplaceAll(link, "%", "%25"))
-	}
-	if err != nil || ref.IsAbs() || !p.base().IsAbs() {
-		return link
-	}
-	return p.base().ResolveReference(ref).String()
-}
-
-func (p *Page) findBase() *url.URL {
-	first := func(css, attribute string) string {
-		if found, _ := p.Select(css); len(found) > 0 {
-			return strings.TrimSpace(Attr(found[0], attribute))
-		}
-		return ""
-	}
-	address := p.url
-	if address == "" {
-		address = first(`link[rel="canonical"]`, "href")
-	}
-	if address == "" {
-		address = first(`meta[property="og:url"]`, "content")
-	}
-	base, err := url.Parse(address)
-	if err != nil {
-		base = new(url.URL)
-	}
-	if declared, err := base.Parse(first("base[href]", "href")); err == nil {
-		return declared
-	}
-	return base
-}
-
 // Attr returns the value of an element's attribute, or "".
 func Attr(n *html.Node, name string) string { return node.Attr(n, name) }
 
@@ -197,7 +152,7 @@ func (p *Page) normalise(parent *html.Node, captured map[*html.Node]*Page) {
 		case n.DataAtom == atom.Template:
 			p.detachTemplate(n)
 			continue
-		case n.DataAtom == atom.Iframe && Attr(n, "srcdoc") != "":
+		case (n.DataAtom == atom.Iframe || n.DataAtom == atom.Frame) && Attr(n, "srcdoc") != "":
 			p.inner = append(p.inner, scope{n, sync.OnceValue(func() *Page {
 				// A frame that does not parse has no content to offer.
 				inner, _ := parseHTML([]byte(Attr(n, "srcdoc")), Origin{URL: p.base().String()})

@@ -71,9 +71,10 @@ func Read(r io.Reader, origin Origin) (*Page, error) {
 // may be gzipped, an MHTML archive, and in any encoding that a browser reads.
 // Input that is UTF-8 already is not copied: the result is a part of data.
 //
-// Text that reads as UTF-8 is UTF-8, whatever it declares, because saving a page
-// often converts it and keeps its <meta>. Other text follows its byte order mark,
-// then origin.ContentType, then its <meta>, and failing those is guessed.
+// A byte order mark decides first, then origin.ContentType, unless it claims UTF-8
+// for text that is not. Without those, text that reads as UTF-8 is UTF-8, because
+// saving a page often converts it and keeps its <meta>. Other text follows its
+// <meta>, and failing that is guessed. XHTML and MHTML are rewritten as HTML.
 //
 // What [Page.Save] wrote is refused with [ErrSaved], so that it is never rendered again.
 func Decode(data []byte, origin Origin) ([]byte, error) {
@@ -96,29 +97,34 @@ func unpacked(data []byte) ([]byte, error) {
 }
 
 // decode also returns the origin, completed by what an archive records.
-func decode(data []byte, origin Origin) (_ []byte, _ Origin, err error) {
+func decode(data []byte, origin Origin) ([]byte, Origin, error) {
 	if isMHTML(data) {
-		var recorded Origin
-		if data, recorded, err = unpackMHTML(data); err != nil {
-			return nil, origin, err
-		}
-		origin = Origin{cmp.Or(origin.URL, recorded.URL), recorded.ContentType}
+		text, recorded, err := unpackMHTML(data)
+		return text, Origin{URL: cmp.Or(origin.URL, recorded)}, err
 	}
-	if wide := wideEncoding(data); wide != nil {
+	text, err := decodeText(data, origin.ContentType)
+	return text, origin, err
+}
+
+func decodeText(data []byte, contentType string) (_ []byte, err error) {
+	wide := wideEncoding(data)
+	if wide != nil {
 		if data, err = wide.NewDecoder().Bytes(data); err != nil {
-			return nil, origin, err
+			return nil, err
 		}
 	}
 	if err := checkText(data); err != nil {
-		return nil, origin, err
+		return nil, err
 	}
-	if data, err = toUTF8(data, origin.ContentType); err != nil {
-		return nil, origin, err
+	if wide == nil {
+		if data, err = toUTF8(data, contentType); err != nil {
+			return nil, err
+		}
 	}
 	// Either of these before the doctype would push the head into the body.
 	data = bytes.TrimLeft(data, "\ufeff\x00")
 	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, origin, ErrEmpty
+		return nil, ErrEmpty
 	}
-	return data, origin, nil
+	return fromXHTML(data, contentType), nil
 }

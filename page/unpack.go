@@ -1,17 +1,11 @@
 package page
 
 import (
-	"bufio"
 	"bytes"
 	"compress/gzip"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
-	"mime"
-	"mime/multipart"
-	"net/textproto"
-	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 )
@@ -47,50 +41,6 @@ func gunzip(data []byte) ([]byte, error) {
 func startsWithMarkup(data []byte) bool {
 	data = bytes.TrimLeft(head(data), "\ufeff\x00 \t\r\n")
 	return len(data) > 1 && data[0] == '<' && (data[1] == '!' || data[1] == '?' || 'a' <= data[1]|0x20 && data[1]|0x20 <= 'z')
-}
-
-func isMHTML(data []byte) bool {
-	if startsWithMarkup(data) {
-		return false
-	}
-	// A long address or title comes before the type.
-	start := bytes.ToLower(data[:min(len(data), 16*sniffSize)])
-	return bytes.Contains(start, []byte("mime-version:")) && bytes.Contains(start, []byte("content-type: multipart/related"))
-}
-
-// unpackMHTML returns the page in a browser's "single file" save.
-func unpackMHTML(data []byte) ([]byte, Origin, error) {
-	part, err := firstHTMLPart(data)
-	if err == nil {
-		var content io.Reader = part // which undoes quoted-printable itself
-		if strings.EqualFold(part.Header.Get("Content-Transfer-Encoding"), "base64") {
-			content = base64.NewDecoder(base64.StdEncoding, part)
-		}
-		data, err = io.ReadAll(content)
-	}
-	if err != nil {
-		return nil, Origin{}, fmt.Errorf("the MHTML archive holds no readable page (%w): save the page as HTML", err)
-	}
-	return data, Origin{part.Header.Get("Content-Location"), part.Header.Get("Content-Type")}, nil
-}
-
-func firstHTMLPart(data []byte) (*multipart.Part, error) {
-	body := bufio.NewReader(bytes.NewReader(bytes.TrimLeft(data, "\ufeff\r\n")))
-	header, err := textproto.NewReader(body).ReadMIMEHeader()
-	if err != nil {
-		return nil, err
-	}
-	_, parameters, err := mime.ParseMediaType(header.Get("Content-Type"))
-	if err != nil {
-		return nil, err
-	}
-	parts := multipart.NewReader(body, parameters["boundary"])
-	for {
-		part, err := parts.NextPart()
-		if err != nil || strings.Contains(strings.ToLower(part.Header.Get("Content-Type")), "html") {
-			return part, err
-		}
-	}
 }
 
 // checkText refuses binary data. A few control bytes do not make a page binary.

@@ -6,10 +6,10 @@ package crawl
 import (
 	"context"
 	"maps"
-	"net/url"
-	"strings"
 	"sync"
 	"time"
+
+	"github.com/cssleuth/cssleuth/browser"
 )
 
 // Options are the limits of a run.
@@ -117,10 +117,7 @@ func (c *Crawl) admit(ctx context.Context, address string, slots semaphore) erro
 // use returns the host of an address, which is remembered at least until its release.
 func (c *Crawl) use(address string) *host {
 	const remembered = 1000
-	origin := ""
-	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https") {
-		origin = parsed.Scheme + "://" + strings.ToLower(parsed.Host)
-	}
+	origin := browser.Origin(address)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	h := c.hosts[origin]

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/page"
@@ -29,20 +30,23 @@ var pageExtensions = strings.Fields(".html .htm .xhtml .shtml .php .asp .aspx .j
 // A link is an address on the same site that is safe to ask for.
 type link struct {
 	*url.URL
+	address string
 	element *html.Node
 }
+
+// String returns the address as the page gave it, which the parts cannot always spell.
+func (l link) String() string { return l.address }
 
 // safeLinks returns a page's links to other pages of a model address's site.
 func safeLinks(p *page.Page, model *url.URL) (links []link) {
 	anchors, _ := p.Select("a[href]:not([download], [role=button], [data-method], [data-turbo-method], [data-confirm], [rel~=nofollow])") // a fixed selector
 	for _, n := range anchors {
 		address, _, _ := strings.Cut(p.Resolve(page.Attr(n, "href")), "#")
-		parsed, err := url.Parse(address)
+		parsed, err := weburl.Parse(address)
 		if err != nil || browser.Origin(address) != browser.Origin(model.String()) || load.WithoutCredentials(address) != address {
 			continue
 		}
-		if l := (link{parsed, n}); !l.isFile() && !l.acts(model) && !isHidden(p, n) {
-			parsed.Path = cmp.Or(parsed.Path, "/")
+		if l := (link{parsed, address, n}); !l.isFile() && !l.acts(model) && !isHidden(p, n) {
 			links = append(links, l)
 		}
 	}

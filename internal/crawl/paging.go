@@ -5,11 +5,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"net/url"
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/extract/control"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -106,7 +107,7 @@ func (p *pager) turn(ctx context.Context, d *load.Document, found *extract.Resul
 
 // obstacle says why a next control is not followed, if it is not.
 func (p *pager) obstacle(ctx context.Context, d *load.Document, link string, empty bool) string {
-	address, err := url.Parse(link)
+	address, err := weburl.Parse(link)
 	switch {
 	case p.addresses[link] && link != "":
 		return "the next link leads back to an earlier page"
@@ -201,11 +202,8 @@ func pathTo(n *html.Node) string {
 
 // withCredentialsOf gives a link the user and password of an address at the same origin, and no others.
 func withCredentialsOf(address, link string) string {
-	from, err := url.Parse(address)
-	to, linkErr := url.Parse(link)
-	if err != nil || linkErr != nil || from.Scheme != to.Scheme || from.Host != to.Host {
+	if origin := browser.Origin(address); origin == "" || origin != browser.Origin(link) {
 		return link
 	}
-	to.User = from.User
-	return to.String()
+	return weburl.New(link).WithUserOf(weburl.New(address))
 }

@@ -46,7 +46,7 @@ func (c *Crawl) judge(address string, err error, tries *attempts) (pause time.Du
 	}
 
 	answer, answered := errors.AsType[*browser.StatusError](err)
-	silent := errors.Is(err, browser.ErrUnreachable) || errors.Is(err, browser.ErrTimeout)
+	silent := errors.Is(err, browser.ErrUnreachable) && !errors.Is(err, browser.ErrCertificate) || errors.Is(err, browser.ErrTimeout)
 	// Someone who asks for a single address is waiting to hear that it gives no answer.
 	if passing := answered && transient(answer.Code) || silent && c.visits > 1; !passing {
 		h.givenUp = 0

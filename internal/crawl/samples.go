@@ -12,6 +12,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -29,7 +30,7 @@ const (
 // obeys robots.txt, and loads at most perHost pages at once.
 func Samples(count, perHost int) learn.SampleFinder {
 	return func(ctx context.Context, site learn.Site) ([]*load.Document, []string) {
-		model, err := url.Parse(site.Page.URL())
+		model, err := weburl.Parse(site.Page.URL())
 		if err != nil {
 			return nil, []string{"no samples were taken: the page's address cannot be read"}
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/load/inert"
 	"github.com/cssleuth/cssleuth/internal/load/sent"
 	"github.com/cssleuth/cssleuth/page"
@@ -83,7 +84,7 @@ func (l *Loader) fromSite(ctx context.Context, d *Document) func(context.Context
 // fromFolder reads file: addresses, whose root is the folder. No link leads out of it.
 func fromFolder(folder string) func(context.Context, string) ([]byte, error) {
 	return func(_ context.Context, link string) ([]byte, error) {
-		address, err := url.Parse(link)
+		address, err := weburl.Parse(link)
 		if err != nil || address.Scheme != "file" || address.Host != "" {
 			return nil, os.ErrNotExist
 		}

@@ -85,9 +85,9 @@ func (s Session) proxy() (proxy *url.URL, err error) {
 		s.Proxy = "http://" + s.Proxy
 	}
 	switch proxy, err = url.Parse(s.Proxy); {
-	case err != nil || proxy.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme):
-		return nil, errors.New("the proxy is not an http, https or socks5 URL: give one such as http://proxy.example:3128")
-	case proxy.Scheme == "socks5" && (proxy.User != nil || s.ProxyAuthEnv != ""):
+	case err != nil || proxy.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme):
+		return nil, errors.New("the proxy is not an http, https, socks5 or socks5h URL: give one such as http://proxy.example:3128")
+	case strings.HasPrefix(proxy.Scheme, "socks") && (proxy.User != nil || s.ProxyAuthEnv != ""):
 		return nil, errors.New("a SOCKS proxy cannot be given a password by Chromium: use an HTTP proxy")
 	}
 	return proxy, nil

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -47,7 +48,7 @@ func ParseSource(text, folder string) Source {
 	case text == "-":
 		source = Reader(os.Stdin)
 	case hasScheme && strings.EqualFold(scheme, "file"):
-		if address, err := url.Parse(text); err == nil {
+		if address, err := weburl.Parse(text); err == nil {
 			source = File(localPath(address))
 		}
 	case hasScheme && !strings.ContainsAny(scheme, `/\`):

@@ -114,7 +114,11 @@ func (f *forest) proposeReadings(x *example, propose func(recipe.Rule)) {
 		rule, value := recipe.Rule{Attribute: a.name}, page.Collapse(f.attr(a.element, a.name))
 		// A link that is absolute on this page may be relative on the next.
 		if rule.Absolute = isLinkAttribute(a.name) && strings.Contains(x.typed, "://"); rule.Absolute {
-			value = f.trees[x.tree].page.Resolve(value)
+			if whole := f.trees[x.tree].page.Resolve(value); x.is(whole) || !x.is(value) {
+				value = whole
+			} else {
+				rule.Absolute = false // It is wanted as it is written, not as a browser spells it.
+			}
 		}
 		if !rule.Absolute || x.is(value) {
 			try(rule, value)

@@ -2,7 +2,6 @@ package inert
 
 import (
 	"encoding/base64"
-	"net/url"
 	"path"
 	"regexp"
 	"strconv"
@@ -23,11 +22,10 @@ var (
 
 // outsideSheet returns the inert rules of the style sheet at an address.
 func (d *drawing) outsideSheet(address string, depth int) string {
-	base, err := url.Parse(address)
-	if err != nil || depth > deepestImport {
+	if address == "" || depth > deepestImport {
 		return ""
 	}
-	return d.css(d.files.sheet(address), against(base), depth)
+	return d.css(d.files.sheet(address), against(address), depth)
 }
 
 // css returns rules or declarations with their files inside them. No tag starts in the result.

@@ -36,7 +36,7 @@ type scope struct {
 func (d *drawing) scope(out *strings.Builder, p *page.Page, live *Live) *scope {
 	s := &scope{drawing: d, out: out, page: p, live: cmp.Or(live, new(Live)), inner: maps.Collect(p.Inner()), resolve: p.Resolve}
 	if d.Base != nil {
-		s.resolve = against(d.Base)
+		s.resolve = against(d.Base.String())
 	}
 	if live != nil {
 		s.keys = keysOf(p)

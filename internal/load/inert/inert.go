@@ -8,10 +8,10 @@ package inert
 import (
 	"context"
 	"net/url"
-	"strings"
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -66,11 +66,6 @@ type drawing struct {
 // A resolver makes an address absolute.
 type resolver func(string) string
 
-func against(base *url.URL) resolver {
-	return func(link string) string {
-		if address, err := base.Parse(strings.TrimSpace(link)); err == nil {
-			return address.String()
-		}
-		return ""
-	}
+func against(address string) resolver {
+	return weburl.New(address).Resolve
 }

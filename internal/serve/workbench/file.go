@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/format/export"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/internal/load/sent"
@@ -147,7 +147,7 @@ func (d *download) archive(ctx context.Context, request fileRequest) error {
 // stem is a name for a page's files that is safe on every system.
 func stem(source cssleuth.Source) string {
 	name := path.Base(filepath.ToSlash(source.Name))
-	if address, err := url.Parse(source.URL); err == nil && address.Host != "" {
+	if address, err := weburl.Parse(source.URL); err == nil && address.Host != "" {
 		if name = path.Base(address.Path); name == "/" || name == "." {
 			name = strings.ReplaceAll(address.Hostname(), ".", "-")
 		}
