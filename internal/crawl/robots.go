@@ -1,17 +1,15 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
-
-	"github.com/temoto/robotstxt"
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
@@ -20,9 +18,6 @@ import (
 // ErrDisallowed means that a site's robots.txt forbids a page.
 var ErrDisallowed = errors.New("the site's robots.txt disallows this page")
 
-// agent is the name that a robots.txt can address.
-const agent = "cssleuth"
-
 func withOptOut(err error) error {
 	return fault.Advise(fmt.Errorf("%w; to go on without it, ignore robots.txt", err), fault.IgnoreRobots)
 }
@@ -30,9 +25,10 @@ func withOptOut(err error) error {
 // robots is what a host's robots.txt said.
 type robots struct {
 	mu      sync.Mutex
-	rules   *robotstxt.Group // nil allows everything
+	rules   *group // nil until the host has answered
 	err     error
 	expires time.Time
+	asked   bool
 }
 
 // consultRobots returns the pause between requests that the host asks for, or
@@ -51,85 +47,56 @@ func (c *Crawl) consultRobots(ctx context.Context, h *host, address string) (tim
 	switch {
 	case r.rules == nil:
 		return 0, r.err
-	case !r.rules.Test(escaped(parsed.RequestURI())):
+	case !r.rules.allows(requestTarget(parsed)):
 		return 0, withOptOut(ErrDisallowed)
-	case r.rules.CrawlDelay > longestWait:
-		return 0, withOptOut(fmt.Errorf("%s/robots.txt asks for %v between pages", h.origin, r.rules.CrawlDelay))
+	case r.rules.delay > longestWait:
+		return 0, withOptOut(fmt.Errorf("%s/robots.txt asks for %v between pages", h.origin, r.rules.delay))
 	}
-	return r.rules.CrawlDelay, nil
+	return r.rules.delay, nil
 }
 
-// readRobots follows RFC 9309: a missing file allows everything, and a server
-// error allows nothing. If no server answers, the page is left to say so itself.
+// requestTarget is the path and query that a server is asked for.
+func requestTarget(address *url.URL) string {
+	// RequestURI would respell a path that has a character out of place, and lose its %2F.
+	path := cmp.Or(address.RawPath, address.EscapedPath(), "/")
+	target := (&url.URL{}).ResolveReference(&url.URL{Path: canonical(path)}).Path // without dot segments
+	if address.ForceQuery || address.RawQuery != "" {
+		target += "?" + address.RawQuery
+	}
+	return target
+}
+
+// readRobots follows RFC 9309: a missing file allows everything, and a server that
+// fails to give it allows nothing. Rules from an earlier reading outlast a failure.
 func (c *Crawl) readRobots(ctx context.Context, r *robots, address string) {
 	status, body, err := c.opts.GetRobots(ctx, address)
-	for retry := 1; retry <= c.opts.Retries && (transient(status) || err != nil && retry == 1); retry++ {
+	for retry := 1; retry <= c.opts.Retries && (transient(status) || brokeOff(err) || err != nil && retry == 1 && !r.asked); retry++ {
 		if sleep(ctx, c.backoff(retry)) != nil {
 			break
 		}
 		status, body, err = c.opts.GetRobots(ctx, address)
 	}
-	r.expires = time.Now().Add(time.Minute)
+	r.asked, r.err, r.expires = true, nil, time.Now().Add(time.Minute)
+	if err == nil && (transient(status) || status >= http.StatusInternalServerError) {
+		err = &browser.StatusError{URL: address, Code: status}
+	}
 	switch {
-	case err != nil:
-		r.err = nil // Earlier rules stand.
-	case transient(status):
-		r.err = withOptOut(fmt.Errorf("%w, so what the site allows is unknown", &browser.StatusError{URL: address, Code: status}))
+	case err == nil && status >= http.StatusMultipleChoices:
+		r.rules, r.expires = new(group), time.Now().Add(24*time.Hour)
+	case err == nil:
+		r.rules, r.expires = parseRobots(body), time.Now().Add(24*time.Hour)
+	case status != 0 || brokeOff(err):
+		r.err = withOptOut(fmt.Errorf("%w, so what the site allows is unknown", err))
 	default:
-		r.rules, r.err, r.expires = nil, nil, time.Now().Add(24*time.Hour)
-		if data, err := robotstxt.FromString(wellFormed(string(body))); err == nil && status < http.StatusMultipleChoices {
-			r.rules = data.FindGroup(agent)
-		}
+		// No server is there, which the page is left to say. Its next try asks again.
+		r.expires = time.Time{}
 	}
 }
 
-// wellFormed drops the lines that are not rules, because the parser would refuse
-// the whole file for one of them.
-func wellFormed(text string) string {
-	var kept strings.Builder
-	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line, _, _ = strings.Cut(line, "#")
-		key, value, _ := strings.Cut(line, ":")
-		key, value = strings.ToLower(strings.TrimSpace(key)), escaped(strings.TrimSpace(value))
-		switch {
-		case key == "user-agent" && value != "":
-		case kept.Len() == 0:
-			continue
-		case (key == "allow" || key == "disallow") && value == "":
-			key, value = "allow", "/$$never" // An empty rule matches nothing, but still makes a group.
-		case key == "allow", key == "disallow":
-			if strings.Trim(value, "*") == "" {
-				value = "/"
-			}
-		case key == "crawl-delay":
-			seconds, err := strconv.ParseFloat(value, 64)
-			if sane := seconds >= 0 && seconds < 1e9; err != nil || !sane {
-				continue
-			}
-		default:
-			continue
-		}
-		fmt.Fprintf(&kept, "%s: %s\n", key, value)
+// brokeOff reports whether a request failed otherwise than by finding no server.
+func brokeOff(err error) bool {
+	if failed, ok := errors.AsType[*net.OpError](err); ok && (failed.Op == "dial" || failed.Op == "proxyconnect") && !failed.Timeout() {
+		return false
 	}
-	return kept.String()
-}
-
-// escaped spells a rule and a path alike: in ASCII, with no spaces.
-func escaped(path string) string {
-	var out strings.Builder
-	digits := 0 // how many of an escape's are still to come
-	for _, b := range []byte(path) {
-		switch {
-		case b <= ' ' || b > '~':
-			fmt.Fprintf(&out, "%%%02X", b)
-		case digits > 0 && 'a' <= b && b <= 'f':
-			out.WriteByte(b - 'a' + 'A')
-		default:
-			out.WriteByte(b)
-		}
-		if digits--; b == '%' {
-			digits = 2
-		}
-	}
-	return out.String()
+	return errors.Is(err, browser.ErrUnreachable) || errors.Is(err, browser.ErrTimeout)
 }
