@@ -18,7 +18,7 @@ import (
 // Sources are read as by [ParseSource], with paths relative to the file. Fields
 // keep the order in which the file first names them.
 func LoadTask(path string) (DiscoverRequest, error) {
-	data, err := load.ReadFile(path)
+	data, err := load.ReadInput(path)
 	if err != nil {
 		return DiscoverRequest{}, fault.Errorf(ErrInput, "task %s: %w", path, load.WithoutPath(err))
 	}
@@ -39,9 +39,9 @@ func LoadTask(path string) (DiscoverRequest, error) {
 // LoadExamples reads example records from a table as a spreadsheet saves it: a
 // header of field names, then a few rows. Cells are parted by commas, semicolons,
 // tabs or bars, in UTF-8, UTF-16 or Windows-1252. An empty cell says that the
-// record lacks the field.
+// record lacks the field. A title or comments may stand above the header.
 func LoadExamples(path string) (fields []string, records []recipe.Record, err error) {
-	data, err := load.ReadFile(path)
+	data, err := load.ReadInput(path)
 	if err == nil {
 		fields, records, err = input.Examples(data)
 	}

@@ -120,6 +120,9 @@ func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, closeModel(cmd, request.Model, d.trace)) }()
 	found, err := cssleuth.Discover(cmd.Context(), request)
+	if err == nil {
+		err = d.checkHeaders(found)
+	}
 	if err != nil {
 		return err
 	}

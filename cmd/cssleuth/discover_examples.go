@@ -1,12 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/input"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -21,9 +23,11 @@ type typedPage struct {
 	examples []string
 	// fields are each NAME=TEXT, and tables the paths of CSV files.
 	fields, tables []string
+	// headers has the names in each table, once it is read.
+	headers [][]string
 }
 
-func (p typedPage) hasExamples() bool { return len(p.examples)+len(p.fields)+len(p.tables) > 0 }
+func (p *typedPage) hasExamples() bool { return len(p.examples)+len(p.fields)+len(p.tables) > 0 }
 
 func (d *discoverCommand) addExampleFlags(cmd *cobra.Command) {
 	last := func() *typedPage { return &d.typed[len(d.typed)-1] }
@@ -68,7 +72,8 @@ func (d *discoverCommand) addPages(cmd *cobra.Command, args []string, request *c
 	default:
 		return usageError(cmd, "give a SOURCE and then its examples, or --task")
 	}
-	for _, p := range typed {
+	for i := range typed {
+		p := &typed[i]
 		if !p.hasExamples() && d.describe == "" {
 			return usageError(cmd, `each page needs an example: add -e "a text that you want from it", or see what repeats with --suggest`)
 		}
@@ -79,7 +84,7 @@ func (d *discoverCommand) addPages(cmd *cobra.Command, args []string, request *c
 	return nil
 }
 
-func (p typedPage) addTo(cmd *cobra.Command, request *cssleuth.DiscoverRequest) error {
+func (p *typedPage) addTo(cmd *cobra.Command, request *cssleuth.DiscoverRequest) error {
 	training := cssleuth.TrainingPage{Source: cssleuth.ParseSource(p.source), Examples: cssleuth.Examples{}}
 	if len(p.examples) > 0 {
 		training.Examples[cssleuth.DefaultField] = p.examples
@@ -107,9 +112,26 @@ func (p typedPage) addTo(cmd *cobra.Command, request *cssleuth.DiscoverRequest) 
 		if err != nil {
 			return err
 		}
+		p.headers = append(p.headers, fields)
 		request.FieldOrder, training.Records = slices.Concat(request.FieldOrder, fields), slices.Concat(training.Records, records)
 	}
 	request.Pages = append(request.Pages, training)
+	return nil
+}
+
+// checkHeaders refuses fields that were named by a table's first record.
+func (d *discoverCommand) checkHeaders(found *cssleuth.Discovery) error {
+	values := map[string][]string{}
+	for name, finding := range found.Fields {
+		values[name] = finding.Values
+	}
+	for _, p := range d.typed {
+		for i, path := range p.tables {
+			if err := input.CheckHeader(p.headers[i], values); err != nil {
+				return fmt.Errorf("examples %s: %w", path, err)
+			}
+		}
+	}
 	return nil
 }
 

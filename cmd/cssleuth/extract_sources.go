@@ -45,7 +45,7 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 		return list, nil
 	}
 	defer func() { _ = file.Close() }()
-	for line, err := range input.Lines(file) {
+	for line, err := range input.FileLines(file, from) {
 		if err != nil {
 			return nil, list.failure(err)
 		}

@@ -2,53 +2,33 @@
 package input
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/cssleuth/cssleuth/internal/base/textfile"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// Examples reads example records from a table: a header of field names, then a few rows.
+// Examples reads example records from a table: a header of field names, then a few
+// rows. A title or comments may stand above the header.
 func Examples(data []byte) (fields []string, records []recipe.Record, err error) {
-	text, err := tableText(data)
+	text, err := textfile.Decode(data)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("%w: save the sheet as CSV in UTF-8", err)
 	}
-	reader := tableReader(text)
-	var header []string
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, nil, err
-		}
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
-		}
+	rows := exampleRows(text)
+	for i, r := range rows {
 		var record recipe.Record
-		switch {
-		case strings.Join(cells, "") == "":
-		case header == nil:
-			header = cells
-			fields, err = fieldNames(header)
-		default:
-			record, err = exampleRecord(header, cells)
+		if i == 0 {
+			fields, err = fieldNames(r.cells)
+		} else {
+			record, err = exampleRecord(rows[0].cells, r.cells)
 			records = append(records, record)
 		}
 		if err != nil {
-			line, _ := reader.FieldPos(0)
-			return nil, nil, fmt.Errorf("line %d: %w", line, err)
+			return nil, nil, fmt.Errorf("line %d: %w", r.line, err)
 		}
 	}
 	if len(records) == 0 {
@@ -57,45 +37,69 @@ func Examples(data []byte) (fields []string, records []recipe.Record, err error)
 	return fields, records, nil
 }
 
-func tableText(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || bytes.IndexByte(data, 0) >= 0 {
-		return "", errors.New("the file is not text: save the sheet as CSV in UTF-8")
-	}
-	if !utf8.Valid(data) {
-		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "").Replace(string(data)), err
+// A row is a record of a table that is not empty.
+type row struct {
+	cells    []string
+	text     string // as it is written
+	line     int
+	afterGap bool
 }
 
-// tableReader takes the separator from Excel's "sep=" line, or else uses the one
-// that parts the header most.
-func tableReader(text string) *csv.Reader {
-	open := func(separator rune) *csv.Reader {
-		r := csv.NewReader(strings.NewReader(text))
-		r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
-		return r
-	}
+// exampleRows returns the rows from the header on. The separator is that of Excel's
+// "sep=" line, or else the one that makes the best table.
+func exampleRows(text string) (best []row) {
 	first, rest, _ := strings.Cut(text, "\n")
-	if declared, found := strings.CutPrefix(strings.Trim(first, `"`), "sep="); found && len(declared) == 1 {
-		text = "\n" + rest
-		return open(rune(declared[0]))
+	if separator, found := declaredSeparator(first); found {
+		return withoutPreamble(readRows("\n"+rest, rune(separator[0])))
 	}
-	best, most := '\t', 0 // in a single column, a comma is part of the value
-	for _, separator := range "\t;,|" {
-		r := open(separator)
-		header, err := r.Read()
-		for err == nil && strings.TrimSpace(strings.Join(header, "")) == "" {
-			header, err = r.Read()
-		}
-		if len(header) > most {
-			best, most = separator, len(header)
+	var highest []int
+	for _, separator := range separators {
+		rows := withoutPreamble(readRows(text, separator))
+		if rank := rankTable(rows); best == nil || slices.Compare(rank, highest) > 0 {
+			best, highest = rows, rank
 		}
 	}
-	return open(best)
+	return best
+}
+
+// rankTable prefers even rows, then an early header, then many columns. It is nil for
+// a single column, so that the tab wins there, and a comma is part of the value.
+func rankTable(rows []row) []int {
+	if len(rows) == 0 || len(rows[0].cells) == 1 {
+		return nil
+	}
+	header, even := rows[0], 1
+	if slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) != len(header.cells) }) {
+		even = 0
+	}
+	if !slices.ContainsFunc(rows[1:], func(r row) bool { return len(r.cells) > 1 }) && header.isComment() {
+		return nil
+	}
+	return []int{even, -header.line, len(header.cells)}
+}
+
+func readRows(text string, separator rune) (rows []row) {
+	reader, gap := newTableReader(text, separator), false
+	for {
+		from := reader.InputOffset()
+		cells, err := reader.Read()
+		if err != nil { // With lazy quotes, only the end is an error.
+			return rows
+		}
+		if filled(trimmed(cells)) == 0 {
+			gap = true
+			continue
+		}
+		written := text[from:reader.InputOffset()]
+		line, _ := reader.FieldPos(0)
+		rows, gap = append(rows, row{cells, strings.TrimSpace(written), line, gap || written[0] == '\n'}), false
+	}
 }
 
 func fieldNames(header []string) (fields []string, err error) {
+	if i := slices.IndexFunc(header, isValue); i >= 0 {
+		return nil, fmt.Errorf("the table has no header, since %.40q is a value: %s", header[i], addHeader)
+	}
 	for _, name := range header {
 		if slices.Contains(fields, name) {
 			return nil, fmt.Errorf("two columns are named %q: rename one", name)

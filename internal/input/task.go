@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -26,6 +27,7 @@ func Task(data []byte, folder string) (learn.Request, error) {
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return request, errors.New("the file is not UTF-8 text: save it as UTF-8")
 	}
+	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimRight(string(data), "\x1a")))
 	if len(bytes.TrimSpace(data)) == 0 {
 		return request, errors.New("the file is empty: a task looks like " + taskShape)
 	}

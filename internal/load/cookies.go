@@ -1,11 +1,11 @@
 package load
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -13,19 +13,27 @@ import (
 	"time"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/textfile"
 )
 
 // readCookies adds what a cookie file holds to the options. No error quotes the file.
 func readCookies(path string, options *browser.Options) error {
-	data, err := ReadFile(path)
+	data, err := ReadInput(path)
 	if err != nil {
 		return err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if start := bytes.TrimSpace(data); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) {
-		err = parseStorageState(start, options)
+	return parseCookies(data, options)
+}
+
+func parseCookies(data []byte, options *browser.Options) error {
+	text, err := textfile.Bytewise(data)
+	if err != nil {
+		return fmt.Errorf("%w: give a cookies.txt or a Playwright storage state", err)
+	}
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
+		err = parseStorageState([]byte(start), options)
 	} else {
-		options.Cookies, err = parseNetscape(string(data))
+		options.Cookies, err = parseNetscape(text)
 	}
 	if err != nil {
 		return err
@@ -39,7 +47,7 @@ func readCookies(path string, options *browser.Options) error {
 
 func parseNetscape(text string) (cookies []*http.Cookie, err error) {
 	for i, line := range strings.Split(text, "\n") {
-		line, httpOnly := strings.CutPrefix(strings.TrimSuffix(line, "\r"), "#HttpOnly_")
+		line, httpOnly := strings.CutPrefix(strings.TrimLeft(line, " "), "#HttpOnly_")
 		if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#") {
 			continue
 		}
@@ -49,7 +57,7 @@ func parseNetscape(text string) (cookies []*http.Cookie, err error) {
 		}
 		columns = append(columns, "") // An empty value may lack its tab.
 		expires, err := strconv.ParseFloat(cmp.Or(columns[4], "0"), 64)
-		if err != nil {
+		if err != nil || math.IsNaN(expires) {
 			return nil, fmt.Errorf("line %d: the fifth column is not a time in seconds", i+1)
 		}
 		domain := strings.TrimPrefix(columns[0], ".")

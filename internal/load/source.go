@@ -111,6 +111,23 @@ func (s Source) content(ctx context.Context) ([]byte, error) {
 	}
 }
 
+// ReadInput is ReadFile for a file that is not a page, such as a task.
+func ReadInput(path string) ([]byte, error) {
+	data, err := ReadFile(path)
+	if errors.Is(err, page.ErrTooLarge) || len(data) > page.MaxSize {
+		return nil, inputTooLarge{}
+	}
+	return data, err
+}
+
+type inputTooLarge struct{}
+
+func (inputTooLarge) Unwrap() error { return page.ErrTooLarge }
+
+func (inputTooLarge) Error() string {
+	return fmt.Sprintf("the file is larger than the limit of %d MB: check that it is the right one", page.MaxSize>>20)
+}
+
 // ReadFile reads at most one byte more than a page may have.
 func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
