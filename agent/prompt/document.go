@@ -15,6 +15,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/base/textfile"
 )
 
 // ErrRender marks every error of [Document.Render]: the fault is in the document.
@@ -42,7 +44,11 @@ func Load(path string) (*Document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading prompts: %w", err)
 	}
-	doc, err := Parse(string(markdown))
+	text, err := textfile.Decode(markdown)
+	var doc *Document
+	if err == nil {
+		doc, err = Parse(text)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -70,6 +76,30 @@ func (d *Document) With(overrides *Document) *Document {
 		}
 	}
 	return merged
+}
+
+// CheckUsed reports a section that would have no effect, as when its name is misspelt:
+// one that is neither among the names nor included, at any remove, by one that is.
+func (d *Document) CheckUsed(names []string) error {
+	used := make([]bool, len(d.all()))
+	for pending := slices.Clone(names); len(pending) > 0; pending = pending[1:] {
+		if i := d.index(pending[0]); i >= 0 && !used[i] {
+			used[i] = true
+			for _, p := range d.sections[i].parts {
+				pending = append(pending, p.include)
+			}
+		}
+	}
+	i := slices.Index(used, false)
+	if i < 0 {
+		return nil
+	}
+	unused := d.sections[i].name
+	owner, _, _ := strings.Cut(anchor(unused), "-")
+	if alike := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(anchor(name), owner+"-") }); len(alike) > 0 {
+		names = alike
+	}
+	return fmt.Errorf("the section %q replaces no prompt, and none includes it: remove it, or name it one of: %s", unused, strings.Join(names, ", "))
 }
 
 // Render returns a section with its includes and placeholders filled in.

@@ -17,7 +17,7 @@ import (
 // placeholders are checked by [Document.Render], since a document may link to
 // the sections of one that it overrides.
 func Parse(markdown string) (*Document, error) {
-	markdown = strings.ReplaceAll(strings.TrimPrefix(markdown, "\uFEFF"), "\r\n", "\n")
+	markdown = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(markdown, "\uFEFF"))
 	root := newParser().Parse(text.NewReader([]byte(markdown)))
 
 	doc := &Document{}

@@ -47,6 +47,9 @@ func (m *modelFlags) open(cmd *cobra.Command) (client *llm.Client, err error) {
 		if config.Prompts, err = prompt.Load(m.prompts); err != nil {
 			return nil, err
 		}
+		if err := config.Prompts.CheckUsed(promptSections()); err != nil {
+			return nil, fmt.Errorf("%s: %w", m.prompts, err)
+		}
 	}
 	return llm.New(config.FromEnv())
 }
