@@ -100,6 +100,8 @@ func TestBadRequests(t *testing.T) {
 		code, text string
 	}{
 		{"/v1/extract", `{"source"`, 400, "input", "not JSON"},
+		{"/v1/extract", "{\"source\": {\"html\": \"<h1>caf\xe9\"}}", 400, "input", "not UTF-8"},
+		{"/v1/extract", "\xff\xfe{\x00}\x00", 400, "input", "not UTF-8"},
 		{"/v1/extract", `{} {}`, 400, "input", "not JSON"},
 		{"/v1/extract", `[]`, 400, "input", "JSON object"},
 		{"/v1/extract", `null`, 400, "input", "recipe"},

@@ -6,6 +6,7 @@ import (
 	"mime"
 	"net/http"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -44,7 +45,7 @@ func releaseBody(body *bytes.Buffer) {
 	}
 }
 
-// decodeOptions let a lone surrogate pass, which a browser's page source may have.
+// decodeOptions let an escaped lone surrogate pass, which a browser's page source may have.
 var decodeOptions = sync.OnceValue(func() json.Options {
 	return json.JoinOptions(json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true),
 		json.WithUnmarshalers(json.UnmarshalFunc(decodeRecipe)))
@@ -53,7 +54,10 @@ var decodeOptions = sync.OnceValue(func() json.Options {
 // decode uses this package because encoding/json takes several times as long on a
 // page, and cannot say where in the body a fault is.
 func decode(body []byte, request any) error {
-	err := json.Unmarshal(body, request, decodeOptions())
+	if !utf8.Valid(body) {
+		return badInput("the body is not UTF-8: convert it, and any page in it, to UTF-8")
+	}
+	err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), request, decodeOptions())
 	fault, understood := errors.AsType[*json.SemanticError](err)
 	switch {
 	case err == nil:
