@@ -78,19 +78,31 @@ func isStandard(css string) bool {
 	return parsed.Standard()
 }
 
+// loadAsServed blocks scripts by a policy. With scripts turned off, a browser would
+// parse what is in a noscript as markup, which can close the paragraph around it.
+const loadAsServed = `    """The values are in the HTML as served, so no script runs and nothing else loads."""
+    page = browser.new_page()
+    if url.startswith("file:"):
+        with urllib.request.urlopen(url) as file:
+            body, kind = file.read(), "text/html"
+    else:
+        response = page.request.get(url, headers={"Accept": "text/html,*/*;q=0.8"})
+        url, body, kind = response.url, response.body(), response.headers.get("content-type", "text/html")
+    if "charset" not in kind.lower() and body.decode(errors="replace").encode() == body:
+        kind += "; charset=utf-8"
+    headers = {"Content-Type": kind, "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+    page.route("**/*", lambda route: route.fulfill(status=204))  # which keeps a refresh from leaving the page
+    page.route("**/*", lambda route: route.fulfill(body=body, headers=headers), times=1)
+    page.goto(url, wait_until="domcontentloaded")
+`
+
 // playwright runs the JavaScript in the page. Locators would take a round trip for
 // each value, and would match inside shadow roots.
 func playwright(r *recipe.Recipe, gaps *gaps) string {
 	function := browserFunction(r, gaps)
-	load := `    page = browser.new_page(java_script_enabled=False)  # the values are in the HTML as served
-    page.goto(url, wait_until="domcontentloaded")
-    page.evaluate("""document.querySelectorAll('noscript').forEach((node) => {
-        node.fallback = node.querySelector('img');
-        node.replaceChildren();
-    })""")
-`
+	imports, load := "import urllib.request\n", loadAsServed
 	if r.Render {
-		load = "    page = browser.new_page()\n    page.goto(url, wait_until=\"networkidle\")\n" + waitFor(r)
+		imports, load = "", "    page = browser.new_page()\n    page.goto(url, wait_until=\"networkidle\")\n" + waitFor(r)
 	}
 	address := "sys.argv[1]"
 	if r.URL != "" {
@@ -101,7 +113,7 @@ func playwright(r *recipe.Recipe, gaps *gaps) string {
 import json
 import os
 import sys
-
+%s
 from playwright.sync_api import sync_playwright
 
 EXTRACT = r"""%s"""
@@ -120,7 +132,7 @@ if __name__ == "__main__":
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM_PATH"))
         print(json.dumps(extract(load(browser, url)), indent=2))
-`, function, load, address)
+`, imports, function, load, address)
 }
 
 // waitFor waits until scripts have made the first field that must be there.

@@ -46,6 +46,7 @@ func shopSamples() []sample {
 	add("", "xpath",
 		recipe.Rule{Selector: ".rich"},
 		recipe.Rule{Selector: ".t"},
+		recipe.Rule{Selector: ".cut, .cut > u"},
 		recipe.Rule{Selector: "tr:nth-child(2) td"},
 		recipe.Rule{Selector: ".after b", Read: recipe.FollowingText},
 		recipe.Rule{Selector: ".spaced", After: "Sold by", Before: " -"},

@@ -130,7 +130,7 @@ func TestProgramsRunAlone(t *testing.T) {
 	check := func(target, name, css, want string, before, after []string) {
 		t.Run(target, func(t *testing.T) {
 			t.Parallel()
-			r := recipe.Recipe{URL: address + "testdata/" + name, Render: target == "playwright", Fields: []recipe.Field{{Name: "v", Rule: recipe.Rule{Selector: css}}}}
+			r := recipe.Recipe{URL: address + "testdata/" + name, Render: name == "app.html", Fields: []recipe.Field{{Name: "v", Rule: recipe.Rule{Selector: css}}}}
 			file := filepath.Join(t.TempDir(), "exported.py")
 			must(0, os.WriteFile(file, []byte(must(export.Write(&r, target))(t).Code), 0o600))(t)
 			cmd := python(t, append(append(before, file), after...)...)
@@ -141,6 +141,7 @@ func TestProgramsRunAlone(t *testing.T) {
 		})
 	}
 	check("playwright", "app.html", "b:contains(name) + i", "Late", nil, nil)
+	check("playwright", "served.html", "p", "Café as served", nil, nil)
 	check("scrapy", "shop.html", "h1", "Kettles and more",
 		[]string{"-m", "scrapy", "runspider"}, []string{"-o", "-:jsonl", "-s", "TELNETCONSOLE_ENABLED=0"})
 }

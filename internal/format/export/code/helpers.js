@@ -112,7 +112,7 @@ function widestOf(elements) {
 // The address of the picture that an element shows, or will once it has loaded.
 function image(element, widest) {
   if (element.matches("noscript, picture")) {
-    element = element.querySelector("img") ?? element.fallback ?? new DOMParser().parseFromString(element.textContent, "text/html").querySelector("img");
+    element = element.querySelector("img") ?? new DOMParser().parseFromString(element.textContent, "text/html").querySelector("img");
     if (!element) return "";
   }
   const largest = widestOf([element]) || (element.matches("picture > img") ? widestOf(element.parentNode.children) : "");
