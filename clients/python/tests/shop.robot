@@ -22,7 +22,7 @@ Type, Click And Read
     Should Be Equal    ${{[e.text for e in $elements]}}    ${{["Tin mug", "Café cup", "-Zoë 茶-"]}}
 
 A URL Is A Source
-    ${button}=    Discover Target    ${SHOP}    Show mugs    static=True
+    ${button}=    Discover Target    ${SHOP}    Show mugs    static=yes    render=No    timeout=1 minute 10 seconds
     Click Button    css:${button}
     Page Should Contain Element    css:li.mug    limit=3
 

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import re
 import socket
+import subprocess
 import tempfile
 import unittest
 from importlib.resources import files
@@ -10,6 +12,7 @@ from pathlib import Path
 from unittest import mock
 
 from cssleuth import Client, Html, InputError, Library, NoAnswerError, ProgramNotFoundError, UnreachableError
+from cssleuth.keywords import SWITCHES, TIMES
 
 NAMES = ["--help", "-20% Café, 茶", 'a="b"']
 PAGE = '<meta charset="windows-1251"><button>-Go</button><button class="word">TEXT</button><ul>{}</ul>'.format(
@@ -24,6 +27,19 @@ class ClientTest(unittest.TestCase):
         self.addCleanup(stack.close)
         stack.callback(os.chdir, os.getcwd())
         os.chdir(stack.enter_context(tempfile.TemporaryDirectory()))
+
+    def test_keywords_take_switches_and_times_as_robot_writes_them(self):
+        with mock.patch.object(Client, "check") as check:
+            Library().check_recipes(static="yes", live="OFF", timeout="1 min 10 seconds", delay="500ms", not_="no")
+        check.assert_called_once_with(static=True, live=False, timeout="70.000000s", delay="0.500000s", not_="no")
+        with self.assertRaisesRegex(InputError, "static=maybe is neither"):
+            Library().check_recipes(static="maybe")
+
+    def test_keywords_know_every_switch_and_time(self):
+        for command in ("discover", "extract", "check", "repair"):
+            usage = subprocess.check_output([self.sleuth.binary, command, "--help"], text=True).replace("-", "_")
+            self.assertLessEqual(set(re.findall(r"(?m)^ +(?:_., )?__(\w+)  ", usage)), SWITCHES | {"help", "json"})
+            self.assertLessEqual(set(re.findall(r"__(\w+) duration", usage)), TIMES)
 
     def test_dashes_and_non_ascii_survive(self):
         found = self.sleuth.discover(Html(PAGE), NAMES[:2], output="-mugs.yaml")

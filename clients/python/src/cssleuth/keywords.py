@@ -1,10 +1,21 @@
 """Keywords for Robot Framework, imported with: Library    cssleuth.Library"""
 
+import contextlib
+import importlib
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from .client import Client, Html, Source, usable_selector
+from .errors import InputError
 from .results import CheckReport, Discovery, Record, Repair
+
+# Robot passes named arguments as text, so it takes the flag's name to know what "no" means.
+SWITCHES = frozenset({
+    "absolute", "all", "ignore_robots", "live", "raw", "render", "resume", "save_fixture", "show_browser",
+    "standard_css", "static", "suggest", "tab", "target", "unstruck", "update", "write",
+})
+TIMES = frozenset({"delay", "model_timeout", "timeout"})
 
 
 class Library:
@@ -12,8 +23,8 @@ class Library:
 
     A ``source`` is a URL, a file, or page source such as ``Get Source`` returns, which
     is known by its first character, ``<``. Named arguments are flags of the cssleuth
-    program, as in ``min_confidence=0.8`` or ``static=True``. Where a selector is
-    discovered, ``samples`` is a list of like sources, or how many to take from the links.
+    program, as in ``min_confidence=0.8``, ``static=yes`` or ``timeout=10 seconds``. Where a
+    selector is discovered, ``samples`` is a list of like sources, or how many to take from the links.
     """
 
     ROBOT_LIBRARY_SCOPE = "GLOBAL"
@@ -39,25 +50,25 @@ class Library:
 
     def extract_values(self, recipe: str, source: str, field: str = "value", **options: Any) -> list[str]:
         """Returns a field's values. Fails unless the page's status is ``ok``."""
-        fields = self._client().extract(recipe, _source(source), **options)["fields"]
+        fields = self._client().extract(recipe, _source(source), **_typed(options))["fields"]
         if field not in fields:
             raise ValueError(f"{recipe} has no field {field!r}: give field= one of {', '.join(fields)}")
         return fields[field]
 
     def extract_records(self, recipe: str, source: str, **options: Any) -> list[Record]:
         """Returns a dictionary for each row. Fails unless the page's status is ``ok``."""
-        found = self._client().extract(recipe, _source(source), **options)
+        found = self._client().extract(recipe, _source(source), **_typed(options))
         if "records" not in found:
             raise ValueError(f"{recipe} has no rows: use Extract Values")
         return found["records"]
 
     def check_recipes(self, *paths: str, **options: Any) -> CheckReport:
         """Checks recipes, or folders of them, against their fixtures. Fails if any check does."""
-        return self._client().check(*paths, **options)
+        return self._client().check(*paths, **_typed(options))
 
     def repair_recipe(self, recipe: str, source: str, **options: Any) -> Repair:
         """Mends a recipe for a changed page; ``write=True`` or ``output=`` saves it. Fails if that is declined."""
-        return self._client().repair(recipe, _source(source), **options)
+        return self._client().repair(recipe, _source(source), **_typed(options))
 
     def _discover(self, source: str, examples: Sequence[str], options: dict[str, Any]) -> Discovery:
         samples = options.pop("samples", ())
@@ -66,7 +77,7 @@ class Library:
         if not isinstance(samples, int):
             samples = [_source(sample) for sample in samples]
         also = [(_source(page), wanted) for page, wanted in options.pop("also", ())]
-        return self._client().discover(_source(source), examples, samples=samples, also=also, **options)
+        return self._client().discover(_source(source), examples, samples=samples, also=also, **_typed(options))
 
     def _client(self) -> Client:
         # Not made on import, so that editors and Libdoc need no program.
@@ -75,3 +86,25 @@ class Library:
 
 def _source(text: str) -> Source:
     return Html(text) if text.lstrip("\ufeff \t\r\n").startswith("<") else text
+
+
+def _typed(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: _from_robot(name, value) for name, value in options.items()}
+
+
+def _from_robot(name: str, value: Any) -> Any:
+    """Reads switches and times as Robot's own keywords do."""
+    flag = name.rstrip("_").replace("-", "_")
+    if flag in SWITCHES and isinstance(value, str):
+        if value.lower() in ("true", "yes", "on", "1"):
+            return True
+        if value.lower() in ("false", "no", "off", "0", "none", ""):
+            return False
+        raise InputError(f"{name}={value} is neither true nor false: write {name}=yes or {name}=no")
+    if flag in TIMES and isinstance(value, str):
+        # Without Robot, or in a form that it does not know, the text is for the program to judge.
+        with contextlib.suppress(ImportError, ValueError):
+            return f"{importlib.import_module('robot.utils').timestr_to_secs(value, round_to=None):f}s"
+    if isinstance(value, timedelta):
+        return f"{value.total_seconds():f}s"
+    return value
