@@ -79,8 +79,12 @@ func (f *forest) mayGive(rule recipe.Rule, x *example) bool {
 }
 
 // mayBePicture reports whether an example is spelled as addresses are, with a slash that
-// is no fraction's or a letter after a dot, or else is all of an attribute that may hold one.
+// is no fraction's or a letter after a dot, is all of an attribute that may hold one,
+// or stands nowhere else.
 func (f *forest) mayBePicture(x *example) bool {
+	if len(x.whole)+len(x.partial)+len(x.attributes)+len(x.data) == 0 {
+		return true
+	}
 	previous := ' '
 	for _, r := range x.typed {
 		if (previous == '/' || previous == '.') && unicode.IsLetter(r) || r == '/' && !unicode.IsDigit(previous) {

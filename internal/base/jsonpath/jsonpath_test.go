@@ -32,11 +32,16 @@ func TestGet(t *testing.T) {
 		{linked, "@Thing.author.name", "Ann"},
 		{linked, "@Product.name", ""},
 		{linked, "@graph.name", "Shop|Soup"},
+		{`{"\u0040type": "Recipe", "name": "Soup"}`, "@Recipe.name", "Soup"},
+		{`[{"@t\u0079pe": "Recipe", "name": "Soup"}]`, "@Recipe.name", "Soup"},
 		{"", "name", ""},
 		{"no JSON here", "name", ""},
 	} {
 		if got := strings.Join(Get(test.text, test.path), "|"); got != test.want {
 			t.Errorf("Get(%.20q, %q) = %q, want %q", test.text, test.path, got, test.want)
+		}
+		if test.want != "" && !MayGive(test.text, test.path) {
+			t.Errorf("MayGive(%.20q, %q) is false", test.text, test.path)
 		}
 	}
 }
