@@ -81,10 +81,20 @@ func (s Source) String() string {
 
 func (s Source) named(hide func(address string) string) string {
 	name := cmp.Or(s.Name, s.URL, "page")
-	if name == s.URL || s.Path == "" && strings.Contains(name, "://") {
+	if name == s.URL || s.Path == "" && strings.Contains(name, "://") || s.lacksScheme() {
 		return hide(name)
 	}
 	return name
+}
+
+// lacksScheme reports whether a path is no file's, and may be an address with credentials.
+func (s Source) lacksScheme() bool {
+	login, _, hasLogin := strings.Cut(s.Path[len(filepath.VolumeName(s.Path)):], "@")
+	if !strings.Contains(s.Path, "?") && (!hasLogin || !strings.Contains(login, ":")) {
+		return false
+	}
+	_, err := os.Stat(s.Path)
+	return err != nil
 }
 
 // Remote reports whether the page has to be asked for at its URL.
