@@ -3,7 +3,6 @@
 package cssleuth_test
 
 import (
-	"runtime"
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
@@ -25,23 +24,7 @@ func BenchmarkGrowth(b *testing.B) {
 	small, large := corpus.Shop(5_000), corpus.Shop(50_000)
 	run := func(name string, work func(data []byte) error) {
 		b.Run(name, func(b *testing.B) {
-			must(b, work(small)) // loads the tokenizer
-			var ten, one cost
-			for b.Loop() {
-				// Ten small runs last as long as one large, so other programs disturb both alike.
-				runtime.GC()
-				ten.measure(func() {
-					for range 10 {
-						must(b, work(small))
-					}
-				})
-				runtime.GC()
-				one.measure(func() { must(b, work(large)) })
-			}
-			b.ReportMetric(10*one.seconds/ten.seconds, "x-time")
-			b.ReportMetric(10*one.bytes/ten.bytes, "x-memory")
-			b.ReportMetric(1000*one.seconds, "large-ms")
-			b.ReportMetric(one.bytes/1e6, "large-MB")
+			reportGrowth(b, func() error { return work(small) }, func() error { return work(large) })
 		})
 	}
 	discover := func(name string, examples ...string) {

@@ -59,7 +59,7 @@ func unzipped(b *testing.B, path string) []byte {
 	return data
 }
 
-func must(b *testing.B, err error) {
+func must(b testing.TB, err error) {
 	b.Helper()
 	if err != nil {
 		b.Fatal(err)
