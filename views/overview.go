@@ -1,6 +1,7 @@
 package views
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 // then its skeleton. It never exceeds the budget.
 func Outline(p *page.Page, budget int) string {
 	budget = spendable(budget)
-	lines := listLines(repeats.Find(p))
+	lines := listLines(repeats.Find(context.Background(), p))
 	render := func(n int) string { return strings.Join(lines[:n], "") }
 	lists := ""
 	// The skeleton keeps a share, since what does not repeat is only there.

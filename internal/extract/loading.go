@@ -3,6 +3,7 @@ package extract
 import (
 	"context"
 
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -16,10 +17,14 @@ func Source(ctx context.Context, pages *load.Loader, r *recipe.Recipe, source lo
 	if err == nil {
 		result, err = Document(ctx, pages, d, r)
 	}
+	if err == nil {
+		found := result
+		result, err = stop.Run(ctx, func() (*Result, error) { found.Conclude(r, d); return found, nil })
+	}
 	if err != nil {
 		result = Failure(r, err)
+		result.Conclude(r, d)
 	}
-	result.Conclude(r, d)
 	result.Redact(pages, source)
 	return result
 }
@@ -71,7 +76,7 @@ func Visit(ctx context.Context, l *load.Loader, d *load.Document, r *recipe.Reci
 		}
 	}
 	read := func() error {
-		result, _, err := Apply(r, d.Page)
+		result, _, err := applyUntilCancelled(ctx, r, d.Page)
 		if err == nil {
 			visit(result)
 		}
@@ -84,6 +89,16 @@ func Visit(ctx context.Context, l *load.Loader, d *load.Document, r *recipe.Reci
 		return err
 	}
 	return read()
+}
+
+// applyUntilCancelled is [Apply], which it does not wait for once the context ends.
+func applyUntilCancelled(ctx context.Context, r *recipe.Recipe, p *page.Page) (*Result, bool, error) {
+	var waiting bool
+	result, err := stop.Run(ctx, func() (result *Result, err error) {
+		result, waiting, err = Apply(r, p)
+		return result, err
+	})
+	return result, err == nil && waiting, err
 }
 
 // hasValues reports whether a page has a recipe's values.
@@ -119,7 +134,7 @@ func withoutScripts(ctx context.Context, l *load.Loader, d *load.Document, r *re
 			return nil, err
 		}
 	}
-	result, waiting, err := Apply(r, d.Page)
+	result, waiting, err := applyUntilCancelled(ctx, r, d.Page)
 	if err != nil || l.Static {
 		return result, err
 	}

@@ -50,7 +50,7 @@ func Discover(ctx context.Context, request Request) (*Discovery, error) {
 		return nil, fault.Wrap(fault.ErrInput, err)
 	}
 	request.Pages = examplesFirst(request.Pages)
-	s := search{Request: request, pages: load.New(request.Options).Concealing(), declined: map[string][]string{}}
+	s := search{Request: request, pages: load.New(request.Options).Concealing(), declined: map[string][]string{}, reaching: new(sync.Mutex)}
 	defer s.pages.Close()
 	ahead.Start(score.Current) // its file is read while the pages are
 	if err := s.parse(ctx); err != nil {
@@ -75,6 +75,8 @@ type search struct {
 	chosen  []Choice
 	notices []string
 	found   *Discovery
+	// reaching is held by reachOut.
+	reaching *sync.Mutex
 }
 
 func (s *search) parse(ctx context.Context) error {
@@ -97,7 +99,7 @@ func (s *search) loadFrom(ctx context.Context, next int) error {
 		if err := s.loadSamples(ctx); err != nil {
 			return err
 		}
-		return s.leaveEvidence(ctx, s.learnAsking(ctx))
+		return s.leaveEvidence(ctx, s.learnUntilCancelled(ctx))
 	}
 	return s.pages.Showing(ctx, s.documents[next], Wanted(s.Pages[next].wanted().texts()), func() error {
 		return s.loadFrom(ctx, next+1)
@@ -122,7 +124,7 @@ func (s *search) learnRecipe(ctx context.Context) error {
 		*learned = *s.Extend
 		learned.Fields = slices.Clone(learned.Fields)
 	}
-	s.pages.Remember(learned)
+	s.reachOut(ctx, func() { s.pages.Remember(learned) })
 	if len(s.Steps) > 0 {
 		learned.Steps = s.Steps
 	}
@@ -162,8 +164,8 @@ func (s *search) learnRecipe(ctx context.Context) error {
 	if err := s.learnRecords(ctx); err != nil {
 		return err
 	}
-	if err := s.prove(); err != nil {
-		return err
+	if err := s.prove(); err != nil || ctx.Err() != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
 	if err := s.learnNext(); err != nil {
 		return err
@@ -230,15 +232,18 @@ func (s *search) adopt(ctx context.Context, field *recipe.Field, goal recipe.Goa
 		return !slices.ContainsFunc(goal.Samples, func(sample recipe.Sample) bool { return sample.Page == d.Page })
 	})
 	result.Rule = synth.Bind(result.Rule, s.found.Pages...)
-	if err := Equip(field, goal, result, otherwise...); err != nil {
+	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if err := Equip(field, goal, result, otherwise...); err != nil || ctx.Err() != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
 	finding := &Finding{Result: result, Otherwise: otherwise}
 	finding.Witnesses = field.Witnesses
 	finding.hintAtGuess(ctx, *field)
 	finding.hintAtDoubts(ctx, *field, goal.Samples[0])
 	finding.warnOfExtras(ctx, taught[0].Page, s.Target)
-	finding.checkInBrowser(ctx, taught)
+	s.reachOut(ctx, func() { finding.checkInBrowser(ctx, taught) })
 	s.found.Fields[field.Name] = finding
 	return ctx.Err()
 }

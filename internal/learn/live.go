@@ -10,6 +10,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/extract/control"
 	"github.com/cssleuth/cssleuth/internal/synth"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -64,7 +65,8 @@ func (s *search) tryRawHTML(ctx context.Context) {
 	plain := *learned
 	plain.Fields = slices.Clone(plain.Fields)
 	for _, d := range s.documents {
-		raw := s.pages.Raw(ctx, d)
+		var raw *page.Page
+		s.reachOut(ctx, func() { raw = s.pages.Raw(ctx, d) })
 		// A sample that was asked about has no tab left to tell what the server sent.
 		if !slices.Contains(s.unlabelled, d) && extract.NeedsBrowser(learned, raw, d.Page) {
 			return

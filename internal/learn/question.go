@@ -32,7 +32,9 @@ func (s *search) learnAsking(ctx context.Context) error {
 			break
 		}
 		question := Question{open[at], *s.found.Fields[open[at]].Ask, problem}
-		values, answered := s.OnQuestion(ctx, question)
+		var values []string
+		var answered bool
+		s.reachOut(ctx, func() { values, answered = s.OnQuestion(ctx, question) })
 		if problem = ""; !answered {
 			open = slices.Delete(open, at, at+1)
 		} else if err := s.learnFromAnswer(ctx, question, values); err != nil {

@@ -30,6 +30,9 @@ func (s *search) learnRecords(ctx context.Context) error {
 	if known == nil {
 		s.findRows(ctx)
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	if learned.Rows == nil {
 		if slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return len(p.Records) > 1 }) {
 			s.notice("the examples of a record do not share a row on the page, so the fields are separate lists")
@@ -185,6 +188,9 @@ func (s *search) relearnAsList(ctx context.Context, field *recipe.Field) {
 
 // fitToRows gives a field its rule inside the rows. narrowed says that some were taken from them.
 func (s *search) fitToRows(ctx context.Context, field *recipe.Field, narrowed bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	layout := *s.found.Recipe.Rows
 	if s.rowsWith(field.Name) == 0 {
 		s.placeOutside(ctx, field)
@@ -203,6 +209,9 @@ func (s *search) fitToRows(ctx context.Context, field *recipe.Field, narrowed bo
 	if flaw == "" && field.Join == "" && s.isMixed(*field) {
 		// If no selector takes just the first, a hint tells of the others.
 		_ = slices.ContainsFunc(rows.Firsts(s.samples(), layout, *field), func(css string) bool { return s.replace(ctx, field, css) })
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	// What the user ruled out must not come back with more rows.
 	saidNone := slices.ContainsFunc(s.Pages, func(p TrainingPage) bool { return p.lacks(field.Name) })
@@ -246,7 +255,7 @@ func (s *search) replace(ctx context.Context, field *recipe.Field, css string) b
 	goal, result := s.goal(field.Name), s.found.Fields[field.Name].Result
 	goal.All, result.Selector = true, css
 	parsed, err := selector.Parse(css)
-	if err != nil {
+	if err != nil || ctx.Err() != nil {
 		return false
 	}
 	verdict, err := views.Validate(goal, result.Rule)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/learn/rows"
@@ -44,7 +45,7 @@ func Suggest(ctx context.Context, source load.Source, options load.Options) (*Su
 	}
 	var raw *page.Page
 	if d.Source.Remote() {
-		hasList := func(p *page.Page) bool { return len(repeats.Find(p)) > 0 }
+		hasList := func(p *page.Page) bool { return len(repeats.Find(ctx, p)) > 0 }
 		err = pages.Live(ctx, d, hasList, func() error {
 			raw = pages.Raw(ctx, d)
 			return nil
@@ -55,14 +56,22 @@ func Suggest(ctx context.Context, source load.Source, options load.Options) (*Su
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	found := &Suggestions{Notices: d.Notices}
-	for _, list := range repeats.Find(d.Page) {
-		if suggestion, ok := suggestion(d, list); ok {
-			pages.Remember(suggestion.Recipe)
-			suggestion.Recipe.Steps = options.Steps
-			suggestion.Recipe.Render = extract.NeedsBrowser(suggestion.Recipe, raw, d.Page)
-			found.Lists = append(found.Lists, suggestion)
+	lists, err := stop.Run(ctx, func() (lists []Suggestion, _ error) {
+		for _, list := range repeats.Find(ctx, d.Page) {
+			if suggestion, ok := suggestion(ctx, d, list); ok {
+				suggestion.Recipe.Steps = options.Steps
+				suggestion.Recipe.Render = extract.NeedsBrowser(suggestion.Recipe, raw, d.Page)
+				lists = append(lists, suggestion)
+			}
 		}
+		return lists, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	found := &Suggestions{Lists: lists, Notices: d.Notices}
+	for _, list := range lists {
+		pages.Remember(list.Recipe)
 	}
 	if len(found.Lists) == 0 {
 		return nil, fault.Advise(fault.Errorf(fault.ErrNoSelector, "nothing repeats three times on %s: give examples, or render the page if scripts make it", d.Source.String()), options.Rendering())
@@ -70,7 +79,7 @@ func Suggest(ctx context.Context, source load.Source, options load.Options) (*Su
 	return found, nil
 }
 
-func suggestion(d *load.Document, list repeats.List) (Suggestion, bool) {
+func suggestion(ctx context.Context, d *load.Document, list repeats.List) (Suggestion, bool) {
 	const mostSamples = 3
 	layout := rows.BelowHeader([]rows.Sample{{Page: d.Page}}, recipe.Rows{Selector: list.Selector, Siblings: list.Siblings})
 	r := &recipe.Recipe{Rows: &layout}
@@ -78,6 +87,9 @@ func suggestion(d *load.Document, list repeats.List) (Suggestion, bool) {
 		r.URL = load.WithoutCredentials(d.Source.URL)
 	}
 	for _, column := range list.Columns {
+		if ctx.Err() != nil {
+			return Suggestion{}, false
+		}
 		field := recipe.Field{Name: column.Name, Rule: recipe.Rule{
 			Selector: layout.Selector, Attribute: column.Attribute, Absolute: column.Attribute != "",
 		}}

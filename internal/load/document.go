@@ -11,6 +11,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -42,7 +43,8 @@ func (d *Document) Parse(ctx context.Context) (err error) {
 		return d.glance(ctx)
 	}
 	if d.content, err = d.Source.content(ctx); err == nil {
-		d.Page, err = page.Parse(d.content, page.Origin{URL: WithoutCredentials(d.Source.URL)})
+		content, origin := d.content, page.Origin{URL: WithoutCredentials(d.Source.URL)}
+		d.Page, err = stop.Run(ctx, func() (*page.Page, error) { return page.Parse(content, origin) })
 	}
 	if err != nil && ctx.Err() == nil {
 		return fault.Errorf(fault.ErrInput, "%s: %w", d.Source.String(), WithoutPath(err))

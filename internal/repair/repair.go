@@ -2,7 +2,6 @@
 package repair
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -79,13 +79,18 @@ func Repair(ctx context.Context, request Request) (*Outcome, error) {
 		return nil, err
 	}
 	r := &repairer{request: request, page: d.Page, Outcome: Outcome{Status: Healthy, Changes: []Change{}, Notices: d.Notices}}
+	return stop.Run(ctx, func() (*Outcome, error) { return r.repair(ctx, before) })
+}
+
+// repair goes on from what the recipe finds as it is.
+func (r *repairer) repair(ctx context.Context, before *extract.Result) (*Outcome, error) {
 	matches := before.Matches
-	if before.Judge(trusting(request.Recipe), d.Page); before.Status == extract.OK && !r.optionalHasMoved(matches) {
-		r.Recipe = request.Recipe
-	} else if wall := obstacle.On(d.Page); wall != "" {
+	if before.Judge(trusting(r.request.Recipe), r.page); before.Status == extract.OK && !r.optionalHasMoved(ctx, matches) {
+		r.Recipe = r.request.Recipe
+	} else if wall := obstacle.On(r.page); wall != "" {
 		r.decline("the page is %s", wall)
 	} else if err := r.mend(ctx, matches); err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
+		return nil, err
 	}
 	return &r.Outcome, nil
 }
@@ -116,12 +121,12 @@ func (r *repairer) decline(format string, args ...any) {
 }
 
 // optionalHasMoved reports whether a field that finds nothing still has its values on the page.
-func (r *repairer) optionalHasMoved(matches map[string][]recipe.Match) bool {
+func (r *repairer) optionalHasMoved(ctx context.Context, matches map[string][]recipe.Match) bool {
 	return slices.ContainsFunc(r.request.Recipe.Fields, func(field recipe.Field) bool {
 		if len(matches[field.Name]) > 0 {
 			return false
 		}
-		chosen, doubt := relocate.Choose(relocate.Rank(r.request.Recipe, field, r.page))
+		chosen, doubt := relocate.Choose(relocate.Rank(ctx, r.request.Recipe, field, r.page))
 		return doubt == nil && chosen.Vouched()
 	})
 }
@@ -132,6 +137,9 @@ func (r *repairer) mend(ctx context.Context, matches map[string][]recipe.Match) 
 	mended, judge := *r.request.Recipe, trusting(r.request.Recipe)
 	mended.Fields = slices.Clone(mended.Fields)
 	for i := range mended.Fields {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		field := &mended.Fields[i]
 		var doubts []string
 		if len(matches[field.Name]) > 0 {
@@ -166,7 +174,7 @@ func (r *repairer) mendField(ctx context.Context, field *recipe.Field, before, d
 	if field.Remembered == nil {
 		return "the recipe remembers nothing of it; run snapshot on a page where it worked, or discover it anew", nil
 	}
-	candidates := relocate.Rank(r.request.Recipe, *field, r.page)
+	candidates := relocate.Rank(ctx, r.request.Recipe, *field, r.page)
 	chosen, doubt := relocate.Choose(candidates)
 	tied := slices.DeleteFunc(candidates, func(c relocate.Candidate) bool { return !c.Plausible() })
 	if doubt != nil && r.request.Model != nil && len(tied) > 1 {

@@ -192,7 +192,14 @@ func (b *beam) spellOut() {
 	css, t := "", b.targetSet.features
 	t[score.Vague] = 1
 	matches := b.newSet()
+	// reached has each match's ancestor at the level.
+	reached := make([]element, len(b.entries))
 	for level, e := range b.path {
+		for match := range matches.all() {
+			if reached[match] != none {
+				reached[match] = b.parent(reached[match])
+			}
+		}
 		h := b.tags[level]
 		if places := b.positionPredicates(e); len(places) > 0 {
 			h = b.combine(h, places[0])
@@ -201,6 +208,9 @@ func (b *beam) spellOut() {
 		case level == 0:
 			css = h.css
 			copy(matches, h.passing)
+			for match := range matches.all() {
+				reached[match] = match
+			}
 		case b.tag(e) == "tbody":
 			continue
 		case b.tag(b.path[level-1]) == "tbody":
@@ -210,7 +220,7 @@ func (b *beam) spellOut() {
 		}
 		t[h.Feature]++
 		for match := range matches.all() {
-			if path := b.forest.path(match); level >= len(path) || !h.passing.has(path[level]) {
+			if reached[match] == none || !h.passing.has(reached[match]) {
 				matches.remove(match)
 			}
 		}

@@ -150,6 +150,9 @@ func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
 	s.learnMeaning()
 	var targetSets []*targetSet
 	for _, r := range s.readings(s.examples) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		s.reading = r
 		targetSets = append(targetSets, s.targetSets(r)...)
 	}
@@ -167,10 +170,13 @@ func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
 		s.exploreColumn(a)
 	}
 	for _, a := range targetSets[:min(len(targetSets), maxUnionTargetSets)] {
-		if a.allowed != nil && s.lowest > a.cost+unionFloor {
+		if a.allowed != nil && s.lowest > a.cost+unionFloor && ctx.Err() == nil {
 			s.reading = a.reading
 			s.unite(a)
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	return s.heed(ctx, s.finished())
 }

@@ -26,6 +26,13 @@ type Grid struct {
 	columns []Column // once asked for
 	width   int
 	rows    map[*html.Node][]Cell
+	// byStart has the indexes of the headers that start at each column, and lastStart is the
+	// last such column. spanning has those of the headers that take several.
+	byStart   map[int][]int
+	spanning  []int
+	lastStart int
+	// placed has the cells of wide rows, once asked for.
+	placed map[*html.Node]Cell
 }
 
 // Tables remembers the grids of a page that does not change. Its zero value is ready.
@@ -50,7 +57,7 @@ func (t *Tables) Of(n *html.Node) *Grid {
 func Of(n *html.Node) *Grid { return new(Tables).Of(n) }
 
 func newGrid(table *html.Node) *Grid {
-	g := &Grid{rows: map[*html.Node][]Cell{}, headerRows: headerRows(table)}
+	g := &Grid{rows: map[*html.Node][]Cell{}, byStart: map[int][]int{}, placed: map[*html.Node]Cell{}, headerRows: headerRows(table)}
 	if len(g.headerRows) == 0 {
 		g.headerRows = detachedHeaderRows(table)
 	}
@@ -120,14 +127,27 @@ func layOut(row *html.Node, above []Cell) (cells []Cell) {
 
 // Place returns where a cell of the table stands.
 func (g *Grid) Place(cell *html.Node) (Cell, bool) {
-	if row := RowOf(cell); row != nil {
-		for _, placed := range g.Row(row) {
-			if placed.Node == cell {
-				return placed, true
+	const wide = 32
+	row := RowOf(cell)
+	if row == nil {
+		return Cell{}, false
+	}
+	if placed, known := g.placed[cell]; known {
+		return placed, true
+	}
+	cells := g.Row(row)
+	at := slices.IndexFunc(cells, func(c Cell) bool { return c.Node == cell })
+	if at < 0 {
+		return Cell{}, false
+	}
+	if at > wide {
+		for _, c := range cells {
+			if RowOf(c.Node) == row {
+				g.placed[c.Node] = c
 			}
 		}
 	}
-	return Cell{}, false
+	return cells[at], true
 }
 
 // Position returns a cell's column, counted from 1, and how many its row has.

@@ -38,6 +38,10 @@ func (g *Grid) readHeaders() {
 	for _, cell := range all {
 		isTitle := cell.Start == 0 && cell.End >= g.width && columns > 1
 		if text := HeaderText(cell.Node); text != "" && !isTitle {
+			if cell.End > cell.Start+1 {
+				g.spanning = append(g.spanning, len(g.headers))
+			}
+			g.byStart[cell.Start], g.lastStart = append(g.byStart[cell.Start], len(g.headers)), max(g.lastStart, cell.Start)
 			g.headers = append(g.headers, header{cell, text})
 		}
 	}
@@ -45,9 +49,16 @@ func (g *Grid) readHeaders() {
 
 // over returns the headers above a cell, from the top down, or none unless the lowest heads it alone.
 func (g *Grid) over(cell Cell) (over []header) {
-	for _, h := range g.headers {
-		if h.Start <= cell.Start && cell.End <= h.End {
-			over = append(over, h)
+	near := slices.Clone(g.byStart[cell.Start])
+	for _, i := range g.spanning {
+		if h := &g.headers[i]; h.Start < cell.Start && cell.Start < h.End {
+			near = append(near, i)
+		}
+	}
+	slices.Sort(near)
+	for _, i := range near {
+		if cell.End <= g.headers[i].End {
+			over = append(over, g.headers[i])
 		}
 	}
 	if len(over) == 0 || over[len(over)-1].Start != cell.Start || over[len(over)-1].End != cell.End {
@@ -77,7 +88,7 @@ func (g *Grid) LinesUp(row *html.Node) bool {
 		return false
 	}
 	last := cells[len(cells)-1]
-	return node.HasAttr(last.Node, "aria-colindex") || !slices.ContainsFunc(g.headers, func(h header) bool { return h.Start >= last.End })
+	return node.HasAttr(last.Node, "aria-colindex") || g.lastStart < last.End
 }
 
 // A Column is a name and the columns of the grid that it stands for, from Start up to End.
@@ -97,10 +108,9 @@ func (g *Grid) Columns() []Column {
 }
 
 func (g *Grid) readColumns() (columns []Column) {
+	taken := map[int]bool{}
 	for _, h := range g.headers {
-		if slices.ContainsFunc(g.headers, func(other header) bool {
-			return h.Start <= other.Start && other.End <= h.End && other.End-other.Start < h.End-h.Start
-		}) || slices.ContainsFunc(columns, func(c Column) bool { return c.Start == h.Start }) {
+		if taken[h.Start] || g.isDivided(h) {
 			continue
 		}
 		var texts []string
@@ -108,11 +118,24 @@ func (g *Grid) readColumns() (columns []Column) {
 			texts = append(texts, above.text)
 		}
 		if len(texts) > 0 {
+			taken[h.Start] = true
 			columns = append(columns, Column{strings.Join(slices.Compact(texts), levelSeparator), h.Start, h.End, texts[len(texts)-1]})
 		}
 	}
 	slices.SortStableFunc(columns, func(a, b Column) int { return a.Start - b.Start })
 	return columns
+}
+
+// isDivided reports whether a narrower header stands within a header's columns.
+func (g *Grid) isDivided(h header) bool {
+	for start := h.Start; start < h.End; start++ {
+		for _, i := range g.byStart[start] {
+			if end := g.headers[i].End; end <= h.End && end-start < h.End-h.Start {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Find returns the column of a name, in any case. Failing that it takes one that has

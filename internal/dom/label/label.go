@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 )
@@ -25,9 +26,12 @@ const (
 
 // Of returns the header of an element's column, or else the short text without
 // digits that stands right before it, or "".
-func Of(n *html.Node) string {
+func Of(n *html.Node) string { return In(new(grid.Tables), n) }
+
+// In is [Of] for many elements of a page, whose tables are then read once.
+func In(tables *grid.Tables, n *html.Node) string {
 	const longest = 40 // as in the labels that saved recipes remember
-	if header := Header(n); header != "" {
+	if header := headerIn(tables, n); header != "" {
 		return header
 	}
 	for before := range textsFrom(previous(n)) {

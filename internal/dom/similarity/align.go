@@ -62,3 +62,17 @@ func (f *Family) align(n *html.Node, m *model, scale, budget float64) float64 {
 	}
 	return budget
 }
+
+// depth counts an element's ancestors. Elements mostly come in document order, so the
+// last one's is a start.
+func (ts *Traits) depth(n *html.Node) int {
+	depth := 0
+	for up := n; up.Parent != nil; up, depth = up.Parent, depth+1 {
+		if up == ts.measured {
+			depth += ts.measuredDepth
+			break
+		}
+	}
+	ts.measured, ts.measuredDepth = n, depth
+	return depth
+}

@@ -219,6 +219,10 @@ func (f *Family) distance(n *html.Node) float64 {
 		if own >= nearest {
 			continue
 		}
+		// Paths meet at one depth, so each level by which they differ takes a gap.
+		if gaps := f.traits.depth(n) + 1 - len(m.steps); float64(max(gaps, -gaps))*wrapper*vouched > nearest {
+			continue
+		}
 		scale := 1.0
 		if t := f.traits.of(n); t.shared(m.steps[0].required) > 0 {
 			scale = vouched

@@ -12,6 +12,14 @@ import (
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 )
 
+const (
+	// mostRemembered bounds the elements whose trait is at hand. To look one up among
+	// all of a huge page's takes longer than to read its markup again.
+	mostRemembered = 1 << 12
+	// fewSiblings are counted anew each time, rather than kept for every row of a list.
+	fewSiblings = 16
+)
+
 // Traits remembers what has been worked out about elements. The zero value is
 // ready to use, by one goroutine.
 type Traits struct {
@@ -23,6 +31,9 @@ type Traits struct {
 	bySource map[source]*trait
 	lineups  map[lineupKey]map[*html.Node]int
 	nestings map[*html.Node]nesting
+
+	measured      *html.Node
+	measuredDepth int
 }
 
 // A trait is what an element's markup says about its kind.
@@ -56,14 +67,22 @@ func (ts *Traits) of(n *html.Node) *trait {
 	if ts.byNode == nil {
 		ts.byNode, ts.bySource = map[*html.Node]*trait{}, map[source]*trait{}
 	}
-	m := source{n.Data, n.DataAtom, node.Attr(n, "class"), node.Attr(n, "id"), node.Attr(n, "itemprop"), node.Attr(n, "role")}
+	m := source{n.Data, n.DataAtom, node.Attr(n, "class"), unnumbered(node.Attr(n, "id")), node.Attr(n, "itemprop"), node.Attr(n, "role")}
 	t, known := ts.bySource[m]
 	if !known {
 		t = m.trait()
 		ts.bySource[m] = t
 	}
+	if len(ts.byNode) == mostRemembered {
+		clear(ts.byNode)
+	}
 	ts.byNode[n] = t
 	return t
+}
+
+// unnumbered cuts the number that ends an id to one digit, so that rows share their trait.
+func unnumbered(id string) string {
+	return id[:min(len(id), len(strings.TrimRight(id, "0123456789"))+1)]
 }
 
 func (m source) trait() *trait {
@@ -126,12 +145,28 @@ func (ts *Traits) place(n *html.Node, required []string) (place, count int) {
 		}
 		required = nil // a column is a column, whatever its cells are called
 	}
+	isLike := func(sibling *html.Node) bool {
+		return sibling.Type == html.ElementNode && sibling.Data == n.Data && (len(required) == 0 || ts.of(sibling).shared(required) == len(required))
+	}
+	if hasFewChildren(n.Parent) {
+		for sibling := n.Parent.FirstChild; sibling != nil; sibling = sibling.NextSibling {
+			if isLike(sibling) {
+				if count++; sibling == n {
+					place = count
+				}
+			}
+		}
+		if place == 0 {
+			return 1, 1
+		}
+		return place, count
+	}
 	key := lineupKey{n.Parent, n.Data, strings.Join(required, " ")}
 	lineup, known := ts.lineups[key]
 	if !known {
 		lineup = map[*html.Node]int{}
 		for sibling := range n.Parent.ChildNodes() {
-			if sibling.Type == html.ElementNode && sibling.Data == n.Data && ts.of(sibling).shared(required) == len(required) {
+			if isLike(sibling) {
 				lineup[sibling] = len(lineup) + 1
 			}
 		}
@@ -144,4 +179,12 @@ func (ts *Traits) place(n *html.Node, required []string) (place, count int) {
 		return 1, 1
 	}
 	return place, len(lineup)
+}
+
+func hasFewChildren(n *html.Node) bool {
+	child := n.FirstChild
+	for passed := 0; child != nil && passed < fewSiblings; passed++ {
+		child = child.NextSibling
+	}
+	return child == nil
 }

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
@@ -25,6 +24,8 @@ const (
 	keptLevels     = 6
 	keptNames      = 3
 	keptNeighbours = 10
+	// reach is how many elements on each side may be neighbours.
+	reach = 60
 )
 
 // Remember describes a rule's matches on a page. Without matches it returns nil.
@@ -35,7 +36,7 @@ func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
 	var s *Survey
 	for scope := range Scopes(p) {
 		if similarity.Contains(scope.Root(), matches[0].Node) {
-			s = surveyTexts(scope)
+			s = surveyAround(scope, matches[0].Node)
 			break
 		}
 	}
@@ -72,7 +73,7 @@ func (s *Survey) Describe(at *Spot) *recipe.Memory {
 			step += "." + name
 		}
 		if n.DataAtom == atom.Td {
-			step += fmt.Sprintf(":%d", Column(n))
+			step += fmt.Sprintf(":%d", s.Column(n))
 		}
 		if len(steps) < wrappers {
 			words = append(words, attributeWords(n)...)
@@ -83,7 +84,7 @@ func (s *Survey) Describe(at *Spot) *recipe.Memory {
 	slices.Sort(words)
 	return &recipe.Memory{
 		Path: strings.Join(steps, " > "), Attributes: strings.Join(slices.Compact(words), " "),
-		Label: label.Of(at.Node), Position: at.First - s.heading,
+		Label: s.Label(at.Node), Position: at.First - s.heading,
 	}
 }
 
@@ -109,7 +110,6 @@ func attributeWords(n *html.Node) []string {
 
 // neighbours lists the names of the nearest elements that are no part of the field.
 func (s *Survey) neighbours(at *Spot, matches []recipe.Match) string {
-	const reach = 60 // elements on each side
 	own := map[string]bool{}
 	for _, match := range matches[:min(len(matches), reach)] {
 		for _, n := range slices.Concat([]*html.Node{match.Node}, slices.Collect(match.Node.Ancestors()), slices.Collect(match.Node.Descendants())) {

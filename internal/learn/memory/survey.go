@@ -1,11 +1,14 @@
 package memory
 
 import (
+	"iter"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/dom/grid"
+	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -19,6 +22,10 @@ type Survey struct {
 	// heading is the number of the main heading's first text.
 	heading int
 	Title   string
+	// only, unless it is nil, holds the elements that need a spot besides titles and main headings.
+	only    map[*html.Node]bool
+	tables  grid.Tables
+	columns map[*html.Node]int
 }
 
 // A Spot is an element with the texts from First up to End, of Size bytes.
@@ -29,20 +36,54 @@ type Spot struct {
 }
 
 // NewSurvey surveys a page, without its frames and shadow roots.
-func NewSurvey(p *page.Page) *Survey {
-	s := surveyTexts(p)
-	var traits similarity.Traits
-	for _, at := range s.Spots {
-		outer := s.ByNode[at.Node.Parent]
-		at.Aside = outer != nil && outer.Aside || traits.Aside(at.Node)
+func NewSurvey(p *page.Page) *Survey { return survey(p, nil) }
+
+// surveyAround has spots only for what is remembered of one element: its ancestors, what it
+// holds, and the elements within reach on each side. None says whether it is aside or hidden.
+func surveyAround(p *page.Page, centre *html.Node) *Survey {
+	only := map[*html.Node]bool{centre: true}
+	for _, relatives := range []iter.Seq[*html.Node]{centre.Ancestors(), centre.Descendants()} {
+		for n := range relatives {
+			only[n] = true
+		}
 	}
-	return s
+	for _, step := range []func(*html.Node) *html.Node{before, after} {
+		for n, passed := step(centre), 0; n != nil && passed < reach; n = step(n) {
+			if only[n] = true; n.Type == html.ElementNode {
+				passed++
+			}
+		}
+	}
+	return survey(p, only)
 }
 
-// surveyTexts marks no spot as aside, which takes most of a survey's time.
-func surveyTexts(p *page.Page) *Survey {
-	s := &Survey{Page: p, ByNode: map[*html.Node]*Spot{}}
-	s.walk(p.Root(), new(Spot))
+// before returns the previous node in document order, or nil.
+func before(n *html.Node) *html.Node {
+	if n.PrevSibling == nil {
+		return n.Parent
+	}
+	for n = n.PrevSibling; n.LastChild != nil; {
+		n = n.LastChild
+	}
+	return n
+}
+
+// after returns the next node in document order, or nil.
+func after(n *html.Node) *html.Node {
+	if n.FirstChild != nil {
+		return n.FirstChild
+	}
+	for ; n != nil; n = n.Parent {
+		if n.NextSibling != nil {
+			return n.NextSibling
+		}
+	}
+	return nil
+}
+
+func survey(p *page.Page, only map[*html.Node]bool) *Survey {
+	s := &Survey{Page: p, ByNode: map[*html.Node]*Spot{}, only: only, columns: map[*html.Node]int{}}
+	s.walk(p.Root(), Spot{}, new(similarity.Traits))
 	var main *Spot
 	for _, at := range s.Spots {
 		switch {
@@ -59,21 +100,32 @@ func surveyTexts(p *page.Page) *Survey {
 	return s
 }
 
-func (s *Survey) walk(parent *html.Node, outer *Spot) {
-	for n := range parent.ChildNodes() {
+// walk surveys what an element holds, and returns the size of its texts.
+func (s *Survey) walk(parent *html.Node, outer Spot, traits *similarity.Traits) (size int) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
 		switch {
 		case n.Type == html.TextNode && !page.Unread(parent):
 			if text := strings.TrimSpace(n.Data); text != "" {
-				s.texts, outer.Size = s.texts+1, outer.Size+len(text)
+				s.texts, size = s.texts+1, size+len(text)
 			}
-		case n.Type == html.ElementNode:
-			at := &Spot{Node: n, First: s.texts, Hidden: outer.Hidden || n.DataAtom == atom.Head || s.Page.Hides(n)}
+		case n.Type != html.ElementNode:
+		case s.only != nil && !s.only[n] && n.DataAtom != atom.Title && n.DataAtom != atom.H1:
+			size += s.walk(n, outer, traits)
+		default:
+			at := &Spot{Node: n, First: s.texts}
+			if s.only == nil {
+				at.Aside, at.Hidden = outer.Aside || traits.Aside(n), outer.Hidden || n.DataAtom == atom.Head || s.Page.Hides(n)
+			}
 			s.Spots, s.ByNode[n] = append(s.Spots, at), at
-			s.walk(n, at)
-			at.End, outer.Size = s.texts, outer.Size+at.Size
+			at.Size = s.walk(n, *at, traits)
+			at.End, size = s.texts, size+at.Size
 		}
 	}
+	return size
 }
+
+// Label returns the words by which the page names an element.
+func (s *Survey) Label(n *html.Node) string { return label.In(&s.tables, n) }
 
 // Wrappers returns an element and the ancestors that add no text to it.
 func (s *Survey) Wrappers(at *Spot) []*html.Node {
@@ -105,11 +157,20 @@ func cellOf(n *html.Node) *html.Node {
 }
 
 // Column returns the place of the cell that holds an element, from 1, or 0.
-func Column(n *html.Node) (place int) {
-	for cell := cellOf(n); cell != nil; cell = cell.PrevSibling {
+func (s *Survey) Column(n *html.Node) (place int) {
+	own := cellOf(n)
+	for cell := own; cell != nil; cell = cell.PrevSibling {
+		if known := s.columns[cell]; known > 0 {
+			place += known
+			break
+		}
 		if cell.Type == html.ElementNode {
 			place++
 		}
+	}
+	const wide = 32
+	if place > wide {
+		s.columns[own] = place
 	}
 	return place
 }

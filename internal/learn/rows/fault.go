@@ -132,17 +132,28 @@ func gives(match recipe.Match, want *string) bool {
 // Slides reports whether a field is found by position among siblings whose
 // number differs from row to row, so that no page proves it to be the same thing.
 func (t Table) Slides(field recipe.Field) bool {
-	counts := map[int]bool{}
+	if !byPosition(field.Selector) || strings.Contains(field.Selector, ":contains") {
+		return false
+	}
+	type lineup struct {
+		parent *html.Node
+		tag    string
+	}
+	counts, counted := map[int]bool{}, map[lineup]bool{}
 	for _, row := range t {
 		if own := row[field.Name]; len(own) > 0 && similarity.KindOf(own[0].Node).Grade() > names.Layout {
-			count := 0
-			for n := range own[0].Node.Parent.ChildNodes() {
-				if n.Type == html.ElementNode && n.Data == own[0].Node.Data {
+			siblings, count := lineup{own[0].Node.Parent, own[0].Node.Data}, 0
+			if counted[siblings] {
+				continue
+			}
+			counted[siblings] = true
+			for n := range siblings.parent.ChildNodes() {
+				if n.Type == html.ElementNode && n.Data == siblings.tag {
 					count++
 				}
 			}
 			counts[count] = true
 		}
 	}
-	return len(counts) > 1 && byPosition(field.Selector) && !strings.Contains(field.Selector, ":contains")
+	return len(counts) > 1
 }

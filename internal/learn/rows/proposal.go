@@ -37,7 +37,7 @@ func propose(ctx context.Context, samples []Sample) []proposal {
 			for level := 0; level < mostLevels && n.Type == html.ElementNode && !visited[n] && mayBeRow(n, last) && ctx.Err() == nil; level, n = level+1, n.Parent {
 				visited[n] = true
 				for _, starts := range newModel(n, traits).rowSets(samples, field) {
-					if slices.ContainsFunc(tried, func(earlier [][]*html.Node) bool { return slices.EqualFunc(earlier, starts, slices.Equal) }) {
+					if ctx.Err() != nil || slices.ContainsFunc(tried, func(earlier [][]*html.Node) bool { return slices.EqualFunc(earlier, starts, slices.Equal) }) {
 						continue
 					}
 					tried = append(tried, starts)

@@ -168,7 +168,7 @@ func Find(ctx context.Context, samples []Sample) *recipe.Rows {
 // bestRows returns the best rows that one selector finds, or nil.
 func bestRows(ctx context.Context, samples []Sample) *recipe.Rows {
 	proposals := propose(ctx, samples)
-	if len(proposals) == 0 {
+	if len(proposals) == 0 || ctx.Err() != nil {
 		return nil
 	}
 	var best *recipe.Rows

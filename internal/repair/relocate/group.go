@@ -1,13 +1,13 @@
 package relocate
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/page"
@@ -22,11 +22,14 @@ type group struct {
 
 // groupsOf returns each element that gives a value, or for a list each set of
 // elements of one kind, once for each way of reading them.
-func groupsOf(s *memory.Survey, rule recipe.Rule, w *wanted) []*group {
+func groupsOf(ctx context.Context, s *memory.Survey, rule recipe.Rule, w *wanted) []*group {
 	var groups []*group
 	for _, read := range readers(rule, w) {
 		byKind := map[string]*group{}
 		for _, at := range s.Spots {
+			if ctx.Err() != nil {
+				return nil
+			}
 			readsText := rule.Attribute == "" && rule.JSON == "" && slices.Contains([]recipe.Reading{"", recipe.Text, recipe.OwnText, recipe.Lines}, rule.Read)
 			if readsText && (at.Size == 0 || at.Size > 20*w.length[1]+400 || s.Innermost(at) != at) {
 				continue
@@ -79,12 +82,12 @@ func kindsOf(s *memory.Survey, at *memory.Spot) []string {
 	for level, n := 0, at.Node; level < 4 && n.Type == html.ElementNode; level, n = level+1, n.Parent {
 		fmt.Fprint(&markup, similarity.Lasting(n).Kind(), page.Attr(n, "itemprop"))
 	}
-	fmt.Fprint(&markup, memory.Column(at.Node))
+	fmt.Fprint(&markup, s.Column(at.Node))
 	place, outer := 0, s.Wrappers(at)
 	for n := outer[len(outer)-1].PrevSibling; n != nil && place < 20; n = n.PrevSibling {
 		if n.Type == html.ElementNode {
 			place++
 		}
 	}
-	return []string{markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String() + ":" + label.Of(at.Node)}
+	return []string{markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String() + ":" + s.Label(at.Node)}
 }

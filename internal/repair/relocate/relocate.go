@@ -4,6 +4,7 @@ package relocate
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -108,8 +109,8 @@ func hasName(n *html.Node, name string) bool {
 }
 
 // Rank returns the likeliest candidates for a field, best first. No two have
-// the same values, or are part of one another.
-func Rank(r *recipe.Recipe, field recipe.Field, p *page.Page) []Candidate {
+// the same values, or are part of one another. There are none if the context ends.
+func Rank(ctx context.Context, r *recipe.Recipe, field recipe.Field, p *page.Page) []Candidate {
 	if field.Remembered == nil || len(field.Remembered.Values) == 0 {
 		return nil
 	}
@@ -128,8 +129,11 @@ func Rank(r *recipe.Recipe, field recipe.Field, p *page.Page) []Candidate {
 		w := newWanted(field, s, stated)
 		w.witnessed, w.witnesses = witnessed, witnesses
 		for _, rule := range readings(field, witnesses > 0 || field.JSON != "") {
-			candidates = append(candidates, candidatesOf(s, rule, w, matches)...)
+			candidates = append(candidates, candidatesOf(ctx, s, rule, w, matches)...)
 		}
+	}
+	if ctx.Err() != nil {
+		return nil
 	}
 	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	var best []Candidate
@@ -162,7 +166,7 @@ func (c Candidate) repeats(other Candidate) bool {
 	return slices.Equal(c.Values, other.Values) || similarity.Contains(c.node, other.node) || similarity.Contains(other.node, c.node)
 }
 
-func candidatesOf(s *memory.Survey, rule recipe.Rule, w *wanted, matches []recipe.Match) []Candidate {
+func candidatesOf(ctx context.Context, s *memory.Survey, rule recipe.Rule, w *wanted, matches []recipe.Match) []Candidate {
 	matched := map[*memory.Spot]bool{}
 	for _, m := range matches {
 		if at := s.ByNode[m.Node]; at != nil {
@@ -170,7 +174,10 @@ func candidatesOf(s *memory.Survey, rule recipe.Rule, w *wanted, matches []recip
 		}
 	}
 	var candidates []Candidate
-	for _, g := range groupsOf(s, rule, w) {
+	for _, g := range groupsOf(ctx, s, rule, w) {
+		if ctx.Err() != nil {
+			return nil
+		}
 		at := g.spots[0]
 		now := newSnapshot(s.Describe(at))
 		c := Candidate{Values: g.values, Path: now.Path, node: at.Node}

@@ -4,6 +4,7 @@ package repeats
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -71,11 +72,15 @@ type group struct {
 }
 
 // Find returns up to 12 lists, those with the most content first and the choices of
-// forms and filters last. It does not look into frames or shadow roots.
-func Find(p *page.Page) []List {
+// forms and filters last. It does not look into frames or shadow roots, and stops short if the
+// context ends.
+func Find(ctx context.Context, p *page.Page) []List {
 	t := &tree{page: p, children: map[*html.Node][]child{}, paths: map[path]*path{}, nested: map[*html.Node]bool{}}
 	groups := t.repeated()
 	for _, g := range groups {
+		if ctx.Err() != nil {
+			return nil
+		}
 		g.columns = t.columns(g.rows)
 	}
 	groups = joinSequels(groups)
@@ -104,14 +109,14 @@ func Find(p *page.Page) []List {
 	tried := 0
 	index := sync.OnceValue(func() *synth.Index { return synth.NewIndex(p) })
 	for _, g := range groups {
-		if len(lists) == mostLists || tried == 2*mostLists {
+		if len(lists) == mostLists || tried == 2*mostLists || ctx.Err() != nil {
 			break
 		}
 		if !g.claim(claimed) {
 			continue
 		}
 		tried++
-		if list, ok := g.describe(t, index()); ok {
+		if list, ok := g.describe(ctx, t, index()); ok {
 			lists = append(lists, list)
 		}
 	}
@@ -119,7 +124,7 @@ func Find(p *page.Page) []List {
 }
 
 // describe finds selectors for the group, and fails if none matches just its rows.
-func (g *group) describe(t *tree, index *synth.Index) (List, bool) {
+func (g *group) describe(ctx context.Context, t *tree, index *synth.Index) (List, bool) {
 	pinned := index.Pin(synth.Choice{Required: g.rows})
 	if len(pinned) == 0 {
 		return List{}, false
@@ -134,7 +139,10 @@ func (g *group) describe(t *tree, index *synth.Index) (List, bool) {
 			lead, list.Siblings = pinned[0].Rule.Selector+" ", true
 		}
 		for _, c := range part.columns {
-			if css, ok := c.selector(t, index, part.rows); ok && len(list.Columns) < mostColumns {
+			if len(list.Columns) == mostColumns || ctx.Err() != nil {
+				break
+			}
+			if css, ok := c.selector(t, index, part.rows); ok {
 				list.Columns = append(list.Columns, Column{
 					Name:      c.name(part.rows, list.Columns),
 					Selector:  strings.TrimSpace(lead + css),

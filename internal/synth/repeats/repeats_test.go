@@ -59,7 +59,7 @@ func TestFind(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := outline(Find(p)); got != test.want {
+		if got := outline(Find(t.Context(), p)); got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
 		}
 	}
@@ -80,7 +80,7 @@ func TestControlsComeAfterContent(t *testing.T) {
 			t.Fatal(err)
 		}
 		var counts []int
-		for _, list := range Find(p) {
+		for _, list := range Find(t.Context(), p) {
 			counts = append(counts, list.Count)
 		}
 		if got := fmt.Sprint(counts); got != test.want {
