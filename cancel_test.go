@@ -3,6 +3,7 @@
 package cssleuth_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"runtime"
@@ -86,7 +87,7 @@ func TestRowsThatAreNeverClosed(t *testing.T) {
 		}
 		found, err = cssleuth.Discover(t.Context(), recordsOn(shape.Page(60)))
 		must(t, err)
-		mending, err := cssleuth.Repair(t.Context(), cssleuth.RepairRequest{Recipe: found.Recipe, Source: cssleuth.FromBytes(shape.Redesigned(60))})
+		mending, err := cssleuth.Repair(t.Context(), cssleuth.RepairRequest{Recipe: found.Recipe, Source: cssleuth.FromBytes(bytes.ReplaceAll(shape.Page(60), []byte(`"price"`), []byte(`"cost"`)))})
 		must(t, err)
 		if mending.Status != cssleuth.RepairDone || len(mending.Changes[0].After) != 60 {
 			t.Errorf("%s: repair was %s: %q", name, mending.Status, mending.Problems)

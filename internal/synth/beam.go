@@ -19,6 +19,8 @@ const (
 	mostRounds = 3
 	// ownMargin is the same among the selectors for one target set, which are only alternatives.
 	ownMargin = 0.6
+	// farLevel is that from which a test is tried on one ancestor only, however many pass it.
+	farLevel = 32
 	// pull steers the search towards drafts with few unwanted matches.
 	pull = 0.6
 )
@@ -100,7 +102,7 @@ func (b *beam) offer(moves []move) {
 	for i := range moves {
 		m := &moves[i]
 		known := slices.ContainsFunc(b.offered, func(have *move) bool {
-			return have.level == m.level && have.relation == m.relation && have.css == m.css
+			return min(have.level, farLevel) == min(m.level, farLevel) && have.relation == m.relation && have.css == m.css
 		})
 		if basis, has := m.basis(); !known && m.level < b.levels && (!has || !b.spent[basis]) && b.reaches(m) {
 			b.offered = append(b.offered, m)
