@@ -2,11 +2,13 @@ package browser_test
 
 import (
 	"bufio"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"html"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -103,6 +105,10 @@ func expectAlike(t *testing.T, b *browser.Browser, request browser.Request, want
 
 func TestFetchingAgreesWithChromium(t *testing.T) {
 	late := "<!--" + strings.Repeat(" ", 100_000) + "-->"
+	var packed strings.Builder
+	packer := gzip.NewWriter(&packed)
+	_, _ = io.WriteString(packer, "<p>£24.00")
+	_ = packer.Close()
 	cases := []struct{ path, answer, want string }{
 		{"/gbk", "Content-Type: text/html; charset=gbk\n\n<p>100 \xd4\xaa", "100 元"},
 		{"/gbk-meta", asHTML + "<meta charset=gbk><p>100 \xd4\xaa", "100 元"},
@@ -112,6 +118,9 @@ func TestFetchingAgreesWithChromium(t *testing.T) {
 		{"/undeclared", asHTML + "<p>£24.00", "£24.00"},
 		{"/undeclared-late", asHTML + late + "<p>£24.00", "£24.00"},
 		{"/untyped", "Server: test\n\n<html><p>£24.00", "£24.00"},
+		{"/packed", "Content-Encoding: gzip\n" + asHTML + packed.String(), "£24.00"},
+		{"/undeclared-latin1", asHTML + "<p>\xa324.00", "£24.00"},
+		{"/undeclared-latin1-late", asHTML + late + "<p>caf\xe9 noir", "café noir"},
 		{"/converted", asHTML + "<meta charset=iso-8859-1><p>£24.00", "£24.00"},
 		{"/latin1", asHTML + "<meta charset=iso-8859-1><p>\xa324.00 \x80", "£24.00 €"},
 		{"/xhtml", "Content-Type: application/xhtml+xml\n\n" + xhtml, "1 <b>& é|2"},
@@ -203,7 +212,10 @@ func TestLinksResolveAsInChromium(t *testing.T) {
 		}
 		anchors.WriteString(`"></a>`)
 	}
-	heads := []string{"<meta charset=utf-8>", `<meta charset=utf-8><base href="\5%\x/">`, `<meta charset=utf-8><base href="data:,a"><base href="/second/">`}
+	heads := []string{
+		"<meta charset=utf-8>", `<meta charset=utf-8><base href="\5%\x/">`, `<meta charset=utf-8><base href="data:,a"><base href="/second/">`,
+		"<meta charset=windows-1252><title>\xe9</title>", "<meta charset=gbk><title>\xb2\xe8\xba\xf8</title>", "<meta charset=shift_jis><title>\x92\x83</title>",
+	}
 	site := rawSite(t, func(target string, _ textproto.MIMEHeader) string {
 		_, number, _ := strings.Cut(target, "=")
 		i, _ := strconv.Atoi(number)
@@ -216,11 +228,19 @@ func TestLinksResolveAsInChromium(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		pages := map[string]*page.Page{"fetched": fetched, "rendered": rendered}
+		for way, p := range maps.Clone(pages) {
+			saved, _ := p.Save(nil)
+			if pages[way+" and saved"], err = page.Parse(saved, page.Origin{}); err != nil {
+				t.Fatal(err)
+			}
+		}
 		found, _ := rendered.Select("a")
 		for j, link := range links {
-			want := page.Attr(found[j], "title")
-			if fetched.Resolve(link) != want || rendered.Resolve(link) != want {
-				t.Errorf("%s %q: fetched %q, rendered %q, want %q", head, link, fetched.Resolve(link), rendered.Resolve(link), want)
+			for way, p := range pages {
+				if got, want := p.Resolve(link), page.Attr(found[j], "title"); got != want {
+					t.Errorf("%q, %s: %q leads to %q, want %q", head, way, link, got, want)
+				}
 			}
 		}
 	}
@@ -262,10 +282,28 @@ func TestFilesReadAsChromiumShowedThem(t *testing.T) {
 	}
 }
 
+func TestUndeclaredUTF8KeepsItsScriptsAndFrames(t *testing.T) {
+	requests := make(chan string, 100)
+	other := rawSite(t, func(target string, _ textproto.MIMEHeader) string {
+		return "Access-Control-Allow-Origin: *\n" + asHTML + "<p>£" + target
+	})
+	site := rawSite(t, func(target string, _ textproto.MIMEHeader) string {
+		if target == "/" {
+			requests <- target
+		}
+		return asHTML + `<p>£1</p><iframe src="` + other + `/frame"></iframe><script>fetch("` + other + `/data")
+			.then(answer => answer.text()).then(text => document.body.insertAdjacentHTML("beforeend", text))</script>`
+	})
+	p, _ := load(t, browser.Request{URL: site})
+	if got, want := paragraphs(p), "£1|£/data|£/frame"; got != want || len(requests) != 1 {
+		t.Errorf("got %q in %d requests, want %q", got, len(requests), want)
+	}
+}
+
 func TestAnEndlessPageWithoutACharsetIsStillShown(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
-		_, _ = io.WriteString(w, "<p>first</p>"+strings.Repeat(" ", 2000))
+		_, _ = io.WriteString(w, "<p>£24.00</p>"+strings.Repeat(" ", 2000))
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 	}))
@@ -274,5 +312,5 @@ func TestAnEndlessPageWithoutACharsetIsStillShown(t *testing.T) {
 		site.Close()
 	})
 	p, _ := load(t, browser.Request{URL: site.URL, Timeout: 6 * time.Second, Ready: has("p")})
-	expect(t, p, "p", "first")
+	expect(t, p, "p", "£24.00")
 }

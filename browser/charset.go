@@ -4,27 +4,31 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"net"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/page"
 )
 
 // bodyPatience is how long a document is held back to learn its encoding.
 const bodyPatience = 5 * time.Second
 
-var declaresUTF8 = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<meta[^>]+charset\s*=\s*["']?utf-?8`)
-})
+// defaultEncoding is the setting that Chromium falls back on when a page's first bytes look like UTF-8.
+const defaultEncoding = "defaultTextEncodingName=UTF-8"
+
+var declaresUTF8 = lazy.Regexp(`(?i)<meta[^>]+charset\s*=\s*["']?utf-?8`)
 
 // answerDocument labels a document as UTF-8 if its server names no encoding and plain
 // fetching would read it so. Chromium never guesses UTF-8 on the web, and shows "Â£".
@@ -53,7 +57,7 @@ func (t *Tab) answerDocument(e *fetch.EventRequestPaused) {
 			RequestID: e.RequestID, ResponseCode: http.StatusTemporaryRedirect, Body: []byte(" "),
 			ResponseHeaders: []*fetch.HeaderEntry{{Name: "Location", Value: e.Request.URL}},
 		})
-	case err != nil || !needsUTF8Label(response.Body):
+	case err != nil || !needsUTF8Label(response.Body) || !t.keepsItsReach(e):
 		proceed()
 	default:
 		headers := slices.DeleteFunc(slices.Clone(e.ResponseHeaders), func(h *fetch.HeaderEntry) bool {
@@ -64,6 +68,32 @@ func (t *Tab) answerDocument(e *fetch.EventRequestPaused) {
 			ResponseHeaders: append(headers, &fetch.HeaderEntry{Name: "Content-Type", Value: "text/html; charset=utf-8"}),
 		})
 	}
+}
+
+// keepsItsReach reports whether a document can be served anew without loss. Chromium then
+// takes it for a public one, so one from a local address needs leave to go on reaching
+// others, and only a secure context can have that. The rest rely on defaultEncoding.
+func (t *Tab) keepsItsReach(e *fetch.EventRequestPaused) bool {
+	space, _ := t.addressSpaces.Load(e.NetworkID)
+	if space != network.IPAddressSpaceLoopback && space != network.IPAddressSpaceLocal {
+		return true
+	}
+	address, err := weburl.Parse(e.Request.URL)
+	if err != nil {
+		return false
+	}
+	host := address.Hostname()
+	if address.Scheme != "https" && !strings.HasSuffix("."+host, ".localhost") && !net.ParseIP(host).IsLoopback() {
+		return false
+	}
+	// Each release of Chromium knows some of these names.
+	for _, name := range []string{"local-network-access", "local-network", "loopback-network"} {
+		_, _ = chromedp.CallBrowser(t.ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+			Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: cdpbrowser.PermissionSettingGranted,
+			Origin: Origin(e.Request.URL), BrowserContextID: cmp.Or(t.process.private, chromedp.FromContext(t.ctx).BrowserContextID),
+		})
+	}
+	return true
 }
 
 func isUnlabelledHTML(header http.Header) bool {

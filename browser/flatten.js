@@ -78,6 +78,7 @@ function (selector, ...given) {
   const tree = {
     url: document.URL.startsWith("about:") ? document.baseURI : document.URL,
     base: document.baseURI,
+    charset: document.characterSet,
     quirks: document.compatMode === "BackCompat",
     nodes,
     given: given.map(node => indexes.get(node) ?? 0),

@@ -234,6 +234,7 @@ func flags(path, scratch string, offline bool) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("mute-audio", true),
+		chromedp.Flag("blink-settings", defaultEncoding),
 		chromedp.Flag("disable-back-forward-cache", true), // It would keep the pages that a window has left.
 		// No page needs UDP, or the search for devices on the local network, or the address bar's own renderers.
 		chromedp.Flag("disable-features", "Translate,MediaRouter,RenderDocument,PaintHolding,OptimizationHints,WebRtcHideLocalIpsWithMdns,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
@@ -34,12 +35,13 @@ type Tab struct {
 	healthy context.Context
 	fail    context.CancelCauseFunc
 
-	navigation navigation
-	traffic    traffic
-	progress   progress
-	frames     remoteFrames
-	challenged sync.Map // the requests that the proxy has asked a password for
-	streams    sync.Map // the addresses of documents that took too long to hold back
+	navigation    navigation
+	traffic       traffic
+	progress      progress
+	frames        remoteFrames
+	challenged    sync.Map // the requests that the proxy has asked a password for
+	streams       sync.Map // the addresses of documents that took too long to hold back
+	addressSpaces sync.Map // of the answers, by request
 
 	page    *page.Page
 	settled bool
@@ -284,6 +286,8 @@ func (t *Tab) observe(event any) {
 		} else {
 			go t.answerOnline(e)
 		}
+	case *network.EventResponseReceivedExtraInfo:
+		t.addressSpaces.Store(e.RequestID, e.ResourceIPAddressSpace)
 	case *fetch.EventAuthRequired:
 		go t.answerChallenge(e)
 	case *inspector.EventTargetCrashed, *inspector.EventDetached:

@@ -27,6 +27,7 @@ const (
 type flatTree struct {
 	URL      string     `json:"url"`
 	Base     string     `json:"base"`
+	Charset  string     `json:"charset"`
 	Quirks   bool       `json:"quirks"`
 	Nodes    []flatNode `json:"nodes"`
 	Given    []int      `json:"given"`
@@ -70,10 +71,10 @@ func (t *flatTree) build(address string, frames map[int]*page.Page) (*page.Page,
 			hidden[nodes[i]] = true
 		}
 		if flat.Type == shadowRootNode {
-			inner[nodes[flat.Parent]] = page.FromCapture(nodes[i], page.Capture{URL: base, Quirks: t.Quirks, Hidden: hidden, Inner: inner})
+			inner[nodes[flat.Parent]] = page.FromCapture(nodes[i], page.Capture{URL: base, Charset: t.Charset, Quirks: t.Quirks, Hidden: hidden, Inner: inner})
 		}
 	}
-	return page.FromCapture(nodes[0], page.Capture{URL: address, Quirks: t.Quirks, Hidden: hidden, Inner: inner}), nodes
+	return page.FromCapture(nodes[0], page.Capture{URL: address, Charset: t.Charset, Quirks: t.Quirks, Hidden: hidden, Inner: inner}), nodes
 }
 
 // link makes the nodes and joins them up. Each shadow root stays a tree of its own.

@@ -54,35 +54,36 @@ func looksLikeUTF16(data []byte, low int) bool {
 	return ascii > shortestTag && ascii > len(data)/4
 }
 
-// toUTF8 converts from any encoding in which markup is ASCII.
-func toUTF8(data []byte, contentType string) ([]byte, error) {
+// toUTF8 converts from any encoding in which markup is ASCII. It also returns that
+// encoding, or nil for UTF-8.
+func toUTF8(data []byte, contentType string) ([]byte, encoding.Encoding, error) {
+	var from encoding.Encoding
 	hasBOM, label := bytes.HasPrefix(data, []byte("\ufeff")), charsetIn(contentType)
-	if served := legacyEncoding(label); served != nil && !hasBOM {
-		return served.NewDecoder().Bytes(data)
-	}
-	if utf8.Valid(data) {
-		if isISO2022JP(data) {
-			return japanese.ISO2022JP.NewDecoder().Bytes(data)
+	switch served := legacyEncoding(label); {
+	case served != nil && !hasBOM:
+		from = served
+	case !utf8.Valid(data):
+		if from = legacyEncoding(declaredCharset(data)); hasBOM || isDamagedUTF8(data, from) {
+			return bytes.ToValidUTF8(data, []byte("\ufffd")), nil, nil
+		} else if from == nil {
+			from = guessEncoding(data)
 		}
-		if label == "" && !hasBOM {
-			return unlessUTF8ByChance(data), nil
-		}
-		return data, nil
+	case isISO2022JP(data):
+		from = japanese.ISO2022JP
+	case label == "" && !hasBOM:
+		from = validByChance(data)
 	}
-	declared := legacyEncoding(declaredCharset(data))
-	switch {
-	case hasBOM, isDamagedUTF8(data, declared):
-		return bytes.ToValidUTF8(data, []byte("\ufffd")), nil
-	case declared != nil:
-		return declared.NewDecoder().Bytes(data)
+	if from == nil {
+		return data, nil, nil
 	}
-	return guessEncoding(data).NewDecoder().Bytes(data)
+	text, err := from.NewDecoder().Bytes(data)
+	return text, from, err
 }
 
-// unlessUTF8ByChance follows the <meta> of an East Asian page whose few characters
+// validByChance returns the declared encoding of an East Asian page whose few characters
 // happen to be valid UTF-8, as GBK's 元 is. They then read as stray letters of other
 // alphabets, while a converted page would have characters of its own script.
-func unlessUTF8ByChance(data []byte) []byte {
+func validByChance(data []byte) encoding.Encoding {
 	const (
 		firstStray  = 0xc4 // the first byte of Ā, the letter after Latin-1
 		firstOfLong = 0xe0 // the first byte of three
@@ -95,21 +96,21 @@ func unlessUTF8ByChance(data []byte) []byte {
 			continue
 		}
 		if run++; c >= firstOfLong || run > longestRun {
-			return data
+			return nil
 		}
 		stray = stray || c >= firstStray
 	}
 	if !stray {
-		return data
+		return nil
 	}
 	declared := legacyEncoding(declaredCharset(data))
 	if _, singleByte := declared.(*charmap.Charmap); declared == nil || singleByte || declared == japanese.ShiftJIS {
-		return data
+		return nil
 	}
-	if text, err := declared.NewDecoder().Bytes(data); err == nil && !bytes.ContainsRune(text, utf8.RuneError) {
-		return text
+	if text, err := declared.NewDecoder().Bytes(data); err != nil || bytes.ContainsRune(text, utf8.RuneError) {
+		return nil
 	}
-	return data
+	return declared
 }
 
 // isISO2022JP recognises the one legacy encoding that is also valid UTF-8.
@@ -148,10 +149,24 @@ func legacyEncoding(label string) encoding.Encoding {
 	switch name, _ := htmlindex.Name(found); name {
 	case "utf-8", "utf-16le", "utf-16be", "iso-2022-jp", "replacement", "x-user-defined":
 		return nil
-	case "gbk": // browsers read the superset
-		return simplifiedchinese.GB18030
+	case "gbk":
+		return gbk{found}
 	}
 	return found
+}
+
+// gbk is read as its superset, as in browsers.
+type gbk struct{ encoding.Encoding }
+
+func (gbk) NewDecoder() *encoding.Decoder { return simplifiedchinese.GB18030.NewDecoder() }
+
+// nameOf returns "" for nil.
+func nameOf(e encoding.Encoding) string {
+	if _, isGBK := e.(gbk); isGBK {
+		return "gbk"
+	}
+	name, _ := htmlindex.Name(e)
+	return name
 }
 
 // charsetIn returns the label in a Content-Type value, however badly formed.

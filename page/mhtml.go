@@ -88,7 +88,7 @@ func (a *archive) read(data []byte) error {
 // write returns a document in standard HTML: each frame holds its content as srcdoc,
 // and the templates that Chromium marks with shadowmode declare shadow roots.
 func (a *archive) write(document *archived) ([]byte, error) {
-	text, err := decodeText(document.data, document.ContentType)
+	text, err := decodeText(document.data, document.Origin)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (a *archive) write(document *archived) ([]byte, error) {
 	if document != a.top && strings.HasPrefix(document.URL, "http") { // A srcdoc would take its parent's.
 		base = fmt.Appendf(nil, `<base href="%s">`, html.EscapeString(document.URL))
 	}
-	for tokens := html.NewTokenizer(bytes.NewReader(text)); ; {
+	for tokens := html.NewTokenizer(bytes.NewReader(text.html)); ; {
 		kind := tokens.Next()
 		if kind == html.ErrorToken {
 			return append(out, base...), nil

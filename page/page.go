@@ -30,6 +30,8 @@ type Page struct {
 	hidden   map[*html.Node]bool
 	inner    []scope
 	base     func() *weburl.URL
+	// charset names the encoding that the page came in, if known. Links' queries are sent in it.
+	charset string
 	// source is the HTML that a parsed document was made of.
 	source []byte
 	saved  bool
@@ -47,6 +49,8 @@ type scope struct {
 type Capture struct {
 	// URL is the document's address, after redirects.
 	URL string
+	// Charset is the document's characterSet. The default is UTF-8.
+	Charset string
 	// Quirks is true if the document is in quirks mode.
 	Quirks bool
 	// Hidden holds the elements that were not displayed, each with all it contains.
@@ -59,7 +63,7 @@ type Capture struct {
 // tree, which the caller must not change afterwards.
 func FromCapture(root *html.Node, capture Capture) *Page {
 	p := newPage(root, capture.URL, capture.Inner)
-	p.rendered, p.quirks, p.hidden = true, capture.Quirks, capture.Hidden
+	p.rendered, p.quirks, p.hidden, p.charset = true, capture.Quirks, capture.Hidden, capture.Charset
 	return p
 }
 
@@ -177,7 +181,7 @@ func (p *Page) detachTemplate(template *html.Node) {
 	}
 	shadow := sync.OnceValue(func() *Page {
 		shadow := newPage(content, p.base().String(), nil)
-		shadow.quirks = p.quirks
+		shadow.quirks, shadow.charset = p.quirks, p.charset
 		return shadow
 	})
 	p.inner = append(p.inner, scope{template.Parent, shadow})

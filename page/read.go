@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"golang.org/x/text/encoding"
 )
 
 // MaxSize is the largest page, in bytes, before and after decompression.
@@ -41,20 +43,20 @@ func Parse(data []byte, origin Origin) (*Page, error) {
 }
 
 func parseHTML(data []byte, origin Origin) (*Page, error) {
-	text, origin, err := decode(data, origin)
+	text, err := decode(data, origin)
 	if err != nil {
 		return nil, err
 	}
-	return parseText(text, origin.URL)
+	return parseText(text)
 }
 
-func parseText(text []byte, address string) (*Page, error) {
-	root, flattened, err := parseTree(text)
+func parseText(text decoded) (*Page, error) {
+	root, flattened, err := parseTree(text.html)
 	if err != nil {
 		return nil, err
 	}
-	p := fromParsed(root, address)
-	p.source, p.edits.flattened = text, flattened
+	p := fromParsed(root, text.address)
+	p.source, p.charset, p.edits.flattened = text.html, text.charset, flattened
 	return p, nil
 }
 
@@ -85,8 +87,8 @@ func Decode(data []byte, origin Origin) ([]byte, error) {
 	if isSaved(data) {
 		return nil, ErrSaved
 	}
-	text, _, err := decode(data, origin)
-	return text, err
+	text, err := decode(data, origin)
+	return text.html, err
 }
 
 func unpacked(data []byte) ([]byte, error) {
@@ -96,35 +98,44 @@ func unpacked(data []byte) ([]byte, error) {
 	return gunzip(data)
 }
 
-// decode also returns the origin, completed by what an archive records.
-func decode(data []byte, origin Origin) ([]byte, Origin, error) {
-	if isMHTML(data) {
-		text, recorded, err := unpackMHTML(data)
-		return text, Origin{URL: cmp.Or(origin.URL, recorded)}, err
-	}
-	text, err := decodeText(data, origin.ContentType)
-	return text, origin, err
+// decoded is a page's HTML in UTF-8, with where and how it came.
+type decoded struct {
+	html    []byte
+	address string
+	charset string // "" for UTF-8
 }
 
-func decodeText(data []byte, contentType string) (_ []byte, err error) {
+func decode(data []byte, origin Origin) (decoded, error) {
+	if isMHTML(data) {
+		text, recorded, err := unpackMHTML(data)
+		return decoded{html: text, address: cmp.Or(origin.URL, recorded)}, err
+	}
+	return decodeText(data, origin)
+}
+
+func decodeText(data []byte, origin Origin) (text decoded, err error) {
+	text.address = origin.URL
 	wide := wideEncoding(data)
 	if wide != nil {
 		if data, err = wide.NewDecoder().Bytes(data); err != nil {
-			return nil, err
+			return text, err
 		}
 	}
 	if err := checkText(data); err != nil {
-		return nil, err
+		return text, err
 	}
+	var from encoding.Encoding
 	if wide == nil {
-		if data, err = toUTF8(data, contentType); err != nil {
-			return nil, err
+		if data, from, err = toUTF8(data, origin.ContentType); err != nil {
+			return text, err
 		}
 	}
+	text.charset = nameOf(from)
 	// Either of these before the doctype would push the head into the body.
 	data = bytes.TrimLeft(data, "\ufeff\x00")
 	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, ErrEmpty
+		return text, ErrEmpty
 	}
-	return fromXHTML(data, contentType), nil
+	text.html = fromXHTML(data, origin.ContentType)
+	return text, nil
 }

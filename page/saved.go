@@ -37,7 +37,7 @@ func (p *Page) Save(redact func(address string) string) ([]byte, error) {
 	if p.source != nil {
 		// Without a ">", nothing in the address can end the comment.
 		address := strings.ReplaceAll(strconv.Quote(redact(p.url)), ">", `\x3e`)
-		data = append(fmt.Appendf(nil, "%s%d %s -->\n", htmlHeader, savedVersion, address), p.source...)
+		data = append(fmt.Appendf(nil, "%s%d %s -->\n", htmlHeader, savedVersion, strings.TrimSpace(address+" "+p.linkCharset())), p.source...)
 	} else {
 		w := treeWriter{out: fmt.Appendf(nil, "%s%d\n", treeHeader, savedVersion), redact: redact}
 		w.scope(p)
@@ -61,7 +61,9 @@ func parseSaved(data []byte, origin Origin) (p *Page, err error) {
 	header, isTree := strings.CutPrefix(strings.TrimSpace(string(first)), treeHeader)
 	number, rest, _ := strings.Cut(strings.TrimPrefix(header, htmlHeader), " ")
 	version, _ := strconv.Atoi(number)
-	address, unquoting := strconv.Unquote(strings.TrimSuffix(rest, " -->"))
+	rest = strings.TrimSuffix(rest, " -->")
+	end := strings.LastIndexByte(rest, '"') + 1
+	address, unquoting := strconv.Unquote(rest[:end])
 	switch {
 	case version > savedVersion:
 		return nil, fmt.Errorf("the saved page has version %d, newer than this cssleuth reads (%d): upgrade cssleuth", version, savedVersion)
@@ -72,7 +74,7 @@ func parseSaved(data []byte, origin Origin) (p *Page, err error) {
 	case len(bytes.TrimSpace(body)) == 0:
 		return nil, ErrEmpty
 	default:
-		p, err = parseText(validUTF8(body), cmp.Or(origin.URL, address))
+		p, err = parseText(decoded{validUTF8(body), cmp.Or(origin.URL, address), strings.TrimSpace(rest[end:])})
 	}
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 const (
 	markScope     = '{' // address, "quirks", "parsed"; its host is the open node
 	markScopeEnd  = '}'
+	markCharset   = '=' // of the open scope, if its links need it
 	markElement   = '<' // name, namespace
 	markEnd       = '>'
 	markAttribute = '@' // name, value, namespace; of the node before it
@@ -51,6 +52,9 @@ func (w *treeWriter) scope(p *Page) {
 		hosted[host] = append(hosted[host], inner)
 	}
 	w.line(markScope, w.redact(p.url), quirks, parsed)
+	if charset := p.linkCharset(); charset != "" {
+		w.line(markCharset, charset)
+	}
 	w.content(p, p.root, hosted)
 	w.line(markScopeEnd)
 }
@@ -193,6 +197,8 @@ func (r *treeReader) read(mark byte, first, second, third string) bool {
 			return false
 		}
 		previous.Attr = append(previous.Attr, html.Attribute{Key: first, Val: second, Namespace: third})
+	case markCharset:
+		in.page.charset = first
 	case markHidden:
 		in.page.hidden[in.node] = true
 	case markScope:

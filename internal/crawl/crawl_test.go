@@ -122,6 +122,8 @@ func TestRobots(t *testing.T) {
 		{200, "<html><p>Disallow: /", "/a", none},
 		{503, "", "/a", "HTTP 503"},
 		{200, all, "", "disallows"},
+		{200, all, "/50%-off", "disallows"},
+		{200, "User-agent: *\nDisallow: /a/", `/b\..\a\1`, "disallows"},
 		{200, all + "Allow: /a", "/a", none},
 		{200, all + "User-agent: CSSleuth\nDisallow:\n", "/a", none},
 		{200, "User-agent: *\nDisallow:\nUser-agent: other\nDisallow: /", "/a", none},

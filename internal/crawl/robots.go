@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 )
 
 // ErrDisallowed means that a site's robots.txt forbids a page.
@@ -34,7 +34,7 @@ type robots struct {
 // consultRobots returns the pause between requests that the host asks for, or
 // why the address must not be loaded.
 func (c *Crawl) consultRobots(ctx context.Context, h *host, address string) (time.Duration, error) {
-	parsed, err := url.Parse(address)
+	parsed, err := weburl.Parse(address)
 	if err != nil || h.origin == "" || c.opts.GetRobots == nil {
 		return 0, nil //nolint:nilerr // The load says what is wrong with the address.
 	}
@@ -57,9 +57,7 @@ func (c *Crawl) consultRobots(ctx context.Context, h *host, address string) (tim
 
 // requestTarget is the path and query that a server is asked for.
 func requestTarget(address *url.URL) string {
-	// RequestURI would respell a path that has a character out of place, and lose its %2F.
-	path := cmp.Or(address.RawPath, address.EscapedPath(), "/")
-	target := (&url.URL{}).ResolveReference(&url.URL{Path: canonical(path)}).Path // without dot segments
+	target := canonical(address.RawPath) // RequestURI would respell a path that has a character out of place.
 	if address.ForceQuery || address.RawQuery != "" {
 		target += "?" + address.RawQuery
 	}

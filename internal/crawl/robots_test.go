@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/testkit/fuzz"
 )
 
@@ -44,7 +44,7 @@ func TestRobotsByRFC9309(t *testing.T) {
 		rules := parseRobots([]byte(test.text))
 		for want, paths := range map[bool]string{true: test.allowed, false: test.disallowed} {
 			for path := range strings.FieldsSeq(paths) {
-				address, err := url.Parse("http://a.test" + path)
+				address, err := weburl.Parse("http://a.test" + path)
 				if err != nil || rules.allows(requestTarget(address)) != want {
 					t.Errorf("%.200q allows %s: want %t (%v)", test.text, path, want, err)
 				}
