@@ -17,7 +17,7 @@ func addSessionFlags(cmd *cobra.Command, s *cssleuth.Session) {
 	flags.StringVar(&s.Origin, "origin", "", "send headers and password only to this `origin` (default: that of the first URL)")
 	flags.StringVar(&s.CookieFile, "cookies", "", "read cookies from this `file`: cookies.txt or a Playwright storage state")
 	flags.StringVar(&s.Profile, "profile", "", "keep the browser's logins in this `folder`")
-	flags.StringVar(&s.Proxy, "proxy", "", "connect through the http, https or socks5 proxy at this `URL`")
+	flags.StringVar(&s.Proxy, "proxy", "", "connect through the http, https, socks5 or socks5h proxy at this `URL`")
 	flags.StringVar(&s.ProxyAuthEnv, "proxy-auth-env", "", "give the proxy the USER:PASSWORD in this environment `variable`")
 	flags.StringVar(&s.UserAgent, "user-agent", "", "send this `text` as the user agent")
 	flags.StringVar(&s.Viewport, "viewport", "", "the page's `size`, such as 390x844")
