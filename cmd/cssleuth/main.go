@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"syscall"
 	"time"
 
@@ -71,7 +72,19 @@ func collectLate() {
 		debug.SetMemoryLimit(math.MaxInt64)
 		debug.SetGCPercent(percent)
 		ballast = make([]byte, firstCollection/4)
+		collectByHeap(percent)
 	}, usual)
+}
+
+// collectByHeap keeps a huge page's garbage from doubling the peak. It runs after each collection.
+func collectByHeap(usual int) {
+	const hugeHeap, sparing = 128 << 20, 50
+	live, percent := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, usual
+	if metrics.Read(live); live[0].Value.Uint64() > hugeHeap {
+		percent = sparing
+	}
+	debug.SetGCPercent(percent)
+	runtime.AddCleanup(new(*byte), collectByHeap, usual)
 }
 
 func exitCode(err error) int {

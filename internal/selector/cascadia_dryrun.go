@@ -12,6 +12,9 @@ import (
 const (
 	baseSteps    = 2_000_000
 	stepsPerNode = 32
+	// longCount is a count of siblings that shows time to grow with the square of a list.
+	// Such counts get the base steps alone, however large the page.
+	longCount = 1000
 )
 
 // A dryRun walks a document as cascadia would, and counts the steps. cascadia
@@ -23,6 +26,8 @@ type dryRun struct {
 	steps  int  // those left
 	sized  bool // whether the steps for the document's size were added
 	failed bool
+	// counted is the steps of long counts.
+	counted int
 }
 
 type nodeTest func(*html.Node) bool
@@ -165,7 +170,14 @@ func (d *dryRun) part(part *Simple) nodeTest {
 	}
 	compiled, err := cascadia.Parse(part.source)
 	d.failed = d.failed || err != nil
-	return func(n *html.Node) bool { return d.spend(1+stepsOf(part, n)) && compiled.Match(n) }
+	return func(n *html.Node) bool {
+		steps := stepsOf(part, n)
+		if part.Kind == Nth && steps >= longCount {
+			d.counted += steps
+			d.failed = d.failed || d.counted > baseSteps
+		}
+		return d.spend(1+steps) && compiled.Match(n)
+	}
 }
 
 func (d *dryRun) below(parent *html.Node, test nodeTest, deep bool) bool {

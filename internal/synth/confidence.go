@@ -26,6 +26,11 @@ type Assessment struct {
 // Assess weighs the evidence on a rule that passed validation, whoever proposed it,
 // against the search's candidates.
 func Assess(ctx context.Context, goal recipe.Goal, rule recipe.Rule, candidates []Candidate) Assessment {
+	short := abridgementOf(candidates)
+	if short != nil && (!slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Rule == rule }) || !short.holds(rule)) {
+		short = nil
+		candidates, _ = newSearch(goal).run(ctx) // a search that is cancelled has none
+	}
 	own, found := scored(ctx, goal, rule, candidates)
 	if !found {
 		return Assessment{Confidence: 0.01, Reasons: []string{"it does not read the examples as they were typed"}}
@@ -34,7 +39,7 @@ func Assess(ctx context.Context, goal recipe.Goal, rule recipe.Rule, candidates 
 	standing := model.Standing(&own.Entry, entries)
 	a := Assessment{Confidence: model.Holds(standing), Reasons: reasons(goal, rule, standing)}
 	a.Rival = rivalOf(goal, &own, candidates)
-	a.Witnesses = witnesses(goal, &own, candidates)
+	a.Witnesses = slices.DeleteFunc(witnesses(goal, &own, candidates), func(c Candidate) bool { return short != nil && !short.holds(c.Rule) })
 	a.Question = question(goal, &own, candidates)
 	return a
 }

@@ -28,6 +28,8 @@ type forest struct {
 	traits similarity.Traits
 	// forList is true if the examples are some of many.
 	forList bool
+	// abridged is set if the pages are shortened copies.
+	abridged *abridgement
 	// byNode is filled on first use.
 	byNode map[*html.Node]element
 }
@@ -42,6 +44,7 @@ type entry struct {
 // A tree is one page's share of the forest.
 type tree struct {
 	page       *page.Page
+	rendered   bool
 	start, end element
 	// These are filled on first use: attribute values, JSON-LD, and other embedded JSON.
 	attributes, linkedData, otherData *phrasebook
@@ -73,7 +76,7 @@ func newForest(pages []*page.Page) *forest {
 	for _, p := range pages {
 		start := element(len(f.entries))
 		text = f.addChildren(p.Root(), none, text)
-		f.trees = append(f.trees, tree{page: p, start: start, end: element(len(f.entries))})
+		f.trees = append(f.trees, tree{page: p, rendered: p.Rendered(), start: start, end: element(len(f.entries))})
 	}
 	f.text = string(text)
 	return f

@@ -31,7 +31,7 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 			t[score.InAside] = 1
 		case tree.page.Hides(n) && !isRoot(n.Data):
 			// A browser knows what is hidden. In markup alone, a script may yet show it.
-			if t[score.InHidden] = 1; tree.page.Rendered() {
+			if t[score.InHidden] = 1; tree.rendered {
 				t[score.InHidden] = 5
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 
@@ -29,21 +30,24 @@ type Rival struct {
 func rivalOf(goal recipe.Goal, own *Candidate, candidates []Candidate) *Rival {
 	const near = 0.5
 	p := goal.Samples[0].Page
-	ours, _ := own.Rule.Apply(p) // it passed validation on this page
+	ours := sync.OnceValue(func() []recipe.Match {
+		matches, _ := own.Rule.Apply(p) // it passed validation on this page
+		return matches
+	})
 	var otherPlace *Rival
 	for _, c := range candidates {
 		if score.Nearness(own.Cost, c.Cost) < near || c.Values == own.Values && (c.Place == own.Place || otherPlace != nil || slices.EqualFunc(c.Answers, own.Answers, sameValues) && len(own.Answers) > 0) {
 			continue
 		}
 		theirs, _ := c.Rule.Apply(p) // a rule that is refused is no rival
-		if r := newRival(c.Rule, ours, theirs); c.Values == own.Values {
+		if r := newRival(c.Rule, ours(), theirs); c.Values == own.Values {
 			otherPlace = r
 		} else if len(r.Adds)+len(r.Drops) > 0 && len(theirs) > 0 && goal.Count == 0 {
 			return r
 		}
 	}
 	if own.Features[score.LeftOutLookalikes] > 0 {
-		return cmp.Or(lookalikes(goal, own.Rule, ours), otherPlace)
+		return cmp.Or(lookalikes(goal, own.Rule, ours()), otherPlace)
 	}
 	return otherPlace
 }

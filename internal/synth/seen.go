@@ -388,7 +388,7 @@ func namesControl(elements []*html.Node, control *html.Node) bool {
 // markupTellsChoice reports whether an attribute is enough to tell what is chosen. It
 // misses a menu's default, and whatever was clicked in a browser.
 func (f *forest) markupTellsChoice(isOption bool) bool {
-	return !isOption && !f.trees[0].page.Rendered()
+	return !isOption && !f.trees[0].rendered
 }
 
 // checkedPredicates returns the test for being chosen, for a value that goes with the choice.

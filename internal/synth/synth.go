@@ -146,7 +146,20 @@ func (c *Candidate) isShownText() bool {
 }
 
 func rankScope(ctx context.Context, goal recipe.Goal) ([]Candidate, error) {
-	s := newSearch(goal)
+	if a := abridge(goal); a != nil {
+		s := newSearch(a.short)
+		s.abridged = a
+		for i, sample := range goal.Samples {
+			s.trees[i].rendered = sample.Page.Rendered()
+		}
+		if candidates, err := s.run(ctx); err != nil || len(candidates) > 0 && a.holds(candidates[0].Rule) {
+			return candidates, err
+		}
+	}
+	return newSearch(goal).run(ctx)
+}
+
+func (s *search) run(ctx context.Context) ([]Candidate, error) {
 	s.learnMeaning()
 	var targetSets []*targetSet
 	for _, r := range s.readings(s.examples) {
