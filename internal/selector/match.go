@@ -20,6 +20,7 @@ type matcher struct {
 	memo   map[question]int32 // nil while credit lasts
 	text   []byte             // scratch space for :contains
 	forms  formState
+	counts map[*Simple]count
 }
 
 // question is what a compound, or one of the parts, asks about a node.

@@ -17,6 +17,9 @@ func (m *matcher) testPosition(part *Simple, n *html.Node) bool {
 // position returns n's place among the siblings that part counts, or 0 if it
 // has none that could match.
 func (m *matcher) position(part *Simple, n *html.Node) int {
+	if part.Args == nil && !part.FromEnd && m.memo == nil && m.credit >= 0 {
+		return m.positionAfterLast(part, n)
+	}
 	position := 0
 	for sibling := n; sibling != nil; sibling = towardsStart(part, sibling) {
 		if m.credit--; m.credit < 0 || m.memo != nil {
@@ -28,6 +31,39 @@ func (m *matcher) position(part *Simple, n *html.Node) int {
 		if position == 0 || part.A <= 0 && position > part.B {
 			return 0
 		}
+	}
+	return position
+}
+
+// A count is an element's position, or one that is already too high for the part.
+type count struct {
+	node     *html.Node
+	position int
+}
+
+// positionAfterLast goes on from the last long count. Elements mostly come in document
+// order, so a long list is counted once, without remembering every row.
+func (m *matcher) positionAfterLast(part *Simple, n *html.Node) (position int) {
+	const long = 16
+	last, steps, resumed := m.counts[part], 0, false
+	for sibling := n; sibling != nil && !resumed && (part.A > 0 || position <= part.B); sibling = previousElement(sibling) {
+		if steps++; part.OfType && sibling.Data != n.Data {
+			continue
+		}
+		if resumed = sibling == last.node; resumed {
+			position += last.position
+		} else {
+			position++
+		}
+	}
+	if last.node != nil || steps <= long { // the first long count is free
+		m.credit -= steps
+	}
+	if resumed || steps > long {
+		if m.counts == nil {
+			m.counts = map[*Simple]count{}
+		}
+		m.counts[part] = count{n, position}
 	}
 	return position
 }
