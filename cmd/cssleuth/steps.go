@@ -56,11 +56,20 @@ func addStepFlags(cmd *cobra.Command, steps *[]recipe.Step) {
 	}), "step-limit", fmt.Sprintf("let the --scroll or --load-more before it load `N` times (default %d)", recipe.DefaultStepLimit))
 }
 
-// cutTarget splits at the first = that is not in a selector's brackets.
+// cutTarget splits at the first = that is not in a selector's brackets, quotes or escapes.
 func cutTarget(text string) (target, value string, found bool) {
 	depth := 0
-	for i, r := range text {
-		switch {
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch r := text[i]; {
+		case r == '\\':
+			i++
+		case quote != 0:
+			if r == quote {
+				quote = 0
+			}
+		case (r == '"' || r == '\'') && i > 0 && (text[i-1] == '=' || text[i-1] == '('): // unlike an apostrophe in a label
+			quote = r
 		case r == '[':
 			depth++
 		case r == ']':

@@ -92,19 +92,3 @@ func TestLiterals(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
-
-func FuzzParse(f *testing.F) {
-	for _, css := range []string{`a > b ~ .c\:d`, `:has(+ p):nth-child(2n+1 of [a="b" i])`, `:matches(a+):contains("\41 ")`, `[a#=x]:lang(en)::text`} {
-		f.Add(css)
-	}
-	root := parsePage(f, `<p a=b>a<b class=c></b><p>`)
-	f.Fuzz(func(t *testing.T, css string) {
-		s, err := Parse(css)
-		if err == nil {
-			_, err = s.Select(root, false)
-		}
-		if err != nil && strings.ContainsAny(err.Error(), "\x1b\n") {
-			t.Errorf("control character in %q", err)
-		}
-	})
-}

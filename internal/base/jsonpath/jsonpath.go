@@ -67,7 +67,8 @@ func follow(values []gjson.Result, at gjson.Result, keys []string, depth int) []
 		items := at.Array()
 		if len(keys) > 0 {
 			if i, err := strconv.Atoi(keys[0]); err == nil && i >= 0 {
-				items, keys = items[min(i, len(items)):min(i+1, len(items))], keys[1:]
+				items = items[min(i, len(items)):]
+				items, keys = items[:min(1, len(items))], keys[1:]
 			}
 		}
 		for _, item := range items {

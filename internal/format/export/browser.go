@@ -102,7 +102,7 @@ func playwright(r *recipe.Recipe, gaps *gaps) string {
 	function := browserFunction(r, gaps)
 	imports, load := "import urllib.request\n", loadAsServed
 	if r.Render {
-		imports, load = "", "    page = browser.new_page()\n    page.goto(url, wait_until=\"networkidle\")\n" + waitFor(r)
+		imports, load = "", "    page = browser.new_page()\n    page.goto(url, wait_until=\"networkidle\")\n"+waitFor(r)
 	}
 	address := "sys.argv[1]"
 	if r.URL != "" {
