@@ -13,6 +13,7 @@ func FuzzLeavesAreFoundByTheirPaths(f *testing.F) {
 	fuzz.Text(f, []string{
 		`{"a.b": [{"c": 1.50}, {"c": "x"}], "123": {"d": true}, "e\\": {"f": {"g": "h"}}}`,
 		`{"@graph": [{"@type": "Product", "more": [{"name": "a=b", "value": "c"}], "is": {"@type": ["Offer"], "price": 2}}]}`,
+		`{"@Id": {"a": 1}, "@état": 2}`,
 		`[{"a": {"Price": 1}}, [{"b": null, "c": ["d"]}]]`,
 	}, func(t *testing.T, text string) {
 		for path, value := range Leaves(text) {

@@ -42,7 +42,7 @@ func find(text, path string) (values []gjson.Result) {
 }
 
 func startsAtType(path string) bool {
-	return len(path) > 1 && path[0] == '@' && unicode.IsUpper(rune(path[1]))
+	return strings.HasPrefix(path, "@") && isTypeName(path[1:])
 }
 
 // MayGive is a quick test that is false only if [Get] would find nothing. Its answer
@@ -120,6 +120,8 @@ func mayHaveType(raw string) bool {
 	return slices.ContainsFunc([]string{"@type", `\u0040`, `\u006`, `\u007`}, func(sign string) bool { return strings.Contains(raw, sign) })
 }
 
+func isTypeName(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
 func typesOf(at gjson.Result) []string {
 	if !at.IsObject() {
 		return nil
@@ -141,12 +143,15 @@ func walk(at gjson.Result, path string, depth int, yield func(path, value string
 		return true
 	}
 	if path == "" || path == "@graph" {
-		if types := typesOf(at); len(types) > 0 && types[0] != "" && unicode.IsUpper(rune(types[0][0])) {
+		if types := typesOf(at); len(types) > 0 && isTypeName(types[0]) {
 			path = "@" + escape(types[0])
 		}
 	}
 	more, object := true, at.IsObject()
 	at.ForEach(func(key, value gjson.Result) bool {
+		if path == "" && startsAtType(key.Str) {
+			return true // A path would take the key for a type.
+		}
 		inner := path
 		if object {
 			inner = strings.TrimPrefix(path+"."+generalise(key.Str), ".")
