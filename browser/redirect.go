@@ -39,7 +39,7 @@ func (b *Browser) get(ctx context.Context, request Request) (*http.Response, str
 			return nil, request.URL, errors.New("it redirects to something that is not an http or https address")
 		}
 	}
-	return nil, request.URL, fmt.Errorf("it redirects more than %d times; it may need a login or a browser", mostRedirects)
+	return nil, request.URL, fmt.Errorf("%w more than %d times; it may need a login or a browser", weburl.ErrRedirects, mostRedirects)
 }
 
 func isRedirect(response *http.Response) bool {

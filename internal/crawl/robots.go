@@ -79,7 +79,7 @@ func (c *Crawl) readRobots(ctx context.Context, r *robots, address string) {
 		err = &browser.StatusError{URL: address, Code: status}
 	}
 	switch {
-	case err == nil && status >= http.StatusMultipleChoices:
+	case err == nil && status >= http.StatusMultipleChoices, errors.Is(err, weburl.ErrRedirects):
 		r.rules, r.expires = new(group), time.Now().Add(24*time.Hour)
 	case err == nil:
 		r.rules, r.expires = parseRobots(body), time.Now().Add(24*time.Hour)
@@ -91,10 +91,10 @@ func (c *Crawl) readRobots(ctx context.Context, r *robots, address string) {
 	}
 }
 
-// brokeOff reports whether a request failed otherwise than by finding no server.
+// brokeOff reports whether a request failed otherwise than by finding no server, or endless redirects.
 func brokeOff(err error) bool {
 	if failed, ok := errors.AsType[*net.OpError](err); ok && (failed.Op == "dial" || failed.Op == "proxyconnect") && !failed.Timeout() {
 		return false
 	}
-	return errors.Is(err, browser.ErrUnreachable) || errors.Is(err, browser.ErrTimeout)
+	return errors.Is(err, browser.ErrUnreachable) && !errors.Is(err, weburl.ErrRedirects) || errors.Is(err, browser.ErrTimeout)
 }

@@ -175,7 +175,7 @@ func escapeQuery(target string) string {
 	}
 	out := []byte(path + "?")
 	for i := range len(query) {
-		if b := query[i : i+1]; strings.Contains("/?:@!'(),", b) {
+		if b := query[i : i+1]; strings.ContainsAny(b, "/?:@!'(),") {
 			out = append(out, url.QueryEscape(b)...)
 		} else {
 			out = append(out, b...)

@@ -32,6 +32,7 @@ func TestRobotsByRFC9309(t *testing.T) {
 		{anyone + "Disallow: /ツ\nDisallow: /a|b\nDisallow: /c%2Fd\nDisallow: /e/f", "/c/d /e%2Ff /e%2Ff|", "/%E3%83%84 /ツ /a%7Cb /c%2fd"},
 		{anyone + "Disallow: /a-%2A.html\nDisallow: /b-%24\nDisallow: /c$d", "/a-x.html /b- /c", "/a-*.html /b-$ /c$d"},
 		{anyone + "Disallow: /a?u=https://b\nDisallow: /c?u=https%3A%2F%2Fb", "/a?u=", "/a?u=https%3A%2F%2Fb /c?u=https://b"},
+		{anyone + "Disallow: /50%-off\nDisallow: /b/", "/50", `/50%-off /50%25-off /b\c`},
 		{anyone + "Disallow: /*?", "/a", "/a? /a?b"},
 		{"User-agent: css\nUser-agent: cssleuth-news\nDisallow: /", "/a", ""},
 		{"User-agent: css\nAllow: /\n" + anyone + "Disallow: /", "", "/a"},
@@ -83,11 +84,12 @@ func TestRobotsAsServed(t *testing.T) {
 		serve http.HandlerFunc
 		want  string
 	}{
-		"five redirects": {redirects(5), "disallows"},
-		"forbidden":      {status(http.StatusForbidden), "<nil>"},
-		"501":            {status(http.StatusNotImplemented), "is unknown"},
-		"hangs up":       {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "is unknown"},
-		"cut short":      {func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "99") }, "is unknown"},
+		"five redirects":    {redirects(5), "disallows"},
+		"endless redirects": {redirects(99), "<nil>"},
+		"forbidden":         {status(http.StatusForbidden), "<nil>"},
+		"501":               {status(http.StatusNotImplemented), "is unknown"},
+		"hangs up":          {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "is unknown"},
+		"cut short":         {func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "99") }, "is unknown"},
 	} {
 		site, client := httptest.NewServer(test.serve), browser.New(browser.Options{})
 		opts := limits()
