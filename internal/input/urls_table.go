@@ -31,7 +31,7 @@ func chooseForm(preamble, sample []record, separators, name string) (listForm, [
 		}
 	}
 	if len(sample) > 0 {
-		for _, separator := range strings.Split(separators, "") {
+		for separator := range strings.SplitSeq(separators, "") {
 			if form, err := formWithoutHeader(sample, separator, isSheet); form.separator != "" || err != nil {
 				return form, all, err
 			}
@@ -44,7 +44,7 @@ func chooseForm(preamble, sample []record, separators, name string) (listForm, [
 func formWithHeader(preamble, sample []record, separators string) (best listForm, at int, err error) {
 	at = -1
 	var highest []int
-	for _, separator := range strings.Split(separators, "") {
+	for separator := range strings.SplitSeq(separators, "") {
 		var first []string
 		if len(sample) > 0 {
 			first = sample[0].cells(separator)
@@ -150,6 +150,8 @@ func (f listForm) entries(r record) (found []string, err error) {
 		return nil, nil
 	case len(cells) == 1 && isSource(cells[0]):
 		return cells, nil
+	case f.column >= len(cells) && strings.Contains(r.text, "://"):
+		return nil, fmt.Errorf("line %d has its URL outside column %d: give every row the same columns", r.line, f.column+1)
 	case f.column >= len(cells):
 		return nil, nil
 	case filled(cells[min(f.width, len(cells)):]) > 0 && f.separator != "\t" && !f.endsClearly(r, cells):

@@ -72,6 +72,7 @@ func TestListsAsTables(t *testing.T) {
 
 		{"a.csv", "http://a/?ids=1,2", "line 1: the comma may be part of the URL"},
 		{"", "url,name\r\n\r\nhttp://a/1,2,Kettle", "line 3 has 3 cells, not 2"},
+		{"", "name,url\nMug;http://a/2", "line 2 has its URL outside column 2"},
 		{"", "shop,maker\nhttp://a/1,http://b/1", "line 1: columns 1 and 2 could both"},
 		{"", "url,name\nhttp://a/1,\"Kettle\nhttp://a/2,\"Mug\"", "line 2: a quote is not closed"},
 	} {
@@ -79,7 +80,7 @@ func TestListsAsTables(t *testing.T) {
 		if test.name == "" {
 			entries = Lines(strings.NewReader(test.text))
 		}
-		if got := strings.Join(collect(entries), " "); got != test.want && !(strings.HasPrefix(test.want, "line ") && strings.HasPrefix(got, test.want)) {
+		if got := strings.Join(collect(entries), " "); got != test.want && (!strings.HasPrefix(test.want, "line ") || !strings.HasPrefix(got, test.want)) {
 			t.Errorf("%q gives %q, want %q", test.text, got, test.want)
 		}
 	}
