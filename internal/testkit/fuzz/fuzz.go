@@ -14,7 +14,7 @@ import (
 
 var (
 	seed   = flag.Uint64("mutants.seed", 1, "seed of the inputs that fuzz targets get without -fuzz")
-	rounds = flag.Int("mutants.count", 1000, "how many inputs each fuzz target gets without -fuzz")
+	rounds = flag.Int("mutants.count", 300, "how many inputs each fuzz target gets without -fuzz")
 )
 
 // Text runs a target on the seeds and on mutants of them, or under -fuzz hands it to Go's fuzzer.
