@@ -140,6 +140,7 @@ func (f *Family) opens(n *html.Node, m *model) bool {
 	if Contains(list, n) {
 		return false
 	}
+	own := len(m.steps) - 1 - f.traits.depth(n) // the model's level at the element's depth
 	for agrees := true; n.Parent != nil; n, level = n.Parent, level+1 {
 		t := f.traits.of(n)
 		if agrees = agrees && level < m.span && f.difference(n, &m.steps[level], 1) <= extraName; agrees && t.semantic {
@@ -147,7 +148,7 @@ func (f *Family) opens(n *html.Node, m *model) bool {
 		} else if !agrees && (named < 2 || t.aside || t.advert) {
 			return false
 		}
-		if at := slices.IndexFunc(m.steps, func(s step) bool { return s.node.Parent == n.Parent }); at >= 0 {
+		if at := own + level; at >= 0 && m.steps[at].node.Parent == n.Parent {
 			for n != nil && n != m.steps[at].node {
 				n = n.NextSibling
 			}

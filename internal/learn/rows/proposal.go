@@ -76,7 +76,7 @@ type model struct {
 }
 
 func newModel(n *html.Node, traits *similarity.Traits) *model {
-	return &model{n, len(slices.Collect(n.Ancestors())), similarity.New([]*html.Node{n}, traits), map[*html.Node]float64{}}
+	return &model{n, depthOf(n), similarity.New([]*html.Node{n}, traits), map[*html.Node]float64{}}
 }
 
 func (m *model) distance(n *html.Node) float64 {
@@ -148,19 +148,23 @@ func (m *model) rowsOf(s Sample, field string, like func(*html.Node) bool, known
 	for _, row := range rows {
 		mark(row)
 	}
+	var path []*html.Node
 	for _, match := range s.Matches[field] {
-		path := append([]*html.Node{match.Node}, slices.Collect(match.Node.Ancestors())...)
+		// What holds a row is in none, so the way up ends there.
+		path = path[:0]
+		for n := match.Node; n.Parent != nil && !holdsRow[n]; n = n.Parent {
+			path = append(path, n)
+		}
 		if slices.ContainsFunc(path, func(n *html.Node) bool { return isRow[n] }) {
 			continue
 		}
 		var best *html.Node
-		bestOffset := 0
-		for level, n := range path[:min(len(path)-1, mostLevels)] {
-			if holdsRow[n] || !like(n) {
+		bestOffset, deepest := 0, depthOf(match.Node)
+		for level, n := range path[:min(len(path), mostLevels)] {
+			if !like(n) {
 				continue
 			}
-			depth := len(path) - 1 - level
-			offset := max(depth-m.depth, m.depth-depth)
+			offset := max(deepest-level-m.depth, m.depth-deepest+level)
 			if best == nil || cmp.Or(cmp.Compare(m.distance(n), m.distance(best)), cmp.Compare(offset, bestOffset)) < 0 {
 				best, bestOffset = n, offset
 			}
@@ -171,4 +175,11 @@ func (m *model) rowsOf(s Sample, field string, like func(*html.Node) bool, known
 		}
 	}
 	return rows
+}
+
+func depthOf(n *html.Node) (depth int) {
+	for ; n.Parent != nil; n = n.Parent {
+		depth++
+	}
+	return depth
 }

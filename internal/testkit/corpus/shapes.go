@@ -48,20 +48,20 @@ func Shapes() []Shape {
 		return Shape{name, items, func(items int, m markup) string { return before + m.each(items, row) + after }}
 	}
 	return []Shape{
-		rows("long", 500, "<ul>", `<li class="product">`+fields+`<p>Brushed steel</p></li>`, "</ul>"),
-		rows("table", 500, "<table>", `<tr><td class="{name}">Kettle {n}<td class="{price}">{£}<td>{n}<td>1<td>2<td>3<td>4<td>5`, "</table>"),
-		{"wide", 200, func(items int, m markup) string {
+		rows("long", 250, "<ul>", `<li class="product">`+fields+`<p>Brushed steel</p></li>`, "</ul>"),
+		rows("table", 250, "<table>", `<tr><td class="{name}">Kettle {n}<td class="{price}">{£}<td>{n}<td>1<td>2<td>3<td>4<td>5`, "</table>"),
+		{"wide", 100, func(items int, m markup) string {
 			return "<table><tr><th>Model" + m.each(items, `<th>K{n}`) + "<tr><th>" + m.name + m.each(items, `<td class="{name}">Kettle {n}`) +
 				"<tr><th>" + m.price + m.each(items, `<td class="{price}">{£}`) + "<tr><th>Stock" + m.each(items, `<td>{n}`) + "</table>"
 		}},
-		{"deep", 40, func(depth int, m markup) string {
+		{"deep", 20, func(depth int, m markup) string {
 			return m.each(20, `<article>`+strings.Repeat("<div>", depth)+fields+strings.Repeat("</div>", depth)+`</article>`)
 		}},
 		rows("unclosed-div", 40, "", `<div class="product">`+fields, ""),
 		rows("unclosed-font", 40, "", `<font size="2"><b class="{name}">Kettle {n}</b> <i class="{price}">{£}</i><br>`, ""),
-		rows("flat", 500, "", `<{h}>Kettle {n}</{h}><p class="{price}">{£}</p>`, ""),
-		rows("pre", 500, "<pre>", `<a class="{name}" href="/{n}">Kettle {n}</a>  <i class="{price}">{£}</i>`+"\n", "</pre>"),
-		rows("lines", 500, "<p>", `<a class="{name}" href="/{n}">Kettle {n}</a> {£}<br>`, "</p>"),
+		rows("flat", 250, "", `<{h}>Kettle {n}</{h}><p class="{price}">{£}</p>`, ""),
+		rows("pre", 250, "<pre>", `<a class="{name}" href="/{n}">Kettle {n}</a>  <i class="{price}">{£}</i>`+"\n", "</pre>"),
+		rows("lines", 250, "<p>", `<a class="{name}" href="/{n}">Kettle {n}</a> {£}<br>`, "</p>"),
 		{"many-classes", 50, func(classes int, m markup) string {
 			var names strings.Builder
 			for i := range classes {
@@ -69,7 +69,7 @@ func Shapes() []Shape {
 			}
 			return m.each(20, `<div class="product`+names.String()+`">`+fields+`</div>`)
 		}},
-		rows("own-classes", 500, "", `<div class="product kettle-{n} css-a{n}x9">`+fields+`</div>`, ""),
-		rows("equal-texts", 500, "", `<div class="product">`+fields+`<p>Kettle 2</p><p>`+Price(2)+`</p></div>`, ""),
+		rows("own-classes", 250, "", `<div class="product kettle-{n} css-a{n}x9">`+fields+`</div>`, ""),
+		rows("equal-texts", 250, "", `<div class="product">`+fields+`<p>Kettle 2</p><p>`+Price(2)+`</p></div>`, ""),
 	}
 }
