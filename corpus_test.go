@@ -86,3 +86,37 @@ func TestCorpus(t *testing.T) {
 		})
 	}
 }
+
+// BenchmarkCutOut repairs recipes on pages that have lost the field, and reports how often
+// other values pass for it. With -v it names them.
+func BenchmarkCutOut(b *testing.B) {
+	folder := corpusOrSkip(b)
+	for _, suite := range []string{"swde", "products", "recipes", "sites", "lists", "listings"} {
+		b.Run(suite, func(b *testing.B) {
+			cases, err := corpus.Load(filepath.Join(folder, suite))
+			must(b, err)
+			var tried, healed, unnoticed float64
+			for b.Loop() {
+				tried, healed, unnoticed = 0, 0, 0
+				for _, c := range cases {
+					cut, err := trial.Mode{Suite: suite, Load: cssleuth.LoadOptions{Static: true}}.CutOut(b.Context(), c)
+					must(b, err)
+					switch {
+					case cut.Healed != "":
+						b.Log("healed ", cut.Healed)
+						healed++
+					case cut.Unnoticed != "":
+						b.Log("unnoticed ", cut.Unnoticed)
+						unnoticed++
+					}
+					if cut.Tried {
+						tried++
+					}
+				}
+			}
+			b.ReportMetric(tried, "pages")
+			b.ReportMetric(healed, "healed")
+			b.ReportMetric(unnoticed, "unnoticed")
+		})
+	}
+}
