@@ -19,6 +19,10 @@ type RepairRequest struct {
 	RecipePath string `json:"-"`
 	// Model, if set, chooses between elements that are equally likely.
 	Model *llm.Client `json:"-"`
+	// Accept makes the changes that would only be [Mending.Suggestions].
+	Accept bool `json:"accept,omitempty"`
+	// StandardCSS forbids new selectors that a browser would reject.
+	StandardCSS bool `json:"standard_css,omitempty"`
 	LoadOptions
 }
 
@@ -39,6 +43,8 @@ type Mending struct {
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
 	// Changes has the fields that were found again, also when others were not.
 	Changes []Change `json:"changes"`
+	// Suggestions are changes that were declined since nothing corroborates them.
+	Suggestions []Change `json:"suggestions,omitempty"`
 	// Rows is set if the recipe's rows have changed. A field that only lost its rows
 	// is still among the Changes, with the same rule as before.
 	Rows *RowsChange `json:"rows,omitempty"`
@@ -75,7 +81,8 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 		return nil, err
 	}
 	outcome, err := repair.Repair(ctx, repair.Request{
-		Recipe: request.Recipe, Source: request.Source.internal(), Fixtures: request.fixtures, Model: request.Model, Load: request.internal(),
+		Recipe: request.Recipe, Source: request.Source.internal(), Fixtures: request.fixtures, Model: request.Model,
+		Accept: request.Accept, StandardCSS: request.StandardCSS, Load: request.internal(),
 	})
 	if err != nil {
 		return nil, err
@@ -83,6 +90,9 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	m := &Mending{Status: RepairStatus(outcome.Status), Recipe: outcome.Recipe, Changes: []Change{}, Problems: outcome.Problems, Notices: outcome.Notices}
 	for _, change := range outcome.Changes {
 		m.Changes = append(m.Changes, Change(change))
+	}
+	for _, change := range outcome.Suggestions {
+		m.Suggestions = append(m.Suggestions, Change(change))
 	}
 	if old := request.Recipe.Rows; old != nil && m.Recipe != nil && *m.Recipe.Rows != *old {
 		m.Rows = &RowsChange{Old: *old, New: *m.Recipe.Rows}

@@ -59,6 +59,16 @@ func headersOver(matches []Match) (headers []string) {
 	return headers
 }
 
+// isRagged reports whether the first, middle and last matches all stand in rows that end before the header does.
+func isRagged(matches []Match) bool {
+	var tables grid.Tables
+	return !slices.ContainsFunc([]int{0, len(matches) / 2, len(matches) - 1}, func(i int) bool {
+		cell := grid.CellOf(matches[i].Node)
+		g := tables.Of(cell)
+		return g == nil || g.LinesUp(grid.RowOf(cell))
+	})
+}
+
 func (f Field) learnHeaders(lessons []lesson) (headers []string) {
 	if !f.countsColumns() {
 		return nil
@@ -75,6 +85,9 @@ func (f Field) learnHeaders(lessons []lesson) (headers []string) {
 func (f Field) columnDoubt(matches []Match) string {
 	const advice = "; run repair, or discover it again"
 	cell := grid.CellOf(matches[0].Node)
+	if cell != nil && f.Column != "" && f.Profile != nil && !f.Profile.Ragged && isRagged(matches) {
+		return fmt.Sprintf("has %s from rows with fewer cells than their header, so it may not be %s%s", quote(matches[0].Value), quote(f.Column), advice)
+	}
 	if cell == nil || !f.countsColumns() {
 		return ""
 	}

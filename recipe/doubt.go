@@ -28,6 +28,7 @@ func (f *Field) Learn(samples []Sample) error {
 	if len(lessons) > 0 {
 		f.Profile, f.CrossCheck = learnProfile(lessons), learnCrossCheck(all)
 		f.Profile.Label, f.Profile.Headers = learnLabel(f.Selector, lessons), f.learnHeaders(lessons)
+		f.Profile.Ragged = f.Column != "" && slices.ContainsFunc(lessons, func(l lesson) bool { return isRagged(l.matches) })
 		if f.Profile.Label == "" {
 			f.Profile.Caption = learnCaption(f.Selector, lessons)
 		}

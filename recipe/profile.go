@@ -28,6 +28,8 @@ type Profile struct {
 	// Headers are those over a selector that counts columns. If there is one, values
 	// under another are in doubt.
 	Headers []string `json:"headers,omitempty" yaml:"headers,omitempty"`
+	// Ragged says that the rows of a rule with a column were shorter than their header.
+	Ragged bool `json:"ragged,omitempty" yaml:"ragged,omitempty"`
 	// Caption is the words, ending in a colon, that stood before a single value on every page.
 	Caption string `json:"caption,omitempty" yaml:"caption,omitempty"`
 	// Whole says that the values are those of a list's rows, so that a row which

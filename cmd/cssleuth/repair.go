@@ -20,10 +20,11 @@ import (
 )
 
 type repairCommand struct {
-	output      string
-	write, json bool
-	model       modelFlags
-	load        cssleuth.LoadOptions
+	output           string
+	write, json      bool
+	accept, standard bool
+	model            modelFlags
+	load             cssleuth.LoadOptions
 }
 
 func newRepairCommand() *cobra.Command {
@@ -42,6 +43,8 @@ exits with 1. Nothing is written without -o or --write.`,
 	flags.SortFlags = false
 	flags.StringVarP(&r.output, "output", "o", "", "save the healthy or repaired recipe to this `file`")
 	flags.BoolVar(&r.write, "write", false, "change RECIPE itself")
+	flags.BoolVar(&r.accept, "accept", false, "also make the changes that are only suggested")
+	flags.BoolVar(&r.standard, "standard-css", false, "use only CSS that browsers know")
 	flags.BoolVar(&r.json, "json", false, "print the result as JSON")
 	addLoadFlags(cmd, &r.load)
 	addEvidenceFlags(cmd, &r.load)
@@ -56,7 +59,7 @@ func (r *repairCommand) run(cmd *cobra.Command, args []string) (err error) {
 	case r.write && r.output != "":
 		return usageError(cmd, "give -o or --write, not both")
 	}
-	request := cssleuth.RepairRequest{RecipePath: args[0], Source: cssleuth.ParseSource(args[1]), LoadOptions: r.load}
+	request := cssleuth.RepairRequest{RecipePath: args[0], Source: cssleuth.ParseSource(args[1]), Accept: r.accept, StandardCSS: r.standard, LoadOptions: r.load}
 	if request.Recipe, err = recipe.Load(args[0]); err != nil {
 		return orSwapped(cmd, args, err)
 	}
@@ -140,8 +143,11 @@ func (r *repairCommand) describe(mending *cssleuth.Mending) string {
 	if rows := mending.Rows; rows != nil {
 		fmt.Fprintf(&text, "\nrows: %s\n  were:    %s\n", rows.New.Selector, rows.Old.Selector)
 	}
-	for _, c := range mending.Changes {
+	for i, c := range slices.Concat(mending.Changes, mending.Suggestions) {
 		rule := c.New.Selector
+		if i >= len(mending.Changes) {
+			rule += " (suggested)"
+		}
 		if c.New == c.Old {
 			rule += " (unchanged)"
 		}
@@ -153,6 +159,9 @@ func (r *repairCommand) describe(mending *cssleuth.Mending) string {
 		text.WriteString("healthy: the recipe works on this page\n")
 	case mending.Status == cssleuth.RepairDeclined:
 		text.WriteString("declined: " + strings.Join(mending.Problems, "\ndeclined: ") + "\n")
+		if len(mending.Suggestions) > 0 {
+			text.WriteString("if the suggestion is right, add --accept\n")
+		}
 	case r.write || r.output != "":
 		text.WriteString("\nrepaired and saved\n")
 	default:

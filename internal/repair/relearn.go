@@ -1,32 +1,23 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/learn"
-	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// recall takes the memory of a field that was written by hand from a fixture.
-func (r *repairer) recall(field *recipe.Field) {
-	for _, old := range r.fixtures {
-		if matches, err := field.Apply(old.Page); err == nil && field.Remembered == nil {
-			field.Remembered = memory.Remember(old.Page, matches)
-		}
-	}
-}
-
 // relearn finds a rule for a field's values on the changed page, if possible one
 // that gives the expected values on the fixtures too.
-func (r *repairer) relearn(ctx context.Context, field *recipe.Field, values []string) error {
+func (r *repairer) relearn(ctx context.Context, field *recipe.Field, chosen relocate.Candidate) error {
+	values := chosen.Values
 	now := recipe.Sample{Page: r.page, Examples: spread(values)}
 	goal := recipe.Goal{Samples: []recipe.Sample{now}, All: relocate.IsList(*field)}
 	for _, old := range r.fixtures {
@@ -36,36 +27,31 @@ func (r *repairer) relearn(ctx context.Context, field *recipe.Field, values []st
 	}
 	alone := goal
 	alone.Samples = goal.Samples[:1]
-	result, err := ruleFor(ctx, alone, values)
+	result, err := r.ruleFor(ctx, *field, alone, chosen)
 	if err != nil {
 		return err
 	}
 	rule := result.Rule
 	// A union keeps each layout's own names. One selector for both has only what they share, so it comes last.
 	if !r.passesFixtures(field.Name, rule) {
-		if both, ok := join(field.Rule, rule); ok && learn.Passes(goal, both) && r.passesFixtures(field.Name, both) && sameValues(r.page, both, rule) {
+		if both, ok := join(field.Rule, rule); ok && (isStandard(both) || !r.request.StandardCSS) && learn.Passes(goal, both) && r.passesFixtures(field.Name, both) && sameValues(r.page, both, rule) {
 			result.Rule = both
-		} else if shared, err := ruleFor(ctx, goal, values); err == nil && readAlike(shared.Rule, rule) && r.passesFixtures(field.Name, shared.Rule) {
+		} else if shared, err := r.ruleFor(ctx, *field, goal, chosen); err == nil && readAlike(shared.Rule, rule) && r.passesFixtures(field.Name, shared.Rule) {
 			result = shared
 		} else {
 			goal = alone
 		}
-	}
-	if err := r.checkShape(*field, result.Rule); err != nil {
-		return err
 	}
 	return learn.Equip(field, goal, *result)
 }
 
 // relearnTemplate mends a field with rules for several templates. The new rule replaces the
 // one that gave the wrong values. If none gave any, it comes last, since each may still serve elsewhere.
-func (r *repairer) relearnTemplate(ctx context.Context, field *recipe.Field, values []string) error {
+func (r *repairer) relearnTemplate(ctx context.Context, field *recipe.Field, chosen relocate.Candidate) error {
+	values := chosen.Values
 	goal := recipe.Goal{Samples: []recipe.Sample{{Page: r.page, Examples: spread(values)}}, All: relocate.IsList(*field)}
-	result, err := ruleFor(ctx, goal, values)
+	result, err := r.ruleFor(ctx, *field, goal, chosen)
 	if err != nil {
-		return err
-	}
-	if err := r.checkShape(*field, result.Rule); err != nil {
 		return err
 	}
 	rules := append([]recipe.Rule{field.Rule}, field.Otherwise...)
@@ -94,20 +80,6 @@ func serving(field recipe.Field, p *page.Page) (recipe.Rule, int) {
 	return field.Rule, -1
 }
 
-// checkShape refuses a rule whose values are not of the field's shape. In a sale the
-// old value is still on the page, but crossed out.
-func (r *repairer) checkShape(field recipe.Field, rule recipe.Rule) error {
-	matches, err := rule.Apply(r.page)
-	if err != nil || field.Profile == nil {
-		return err
-	}
-	looks := recipe.Field{Profile: &recipe.Profile{Shape: field.Profile.Shape}}
-	if doubts := looks.Doubts(r.page, matches); len(doubts) > 0 {
-		return fmt.Errorf("it %s", strings.Join(doubts, ", and "))
-	}
-	return nil
-}
-
 // spread returns a few of a list's values, from its start to its end.
 func spread(values []string) []string {
 	if len(values) <= 3 {
@@ -116,19 +88,56 @@ func spread(values []string) []string {
 	return []string{values[0], values[1], values[len(values)-1]}
 }
 
-// ruleFor runs discovery, and makes sure that its rule keeps to the relocated values.
-func ruleFor(ctx context.Context, goal recipe.Goal, values []string) (*discover.Result, error) {
+// ruleFor runs discovery for the relocated values. The rule is standard CSS if that was
+// asked for or, where as good a one can be, if the old one was.
+func (r *repairer) ruleFor(ctx context.Context, old recipe.Field, goal recipe.Goal, chosen relocate.Candidate) (*discover.Result, error) {
+	goal.StandardCSS = r.request.StandardCSS
+	values := chosen.Values
+	whole := chosen.IsStated() || chosen.HasOldValues() && old.Profile != nil && len(values) == old.Profile.Count[1]
+	result, err := ruleGiving(ctx, goal, values, whole)
+	if err != nil || isStandard(result.Rule) || !isStandard(old.Rule) {
+		return result, err
+	}
+	goal.StandardCSS = true
+	if standard, err := ruleGiving(ctx, goal, values, whole); err == nil && slices.Equal(standard.Values, result.Values) && !(recipe.Field{Confidence: standard.Confidence}).IsGuess() {
+		return standard, nil
+	}
+	return result, ctx.Err()
+}
+
+func isStandard(rule recipe.Rule) bool {
+	parsed, err := selector.Parse(rule.Selector)
+	return err == nil && parsed.Standard()
+}
+
+// ruleGiving learns from a few of some values, and from more if its rule does not keep to them.
+// They are whole if the list is known to have no others.
+func ruleGiving(ctx context.Context, goal recipe.Goal, values []string, whole bool) (*discover.Result, error) {
+	const mostExamples = 40
 	result, err := discover.Run(ctx, goal, discover.Options{})
-	if err != nil {
-		return nil, err
+	if err != nil || !goal.Many() || slices.Equal(result.Values, values) {
+		return result, err
 	}
 	// A list may be larger than the elements of one markup, but not by much.
-	if got, want := len(result.Values), len(values); goal.Many() && (5*got < 4*want || got >= 2*want) {
-		if goal.Count > 0 || len(goal.Samples) > 1 {
-			return nil, fmt.Errorf("the best selector gives %d values in place of %d", got, want)
+	given := map[string]bool{}
+	for _, value := range result.Values {
+		given[value] = true
+	}
+	lacking := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return given[value] })
+	near := 5*len(result.Values) >= 4*len(values) && len(result.Values) < 2*len(values)
+	if len(goal.Samples) == 1 && (whole || !near || len(lacking) > 0) {
+		exact := goal
+		exact.Samples = []recipe.Sample{goal.Samples[0]}
+		exact.Samples[0].Examples = slices.Concat(exact.Samples[0].Examples, lacking[:min(len(lacking), mostExamples)])
+		if whole || !near {
+			exact.Count = len(values)
 		}
-		goal.Count = want
-		return ruleFor(ctx, goal, values)
+		if better, err := discover.Run(ctx, exact, discover.Options{}); err == nil && len(better.Values) < 2*len(values) {
+			return better, nil
+		}
+	}
+	if !near {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the best selector gives %d values in place of %d", len(result.Values), len(values)))
 	}
 	return result, nil
 }

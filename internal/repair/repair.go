@@ -3,20 +3,17 @@ package repair
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cssleuth/cssleuth/agent/llm"
-	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/internal/extract"
-	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
-	"github.com/cssleuth/cssleuth/internal/repair/referee"
-	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -36,7 +33,9 @@ type Request struct {
 	Fixtures func() (fixtures []Fixture, notices []string)
 	// Model, if set, chooses between elements that are equally likely.
 	Model *llm.Client
-	Load  load.Options
+	// Accept and StandardCSS are as in the root package.
+	Accept, StandardCSS bool
+	Load                load.Options
 }
 
 // A Fixture is a stored page and the values expected of it.
@@ -48,11 +47,12 @@ type Fixture struct {
 
 // An Outcome is what came of a repair, as in the root package's Mending.
 type Outcome struct {
-	Status   string
-	Recipe   *recipe.Recipe
-	Changes  []Change
-	Problems []string
-	Notices  []string
+	Status      string
+	Recipe      *recipe.Recipe
+	Changes     []Change
+	Suggestions []Change
+	Problems    []string
+	Notices     []string
 }
 
 // A Change is a field's new rule, as in the root package.
@@ -79,17 +79,28 @@ func Repair(ctx context.Context, request Request) (*Outcome, error) {
 		return nil, err
 	}
 	r := &repairer{request: request, page: d.Page, Outcome: Outcome{Status: Healthy, Changes: []Change{}, Notices: d.Notices}}
+	r.title = sync.OnceValue(func() string { return memory.NewSurvey(d.Page).Title })
 	return stop.Run(ctx, func() (*Outcome, error) { return r.repair(ctx, before) })
 }
 
 // repair goes on from what the recipe finds as it is.
 func (r *repairer) repair(ctx context.Context, before *extract.Result) (*Outcome, error) {
-	matches := before.Matches
-	if before.Judge(trusting(r.request.Recipe), r.page); before.Status == extract.OK && !r.optionalHasMoved(ctx, matches) {
+	fixtures, notices := r.request.Fixtures()
+	r.fixtures, r.Notices = fixtures, append(r.Notices, notices...)
+	broken := map[string]*examination{}
+	for _, field := range r.request.Recipe.Fields {
+		if e := r.examine(ctx, field, before.Matches[field.Name]); e.isBroken(field) {
+			broken[field.Name] = e
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	if before.Judge(trusting(r.request.Recipe), r.page); before.Status == extract.OK && len(broken) == 0 {
 		r.Recipe = r.request.Recipe
 	} else if wall := obstacle.On(r.page); wall != "" {
 		r.decline("the page is %s", wall)
-	} else if err := r.mend(ctx, matches); err != nil {
+	} else if err := r.mend(ctx, broken); err != nil {
 		return nil, err
 	}
 	return &r.Outcome, nil
@@ -101,11 +112,16 @@ func trusting(r *recipe.Recipe) *recipe.Recipe {
 	sure := *r
 	sure.Fields = slices.Clone(r.Fields)
 	for i, field := range sure.Fields {
-		if field.IsGuess() {
-			sure.Fields[i].Confidence = 1
-		}
+		sure.Fields[i] = trustingField(field)
 	}
 	return &sure
+}
+
+func trustingField(field recipe.Field) recipe.Field {
+	if field.IsGuess() {
+		field.Confidence = 1
+	}
+	return field
 }
 
 // A repairer is one call of Repair.
@@ -114,45 +130,25 @@ type repairer struct {
 	request  Request
 	page     *page.Page
 	fixtures []Fixture
+	title    func() string
 }
 
 func (r *repairer) decline(format string, args ...any) {
 	r.Status, r.Problems = Declined, append(r.Problems, fmt.Sprintf(format, args...))
 }
 
-// optionalHasMoved reports whether a field that finds nothing still has its values on the page.
-func (r *repairer) optionalHasMoved(ctx context.Context, matches map[string][]recipe.Match) bool {
-	return slices.ContainsFunc(r.request.Recipe.Fields, func(field recipe.Field) bool {
-		if len(matches[field.Name]) > 0 {
-			return false
-		}
-		chosen, doubt := relocate.Choose(relocate.Rank(ctx, r.request.Recipe, field, r.page))
-		return doubt == nil && chosen.Vouched()
-	})
-}
-
-func (r *repairer) mend(ctx context.Context, matches map[string][]recipe.Match) error {
-	fixtures, notices := r.request.Fixtures()
-	r.fixtures, r.Notices = fixtures, append(r.Notices, notices...)
-	mended, judge := *r.request.Recipe, trusting(r.request.Recipe)
+func (r *repairer) mend(ctx context.Context, broken map[string]*examination) error {
+	mended := *r.request.Recipe
 	mended.Fields = slices.Clone(mended.Fields)
 	for i := range mended.Fields {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		field := &mended.Fields[i]
-		var doubts []string
-		if len(matches[field.Name]) > 0 {
-			if doubts = judge.Doubts(judge.Fields[i], r.page, matches[field.Name]); len(doubts) == 0 {
-				continue
-			}
+		e := broken[field.Name]
+		if e == nil {
+			continue
 		}
-		problem, err := r.mendField(ctx, field, recipe.Values(matches[field.Name]), doubts)
-		switch {
+		switch problem, err := r.mendField(ctx, field, e); {
 		case err != nil:
 			return err
-		case problem != "" && field.Optional && len(doubts) == 0:
-			r.Notices = append(r.Notices, fmt.Sprintf("the optional field %q is left as it is: %s", field.Name, problem))
 		case problem != "":
 			r.decline("field %q: %s", field.Name, problem)
 		}
@@ -164,55 +160,6 @@ func (r *repairer) mend(ctx context.Context, matches map[string][]recipe.Match) 
 		return r.prove(&mended)
 	}
 	return nil
-}
-
-// mendField gives a field a new rule, or says why it cannot.
-func (r *repairer) mendField(ctx context.Context, field *recipe.Field, before, doubts []string) (problem string, err error) {
-	if field.Remembered == nil {
-		r.recall(field)
-	}
-	if field.Remembered == nil {
-		return "the recipe remembers nothing of it; run snapshot on a page where it worked, or discover it anew", nil
-	}
-	candidates := relocate.Rank(ctx, r.request.Recipe, *field, r.page)
-	chosen, doubt := relocate.Choose(candidates)
-	tied := slices.DeleteFunc(candidates, func(c relocate.Candidate) bool { return !c.Plausible() })
-	if doubt != nil && r.request.Model != nil && len(tied) > 1 {
-		switch chosen, err = referee.Choose(ctx, r.request.Model, *field, tied); {
-		case errors.Is(err, llm.ErrAuth), errors.Is(err, llm.ErrUnreachable):
-			return "", fault.Wrap(fault.ErrModel, err)
-		case err != nil:
-			doubt = fmt.Errorf("%w, and %s did not decide: %w", doubt, r.request.Model.Name(), err)
-		default:
-			doubt, chosen.Reasons = nil, append(chosen.Reasons, r.request.Model.Name()+" chose it over a close rival")
-		}
-	}
-	// A rule that still finds something is replaced only on the word of the values themselves.
-	if len(doubts) > 0 && (doubt != nil || slices.Equal(chosen.Values, before) || !chosen.Vouched() && len(chosen.Values) >= len(before)) {
-		return "it " + strings.Join(doubts, ", and ") + "; nothing on the page is clearly better", nil
-	}
-	if doubt != nil {
-		return doubt.Error(), nil
-	}
-	change := Change{Field: field.Name, Learned: field.Remembered.Values, Before: before, Reasons: chosen.Reasons}
-	change.Old, _ = serving(*field, r.page)
-	relearn := r.relearn
-	if len(field.Otherwise) > 0 {
-		relearn = r.relearnTemplate
-	}
-	if err := relearn(ctx, field, chosen.Values); err != nil {
-		return fmt.Sprintf("it seems to be %.60q now, but: %v", chosen.Values[0], err), ctx.Err()
-	}
-	if !chosen.Vouched() {
-		r.Notices = append(r.Notices, fmt.Sprintf("field %q: only the markup vouches for %.60q at %s; make sure that it is not a look-alike", field.Name, chosen.Values[0], chosen.Path))
-	}
-	change.New, _ = serving(*field, r.page)
-	change.After = learn.ValuesOn(r.page, change.New)
-	if field.IsGuess() {
-		r.Notices = append(r.Notices, fmt.Sprintf("field %q: the new rule is a guess, of confidence %.2f, so other pages are suspect unless something there supports it", field.Name, field.Confidence))
-	}
-	r.Changes = append(r.Changes, change)
-	return "", nil
 }
 
 // prove accepts the mended recipe if extraction with it is in order.

@@ -159,9 +159,7 @@ func (f *features) compareMarkup(old, now snapshot) {
 	if old.role != "" && now.role != "" {
 		f[sameRole], f[otherRole] = one(old.role == now.role), one(old.role != now.role)
 	}
-	f[otherMeaning] = one(slices.ContainsFunc(now.own, func(word string) bool {
-		return setsApart(word) && !slices.Contains(old.own, word) && !slices.Contains(old.outer, word) && !slices.Contains(shape.Words(old.Label), word)
-	}))
+	f[otherMeaning] = one(old.meansOther(now.own))
 	own := old.path[0].Compare(now.path[0])
 	f[sameTag], f[samePath] = one(!own.OtherTag), old.path.Agreement(now.path)
 	if before, after := shape.Words(old.Label), shape.Words(now.Label); len(before) > 0 {
@@ -184,13 +182,20 @@ func (f *features) compareMarkup(old, now snapshot) {
 	}
 }
 
+// meansOther reports whether some names have a word that sets a value apart, and is new.
+func (p snapshot) meansOther(others []string) bool {
+	return slices.ContainsFunc(names.Words(strings.Join(others, " ")), func(word string) bool {
+		return setsApart(word) && !slices.Contains(p.own, word) && !slices.Contains(p.outer, word) && !slices.Contains(shape.Words(p.Label), word)
+	})
+}
+
 func (p snapshot) labelled() bool {
 	return strings.HasSuffix(p.Label, ":") || p.column != "" || hasTag(p.path, "dd")
 }
 
 // compareValues fills in the features of a candidate's values.
 func (f *features) compareValues(w *wanted, values []string) {
-	looks, length := shape.Learn(w.Values), 0
+	looks, length := w.looks, 0
 	sample := values[:min(len(values), 20)]
 	for _, value := range sample {
 		share := 1 / float64(len(sample))
@@ -205,17 +210,17 @@ func (f *features) compareValues(w *wanted, values []string) {
 		f[alone] = one(len(values) == 1)
 		f[otherCount] = math.Abs(math.Log(float64(len(values)) / float64(w.count)))
 	}
-	gists := make([]string, len(values))
-	for i, value := range values {
-		gists[i] = shape.Gist(shape.Excerpt(value))
+	found := map[string]bool{}
+	for _, value := range values {
+		if key := keyOf(value); w.keys[key] {
+			found[key] = true
+		}
 	}
 	kept := oldValueElsewhere
 	if w.sameRecord {
 		kept = oldValue
 	}
-	for _, value := range w.Values {
-		f[kept] += one(shape.Gist(value) != "" && slices.Contains(gists, shape.Gist(value))) / float64(len(w.Values))
-	}
+	f[kept] = float64(len(found)) / float64(max(len(w.keys), 1))
 	// A lone witness may have slid onto a neighbour, so it counts half.
 	if w.witnesses > 0 && f[otherShape] < 0.5 && slices.Equal(slices.Compact(slices.Clone(values)), slices.Compact(slices.Clone(w.witnessed))) {
 		f[witnessedValue] = min(float64(w.witnesses)/2, 1)

@@ -31,7 +31,7 @@ func groupsOf(ctx context.Context, s *memory.Survey, rule recipe.Rule, w *wanted
 				return nil
 			}
 			readsText := rule.Attribute == "" && rule.JSON == "" && slices.Contains([]recipe.Reading{"", recipe.Text, recipe.OwnText, recipe.Lines}, rule.Read)
-			if readsText && (at.Size == 0 || at.Size > 20*w.length[1]+400 || s.Innermost(at) != at) {
+			if readsText && (at.Size == 0 || at.Size > w.longest() || s.Innermost(at) != at) {
 				continue
 			}
 			values := read(s.Page, at.Node)

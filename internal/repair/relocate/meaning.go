@@ -18,7 +18,7 @@ func roleOf(name string) string {
 			return "title"
 		case "subtitle", "dek", "lead", "intro", "description", "excerpt", "abstract":
 			return "summary"
-		case "cost":
+		case "cost", "amount":
 			return "price"
 		case "maker", "manufacturer", "vendor":
 			return "brand"

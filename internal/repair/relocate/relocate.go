@@ -21,7 +21,7 @@ import (
 
 const (
 	// enough is the score from which a candidate may be the field.
-	enough = 4.0
+	enough = 3.0
 	// lead is how far it must be ahead of any that has other values.
 	lead = 0.4
 	// maxCandidates is how many are returned.
@@ -37,24 +37,19 @@ type Candidate struct {
 	Reasons []string
 
 	features features
+	evidence evidence
 	node     *html.Node
 }
 
-// Vouched reports whether the values themselves, and not only the markup, speak for it.
-func (c Candidate) Vouched() bool {
-	witnessed := c.features[witnessedValue]
-	return c.features[oldValue]+c.features[statedValue] >= 0.5 || witnessed == 1 || witnessed > 0 && c.features[sameLabel] == 1
-}
-
-// Plausible reports whether the evidence would do, if there were no rival.
+// Plausible reports whether the likeness would do, if there were no rival.
 func (c Candidate) Plausible() bool { return c.Score >= enough }
 
-// Choose returns the candidate that is clearly the field, or says why none is.
+// Choose returns the candidate that is clearly the likest, or says why none is.
 func Choose(candidates []Candidate) (Candidate, error) {
 	switch {
 	case len(candidates) == 0:
 		return Candidate{}, errors.New("nothing on the page resembles it")
-	case !candidates[0].Plausible():
+	case !candidates[0].Plausible() && !candidates[0].Vouched():
 		return Candidate{}, fmt.Errorf("it seems to be gone: the likest is %.60q at %s, on weak evidence", candidates[0].Values[0], candidates[0].Path)
 	case len(candidates) > 1 && candidates[0].Score-candidates[1].Score < lead:
 		return Candidate{}, fmt.Errorf("it could as well be %.60q as %.60q", candidates[0].Values[0], candidates[1].Values[0])
@@ -62,57 +57,25 @@ func Choose(candidates []Candidate) (Candidate, error) {
 	return candidates[0], nil
 }
 
-// wanted is all that is known of the field.
-type wanted struct {
-	snapshot
-	many   bool
-	count  int
-	length [2]int
-	signs  string
-	stated []string
-	// witnessed are the values on which so many witnesses agree.
-	witnessed []string
-	witnesses int
-	// label is the gist of the label that the old rule relied on.
-	label      string
-	sameRecord bool
-	// place is the name of the element's container, if the page still has that.
-	place string
+// A Search looks for one field on one page.
+type Search struct {
+	field  recipe.Field
+	scopes []scope
 }
 
-func newWanted(field recipe.Field, s *memory.Survey, stated []string) *wanted {
-	w := &wanted{snapshot: newSnapshot(field.Remembered), stated: stated}
-	w.count, w.length, w.signs = len(w.Values), [2]int{len(w.Values[0]), len(w.Values[0])}, signsOf(w.Values[0])
-	if field.Profile != nil && field.Profile.Length[1] > 0 {
-		w.count, w.length = max(field.Profile.Count[1], w.count), field.Profile.Length
-	}
-	w.many, w.label = IsList(field), shape.Gist(field.After)
-	if field.Profile != nil && field.Profile.Label != "" {
-		w.label = shape.Gist(field.Profile.Label)
-	}
-	w.sameRecord = w.Title == "" || shape.Overlap(shape.Words(w.Title), shape.Words(s.Title)) >= 0.7
-	if at := slices.IndexFunc(w.path[1:], isNamed); at >= 0 {
-		if name := w.path[at+1].Names[0]; slices.ContainsFunc(s.Spots, func(at *memory.Spot) bool { return hasName(at.Node, name) }) {
-			w.place = name
-		}
-	}
-	return w
+// A scope is the page, or one of its frames or shadow roots.
+type scope struct {
+	*memory.Survey
+	wanted *wanted
+	// matched has the elements that the old rule still finds.
+	matched map[*memory.Spot]bool
 }
 
-// IsList reports whether a field was learned with several different values on a page.
-func IsList(field recipe.Field) bool {
-	return field.Remembered != nil && len(slices.Compact(slices.Clone(field.Remembered.Values))) > 1
-}
-
-func hasName(n *html.Node, name string) bool {
-	return strings.Contains(page.Attr(n, "id")+page.Attr(n, "class"), name) && slices.Contains(similarity.Lasting(n).Names, name)
-}
-
-// Rank returns the likeliest candidates for a field, best first. No two have
-// the same values, or are part of one another. There are none if the context ends.
-func Rank(ctx context.Context, r *recipe.Recipe, field recipe.Field, p *page.Page) []Candidate {
+// NewSearch surveys a page. It finds nothing for a field that remembers nothing.
+func NewSearch(r *recipe.Recipe, field recipe.Field, p *page.Page) *Search {
+	search := &Search{field: field}
 	if field.Remembered == nil || len(field.Remembered.Values) == 0 {
-		return nil
+		return search
 	}
 	stated := field.Stated(p)
 	witnessed, witnesses := r.Witnessed(field, p)
@@ -123,13 +86,27 @@ func Rank(ctx context.Context, r *recipe.Recipe, field recipe.Field, p *page.Pag
 			matches = append(matches, theirs...)
 		}
 	}
+	for part := range memory.Scopes(p) {
+		s := scope{Survey: memory.NewSurvey(part), matched: map[*memory.Spot]bool{}}
+		s.wanted = newWanted(field, s.Survey, stated)
+		s.wanted.witnessed, s.wanted.witnesses = witnessed, witnesses
+		for _, m := range matches {
+			if at := s.ByNode[m.Node]; at != nil {
+				s.matched[s.Innermost(at)] = true
+			}
+		}
+		search.scopes = append(search.scopes, s)
+	}
+	return search
+}
+
+// Rank returns the likeliest candidates, best first. No two have the same values,
+// or are part of one another. There are none if the context ends.
+func (search *Search) Rank(ctx context.Context) []Candidate {
 	var candidates []Candidate
-	for scope := range memory.Scopes(p) {
-		s := memory.NewSurvey(scope)
-		w := newWanted(field, s, stated)
-		w.witnessed, w.witnesses = witnessed, witnesses
-		for _, rule := range readings(field, witnesses > 0 || field.JSON != "") {
-			candidates = append(candidates, candidatesOf(ctx, s, rule, w, matches)...)
+	for _, s := range search.scopes {
+		for _, rule := range readings(search.field, s.wanted.witnesses > 0 || search.field.JSON != "") {
+			candidates = append(candidates, s.candidates(ctx, rule)...)
 		}
 	}
 	if ctx.Err() != nil {
@@ -139,11 +116,25 @@ func Rank(ctx context.Context, r *recipe.Recipe, field recipe.Field, p *page.Pag
 	var best []Candidate
 	for _, c := range candidates {
 		if len(best) < maxCandidates && !slices.ContainsFunc(best, c.repeats) {
-			c.Reasons = c.features.reasons()
-			best = append(best, c)
+			best = append(best, search.Assess(c.node, c.Values))
 		}
 	}
 	return best
+}
+
+// Assess returns some values as a candidate, given the element of the first.
+func (search *Search) Assess(first *html.Node, values []string) Candidate {
+	for _, s := range search.scopes {
+		if at := s.ByNode[first]; at != nil {
+			if search.field.Attribute == "" {
+				at = s.Innermost(at)
+			}
+			c := s.score(at, values)
+			c.evidence, c.Reasons = s.wanted.weigh(c, newSnapshot(s.Describe(at))), c.features.reasons()
+			return c
+		}
+	}
+	return Candidate{Values: values, node: first}
 }
 
 // readings returns a rule for each way in which a field, or a witness, reads the page's markup.
@@ -166,36 +157,43 @@ func (c Candidate) repeats(other Candidate) bool {
 	return slices.Equal(c.Values, other.Values) || similarity.Contains(c.node, other.node) || similarity.Contains(other.node, c.node)
 }
 
-func candidatesOf(ctx context.Context, s *memory.Survey, rule recipe.Rule, w *wanted, matches []recipe.Match) []Candidate {
-	matched := map[*memory.Spot]bool{}
-	for _, m := range matches {
-		if at := s.ByNode[m.Node]; at != nil {
-			matched[s.Innermost(at)] = true
-		}
-	}
-	var candidates []Candidate
-	for _, g := range groupsOf(ctx, s, rule, w) {
+// candidates scores each group. Of the best few, one that is part of a list gives way to the whole.
+func (s scope) candidates(ctx context.Context, rule recipe.Rule) (candidates []Candidate) {
+	groups := groupsOf(ctx, s.Survey, rule, s.wanted)
+	order := make([]int, len(groups))
+	for i, g := range groups {
 		if ctx.Err() != nil {
 			return nil
 		}
-		at := g.spots[0]
-		now := newSnapshot(s.Describe(at))
-		c := Candidate{Values: g.values, Path: now.Path, node: at.Node}
-		c.features.compareMarkup(w.snapshot, now)
-		c.features.compareValues(w, g.values)
-		if w.label != "" && !strings.Contains(shape.Gist(now.Label+page.Text(at.Node)), w.label) {
-			c.features[otherLabel], c.features[sameLabel] = 1, 0
+		order[i], candidates = i, append(candidates, s.score(g.spots[0], g.values))
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(candidates[b].Score, candidates[a].Score) })
+	for _, i := range order[:min(len(order), 3*maxCandidates)] {
+		if whole := s.completed(groups[i], rule); whole != nil {
+			part := candidates[i].Score
+			candidates[i] = s.score(whole.spots[0], whole.values)
+			candidates[i].Score = max(candidates[i].Score, part)
 		}
-		c.features[setAside], c.features[notShown] = one(at.Aside), one(at.Hidden)
-		c.features[witnessedValue] *= 1 - one(at.Aside) // a teaser has the markup of what it shows
-		c.features[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.Node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
-		// Another product, in a sidebar, may well cost the same.
-		c.features[byChance] = one(at.Aside && w.signs != "")
-		if matched[at] {
-			c.features[passedOver] = 0
-		}
-		c.Score = c.features.score()
-		candidates = append(candidates, c)
 	}
 	return candidates
+}
+
+func (s scope) score(at *memory.Spot, values []string) Candidate {
+	w, now := s.wanted, newSnapshot(s.Describe(at))
+	c := Candidate{Values: values, Path: now.Path, node: at.Node}
+	c.features.compareMarkup(w.snapshot, now)
+	c.features.compareValues(w, values)
+	if w.label != "" && !strings.Contains(shape.Gist(now.Label+page.Text(at.Node)), w.label) {
+		c.features[otherLabel], c.features[sameLabel] = 1, 0
+	}
+	c.features[setAside], c.features[notShown] = one(at.Aside), one(at.Hidden)
+	c.features[witnessedValue] *= 1 - one(at.Aside) // a teaser has the markup of what it shows
+	c.features[leftItsPlace] = one(w.place != "" && !slices.ContainsFunc(slices.Collect(at.Node.Ancestors()), func(n *html.Node) bool { return hasName(n, w.place) }))
+	// Another product, in a sidebar, may well cost the same.
+	c.features[byChance] = one(at.Aside && w.signs != "")
+	if s.matched[at] {
+		c.features[passedOver] = 0
+	}
+	c.Score = c.features.score()
+	return c
 }

@@ -1,0 +1,127 @@
+package cssleuth_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/recipe"
+)
+
+// repairWritten stores a page under a selector, and repairs the recipe on another page.
+func repairWritten(t *testing.T, before, selector, after string, request cssleuth.RepairRequest) *cssleuth.Mending {
+	t.Helper()
+	request.RecipePath, request.Source = filepath.Join(t.TempDir(), "r.yaml"), cssleuth.Source{HTML: after}
+	field := recipe.Field{Rule: recipe.Rule{Selector: selector}}
+	_, err := cssleuth.Snapshot(t.Context(), cssleuth.SnapshotRequest{Path: request.RecipePath, Source: cssleuth.Source{HTML: before}, Field: &field})
+	if err == nil {
+		request.Recipe, err = recipe.Load(request.RecipePath)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	mending, err := cssleuth.Repair(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return mending
+}
+
+func each(format string, values ...string) (html string) {
+	for _, value := range values {
+		html += fmt.Sprintf(format, value)
+	}
+	return html
+}
+
+func TestRepairGoesByEvidence(t *testing.T) {
+	const shop, card = `<title>Shop</title><h1>Shop</h1>`, `<li class=card><b class=name>%s</b><i class=stock>In stock</i></li>`
+	renamed, moved := strings.Replace(card, "=name", "=label-text", 1), strings.Replace(card, "=card", "=tile", 1)
+	goods := shop + `<ul>` + each(card, "Kettle", "Teapot", "Urn", "Mug", "Jug", "Cup") + `</ul>`
+	news := func(today, yesterday string) string {
+		return shop + `<div class=today><ul>` + today + `</ul></div><div class=older><ul>` + yesterday + `</ul></div>`
+	}
+	const field, wrapped = `<div class=row><div><label>%s</label><input></div></div>`, `<div class=row><div><div class=flex><label>%s</label><input></div></div></div>`
+	const book = `<title>%s</title><h1>Book</h1><p class=by>By: %s</p>`
+	for _, test := range []struct {
+		name, before, selector, after string
+		status                        cssleuth.RepairStatus
+		want                          string
+	}{
+		{"half of a list is renamed", goods, ".name", shop + `<ul>` + each(card, "Kettle", "Teapot", "Urn") + each(renamed, "Mug", "Jug", "Cup"), cssleuth.RepairDone, "Kettle|Teapot|Urn|Mug|Jug|Cup"},
+		{"half of the rows are renamed", goods, ".card .name", shop + `<ul>` + each(card, "Kettle", "Teapot", "Urn") + each(moved, "Mug", "Jug", "Cup"), cssleuth.RepairDone, "Kettle|Teapot|Urn|Mug|Jug|Cup"},
+		{"half is renamed, and all values are new", goods, ".name", shop + `<ul>` + each(card, "Pan", "Pot", "Wok") + each(renamed, "Tray", "Bowl", "Dish"), cssleuth.RepairDeclined, "Pan|Pot|Wok|Tray|Bowl|Dish"},
+		{"the list is just shorter", goods, ".name", shop + `<ul>` + each(card, "Kettle", "Teapot"), cssleuth.RepairHealthy, ""},
+		{"the old values are yesterday's", news(each(card, "Kettle", "Urn"), each(card, "Mug", "Jug")), ".today .name", news(each(card, "Pan", "Pot"), each(card, "Kettle", "Urn")), cssleuth.RepairHealthy, ""},
+		{
+			"a list in two markups", shop + each(field, "Name:", "Code:", "Price:", "Active"), ".row > div > label",
+			shop + each(wrapped, "Name:", "Code:") + each(strings.ReplaceAll(wrapped, "flex", "box"), "Price:", "Active"), cssleuth.RepairDone, "Name:|Code:|Price:|Active",
+		},
+		{
+			"other headings have the old markup", shop + `<div id=filter>` + each(`<h3>%s</h3>`, "By maker", "By size"), "#filter h3",
+			shop + `<nav id=filter><div class=extra><h3>Show counts</h3></div>` + each(`<details><summary>%s</summary></details>`, "By maker", "By size"), cssleuth.RepairDone, "By maker|By size",
+		},
+		{
+			"a deposit has the price's place", shop + `<div class=buy><span class=price>£24.00</span><span class=ship>£3.00</span></div>`, ".price",
+			shop + `<div class=buy><span class=deposit>£5.00</span><span class=ship>£3.00</span></div>`, cssleuth.RepairDeclined, "£5.00",
+		},
+		{
+			"the element around it is left", fmt.Sprintf(book, "Odes", `<a class=author>Ann Lee</a>, editor`), ".author",
+			fmt.Sprintf(book, "Hymns", `various hands`), cssleuth.RepairDeclined, "",
+		},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			m := repairWritten(t, test.before, test.selector, test.after, cssleuth.RepairRequest{})
+			got := ""
+			if changes := slices.Concat(m.Changes, m.Suggestions); len(changes) > 0 && test.want != "" {
+				got = strings.Join(changes[0].After, "|")
+			}
+			if m.Status != test.status || got != test.want {
+				t.Fatalf("got %s with %q, want %s with %q: %+v", m.Status, got, test.status, test.want, m)
+			}
+			if m.Status != cssleuth.RepairDeclined || test.want == "" {
+				return
+			}
+			m = repairWritten(t, test.before, test.selector, test.after, cssleuth.RepairRequest{Accept: true})
+			if m.Status != cssleuth.RepairDone || strings.Join(m.Changes[0].After, "|") != test.want || len(m.Suggestions) > 0 {
+				t.Errorf("accepted: %+v", m)
+			}
+		})
+	}
+}
+
+func TestRepairKeepsASecondAuthor(t *testing.T) {
+	const book = `<title>%s</title><h1>Book</h1><div class=credits>By: %s</div>`
+	r := learnOn(t, fmt.Sprintf(book, "Odes", `<a href="/find?author=1">Ann Lee</a>`), cssleuth.Examples{"value": {"Ann Lee"}})
+	r.Fields[0].Selector, r.Fields[0].Witnesses = `a[href*="author="]`, []recipe.Rule{{Selector: ".credits a"}}
+	after := fmt.Sprintf(book, "Hymns", `<a href="/find?author=2">Bo Chen</a>, <a href="/find?author=3">Cy Diaz</a> <a href="/find?series=4">Songs</a>`)
+	if m := repairOn(t, r, after, nil); m.Status != cssleuth.RepairDeclined {
+		t.Errorf("%+v", m)
+	}
+}
+
+func TestRepairKeepsToStandardCSS(t *testing.T) {
+	const facts = `<title>Kettle</title><h1>Kettle</h1><table><tr><th>Depth<td>9 cm<tr><th>Height<td%s>20 cm<tr><th>Width<td>12 cm</table>`
+	for _, request := range []cssleuth.RepairRequest{{}, {StandardCSS: true}} {
+		m := repairWritten(t, fmt.Sprintf(facts, " id=h"), "#h", fmt.Sprintf(facts, " class=h2"), request)
+		if m.Status != cssleuth.RepairDone || m.Changes[0].After[0] != "20 cm" || strings.Contains(m.Changes[0].New.Selector, ":contains") || strings.Contains(m.Changes[0].New.Selector, ":matches") {
+			t.Errorf("%+v: %+v", request.StandardCSS, m)
+		}
+	}
+	m := repairWritten(t, fmt.Sprintf(facts, " id=h"), "#h", fmt.Sprintf(facts, ""), cssleuth.RepairRequest{StandardCSS: true})
+	if m.Status != cssleuth.RepairDone || !strings.Contains(m.Changes[0].New.Selector, ":nth-") {
+		t.Errorf("with nothing but a label and a position: %+v", m)
+	}
+}
+
+func TestRowsThatLostACellAreSuspect(t *testing.T) {
+	const head = `<table><tr><th>Case<th>Judge<th>Court</tr>`
+	r := learnOn(t, head+`<tr><td>A1<td>Lee<td>North<tr><td>A2<td>Chen<td>South</table>`, cssleuth.Examples{"value": {"Lee", "Chen"}})
+	got, err := cssleuth.Extract(t.Context(), cssleuth.ExtractRequest{Recipe: r, Source: cssleuth.Source{HTML: head + `<tr><td>A1<td>North<tr><td>A2<td>South</table>`}})
+	if err != nil || got.Status == cssleuth.StatusOK {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
