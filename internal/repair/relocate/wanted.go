@@ -64,7 +64,7 @@ func newWanted(field recipe.Field, s *memory.Survey, stated []string) *wanted {
 	neighbours := strings.Fields(w.Neighbours)
 	gone := len(slices.DeleteFunc(slices.Clone(neighbours), present))
 	w.intact = 3*gone <= len(neighbours) && !slices.ContainsFunc(w.path[1:min(len(w.path), 4)], func(m similarity.Markup) bool {
-		return isNamed(m) && !present(m.Names[0])
+		return isNamed(m) && !slices.ContainsFunc(s.Spots, func(at *memory.Spot) bool { return at.Node.Data == m.Tag && hasName(at.Node, m.Names[0]) })
 	})
 	return w
 }

@@ -64,6 +64,7 @@ class CheckReport(TypedDict):
 class _RepairExtras(_Noticed, total=False):
     recipe: dict[str, Any]
     problems: list[str]
+    suggestions: list[dict[str, Any]]
 
 
 class Repair(_RepairExtras):
