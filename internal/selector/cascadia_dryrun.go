@@ -26,8 +26,8 @@ type dryRun struct {
 	steps  int  // those left
 	sized  bool // whether the steps for the document's size were added
 	failed bool
-	// counted is the steps of long counts.
-	counted int
+	// spent is all steps taken, and counted those of long counts.
+	spent, counted int
 }
 
 type nodeTest func(*html.Node) bool
@@ -56,6 +56,7 @@ func (d *dryRun) visit(parent *html.Node, test nodeTest) {
 
 // spend reports whether the run goes on.
 func (d *dryRun) spend(steps int) bool {
+	d.spent += steps
 	if d.steps -= steps; d.steps < 0 {
 		d.overdraw()
 	}
@@ -163,10 +164,10 @@ func (d *dryRun) part(part *Simple) nodeTest {
 		return func(n *html.Node) bool { return !inner(n) }
 	case part.Kind == Has && part.Name == "haschild":
 		inner := d.list(part.Args[0][0].Parts[0].Args) // the parser wrote it as :has(> :is(...))
-		return func(n *html.Node) bool { return d.below(n, inner, false) }
+		return d.repeated(func(n *html.Node) bool { return d.below(n, inner, false) })
 	case part.Kind == Has:
 		inner := d.list(part.Args)
-		return func(n *html.Node) bool { return d.below(n, inner, true) }
+		return d.repeated(func(n *html.Node) bool { return d.below(n, inner, true) })
 	}
 	compiled, err := cascadia.Parse(part.source)
 	d.failed = d.failed || err != nil
@@ -177,6 +178,25 @@ func (d *dryRun) part(part *Simple) nodeTest {
 			d.failed = d.failed || d.counted > baseSteps
 		}
 		return d.spend(1+steps) && compiled.Match(n)
+	}
+}
+
+// repeated charges for a test that is put to one node again, as to a row for each of its
+// cells, without running it again.
+func (d *dryRun) repeated(test nodeTest) nodeTest {
+	var (
+		last   *html.Node
+		answer bool
+		steps  int
+	)
+	return func(n *html.Node) bool {
+		if n == last {
+			return d.spend(steps) && answer
+		}
+		before := d.spent
+		answer = test(n)
+		last, steps = n, d.spent-before
+		return answer
 	}
 }
 
