@@ -175,11 +175,12 @@ func bestRows(ctx context.Context, samples []Sample) *recipe.Rows {
 	var bestFit fit
 	var bestCost float64
 	index := newIndex(samples, samples[0].Within)
-	for _, p := range proposals {
+	const mostTried = 12 // each wrapper around a row fits as well as the row
+	for tried, p := range proposals {
 		if ctx.Err() != nil {
 			return nil
 		}
-		if best != nil && p.fit.compare(bestFit) > 0 {
+		if best != nil && (p.fit.compare(bestFit) > 0 || tried >= mostTried) {
 			break
 		}
 		choice := synth.Choice{Required: slices.Concat(p.starts...)}
