@@ -24,6 +24,8 @@ linters:
     rules:
       - linters: [staticcheck] # these are deprecated for other modules only
         text: 'SA1019: .*\.(Portray|DiscoverPortrayed|Looks|Guest) is deprecated'
+      - linters: [staticcheck] # Ollama reads no other limit
+        text: 'SA1019: .*\.MaxTokens is deprecated'
 
 issues:
   max-issues-per-linter: 0

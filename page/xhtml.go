@@ -57,7 +57,10 @@ func fromXHTML(text []byte, contentType string) []byte {
 }
 
 // closesItself is a quick look for an HTML element that ends in "/>" though it can have content.
+// Without an XML declaration the file was likely served as HTML, so only those count that would
+// take in the rest of the page.
 func closesItself(text []byte) bool {
+	declared := bytes.HasPrefix(bytes.TrimSpace(text), []byte("<?xml"))
 	for {
 		before, after, found := bytes.Cut(text, []byte("/>"))
 		if !found {
@@ -67,8 +70,13 @@ func closesItself(text []byte) bool {
 		if end := bytes.IndexAny(name, " \t\r\n"); end >= 0 {
 			name = name[:end]
 		}
-		if known := atom.Lookup(name); known != 0 && !isVoid(known.String()) {
+		switch known := atom.Lookup(name); known {
+		case atom.Script, atom.Style, atom.Title, atom.Textarea, atom.Iframe, atom.Noscript:
 			return true
+		default:
+			if declared && known != 0 && !isVoid(known.String()) {
+				return true
+			}
 		}
 		text = after
 	}

@@ -49,7 +49,7 @@ func (s *server) chatRequest(r request) openai.ChatCompletionRequest {
 	if r.noMaxTokens {
 		chat.MaxCompletionTokens = r.length
 	} else {
-		chat.MaxTokens = r.length //nolint:staticcheck // The only limit that Ollama reads.
+		chat.MaxTokens = r.length // The only limit that Ollama reads.
 	}
 	if !r.noTemperature {
 		chat.Temperature = math.SmallestNonzeroFloat32 // zero would be left out

@@ -175,7 +175,7 @@ func escapeQuery(target string) string {
 	}
 	out := []byte(path + "?")
 	for i := range len(query) {
-		if b := query[i : i+1]; strings.ContainsAny(b, "/?:@!'(),") {
+		if b := query[i : i+1]; strings.IndexByte("/?:@!'(),", b[0]) >= 0 {
 			out = append(out, url.QueryEscape(b)...)
 		} else {
 			out = append(out, b...)
