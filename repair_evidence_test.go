@@ -69,6 +69,14 @@ func TestRepairGoesByEvidence(t *testing.T) {
 			shop + `<div class=buy><span class=deposit>£5.00</span><span class=ship>£3.00</span></div>`, cssleuth.RepairDeclined, "£5.00",
 		},
 		{
+			"every name changes, and the price has gone", shop + `<ul class=goods>` + each(`<li class=card><h2 class=name>Mug</h2><span class=price>£%s</span><span class=ship>£2.95</span>`, "24.00", "18.50"), ".price",
+			shop + `<ul class=e5>` + each(`<li class=a1><h2 class=b2>Mug</h2><span class=d4>£%s</span>`, "2.95", "3.95"), cssleuth.RepairDeclined, "£2.95|£3.95",
+		},
+		{
+			"rows that are not closed", shop + each(`<font class=row><b class=name>%s</b><br>`, "Kettle", "Teapot", "Urn", "Mug", "Jug"), ".name",
+			shop + each(`<font class=line><u class=title>%s</u><br>`, "Kettle", "Teapot", "Urn", "Mug", "Jug"), cssleuth.RepairDone, "Kettle|Teapot|Urn|Mug|Jug",
+		},
+		{
 			"the element around it is left", fmt.Sprintf(book, "Odes", `<a class=author>Ann Lee</a>, editor`), ".author",
 			fmt.Sprintf(book, "Hymns", `various hands`), cssleuth.RepairDeclined, "",
 		},
@@ -114,6 +122,22 @@ func TestRepairKeepsToStandardCSS(t *testing.T) {
 	m := repairWritten(t, fmt.Sprintf(facts, " id=h"), "#h", fmt.Sprintf(facts, ""), cssleuth.RepairRequest{StandardCSS: true})
 	if m.Status != cssleuth.RepairDone || !strings.Contains(m.Changes[0].New.Selector, ":nth-") {
 		t.Errorf("with nothing but a label and a position: %+v", m)
+	}
+}
+
+func TestAHalfRenamedListIsSuspect(t *testing.T) {
+	const row = `<li class=product><h2 class=name>Mug</h2><span class=price>£%s</span></li>`
+	r := learnOn(t, `<ul>`+each(row, "1", "2", "3", "4"), cssleuth.Examples{"value": {"£1", "£2"}})
+	r.Fields[0].Witnesses = nil // the profile must see it alone
+	for other, want := range map[string]cssleuth.Status{
+		strings.NewReplacer("product", "card", "price", "cost").Replace(row): cssleuth.StatusSuspect,
+		strings.Replace(row, "price", "cost", 1):                             cssleuth.StatusSuspect,
+		strings.Replace(row, "price>£", "gone>Sold out in shop ", 1):         cssleuth.StatusOK,
+	} {
+		source := cssleuth.Source{HTML: `<ul>` + each(row, "5", "6") + each(other, "7", "8")}
+		if got, err := cssleuth.Extract(t.Context(), cssleuth.ExtractRequest{Recipe: r, Source: source}); err != nil || got.Status != want {
+			t.Errorf("%s: got %+v, %v", other, got, err)
+		}
 	}
 }
 

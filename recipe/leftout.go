@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/label"
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -21,6 +22,11 @@ func (p *Profile) learnWhole(lessons []lesson) {
 		for _, n := range left {
 			p.LeftOut = including(p.LeftOut, n.Kind)
 		}
+		if rows > 1 {
+			for _, n := range p.renamed(l.matches) {
+				p.LeftOut = including(p.LeftOut, n.Kind)
+			}
+		}
 	}
 	slices.Sort(p.LeftOut)
 }
@@ -33,6 +39,9 @@ func (p *Profile) leftOutDoubts(matches []Match) []string {
 	}
 	var traits similarity.Traits
 	left, _ := traits.LeftOut(nodesOf(matches))
+	if len(matches) < p.Count[0] {
+		left = append(left, p.renamed(matches)...)
+	}
 	var values []string
 	kind := ""
 	for _, n := range left {
@@ -46,6 +55,20 @@ func (p *Profile) leftOutDoubts(matches []Match) []string {
 	}
 	return []string{fmt.Sprintf("leaves out %s, in rows like those it takes; discover it again with an example from them, "+
 		"or add %q to left_out in its profile", quoteSome(values), kind)}
+}
+
+// renamed returns the like values that other rows have in the matches' place, under other names.
+func (p *Profile) renamed(matches []Match) (found []similarity.Lookalike) {
+	var traits similarity.Traits
+	for gap := range similarity.Gaps(nodesOf(matches)) {
+		if !gap.Renamed || len(matches) == 1 && gap.Row.Data != "li" && gap.Row.Data != "tr" || traits.Aside(gap.Row) {
+			continue
+		}
+		if text := page.Text(gap.Node); text != "" && p.has(shape.SortOf(text)) && p.fitsLength(text) && shape.OffTemplate(p.Template, []string{text}) == "" {
+			found = append(found, similarity.Lookalike{Node: gap.Node, Kind: gap.Kind()})
+		}
+	}
+	return found
 }
 
 func nodesOf(matches []Match) []*html.Node {

@@ -24,6 +24,8 @@ type Memory struct {
 	Label string `json:"label,omitempty" yaml:"label,omitempty"`
 	// Neighbours holds the classes and ids of nearby elements, which are other things.
 	Neighbours string `json:"neighbours,omitempty" yaml:"neighbours,omitempty"`
+	// Twin is true if an element beside it has its tag and a value of its sort.
+	Twin bool `json:"twin,omitempty" yaml:"twin,omitempty"`
 	// Position counts the texts from the main heading to it.
 	Position int `json:"position,omitempty" yaml:"position,omitempty"`
 }

@@ -23,7 +23,7 @@ func (r *repairer) objection(old recipe.Field, rule recipe.Rule, matches []recip
 	if dropped := droppedPeer(e.matches, matches); dropped != "" && !statesNoMore(old.Stated(r.page), values) {
 		return fmt.Sprintf("that drops %.60q, which stands in the same kind of place", dropped)
 	}
-	if p := old.Profile; p != nil && relocate.IsList(old) && found.HasOldValues() && !found.IsStated() &&
+	if p := old.Profile; p != nil && relocate.IsList(old) && (found.HasOldValues() || !found.Vouched() && len(values) > p.Count[1]) && !found.IsStated() &&
 		(3*len(values) < 2*p.Count[0] || len(values) >= 2*p.Count[1]) {
 		return fmt.Sprintf("that gives %d values, where the page had %d", len(values), p.Count[0])
 	}

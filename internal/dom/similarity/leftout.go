@@ -20,13 +20,7 @@ type Lookalike struct {
 // elements but have none of them, and how many rows do have one. Adverts, hidden rows
 // and elements without text are not missed.
 func (ts *Traits) LeftOut(list []*html.Node) (left []Lookalike, rows int) {
-	// held counts the list's elements in each of their ancestors, up to two.
-	held := make(map[*html.Node]uint8, 4*len(list))
-	for _, n := range list {
-		for ; n != nil && held[n] < 2; n = n.Parent {
-			held[n]++
-		}
-	}
+	held := holdings(list)
 	searched := map[*html.Node]bool{}
 	var path []*html.Node
 	for _, row := range list {

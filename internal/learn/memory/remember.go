@@ -46,6 +46,7 @@ func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
 	at := s.ByNode[matches[0].Node]
 	m := s.Describe(s.Innermost(at))
 	m.Title, m.Neighbours = shape.Excerpt(s.Title), s.neighbours(at, matches)
+	m.Twin = s.hasTwin(s.Innermost(at), matches)
 	for _, match := range matches[:min(len(matches), keptValues)] {
 		m.Values = append(m.Values, shape.Excerpt(match.Value))
 	}
@@ -106,6 +107,26 @@ func attributeWords(n *html.Node) []string {
 		}
 	}
 	return slices.DeleteFunc(words, func(word string) bool { return !unicode.IsLetter([]rune(word)[0]) })
+}
+
+// hasTwin reports whether an element that is no match could pass for the first, were their names to go.
+func (s *Survey) hasTwin(at *Spot, matches []recipe.Match) bool {
+	wrappers := s.Wrappers(at)
+	own, sort := wrappers[len(wrappers)-1], shape.SortOf(matches[0].Value)
+	for _, step := range []func(*html.Node) *html.Node{
+		func(n *html.Node) *html.Node { return n.PrevSibling }, func(n *html.Node) *html.Node { return n.NextSibling },
+	} {
+		for n, passed := step(own), 0; n != nil && passed < 4; n, passed = step(n), passed+1 {
+			if theirs := s.ByNode[n]; theirs == nil || n.Data != own.Data || theirs.Size == 0 || theirs.Size > 4*at.Size+20 {
+				continue
+			}
+			matched := slices.ContainsFunc(matches[:min(len(matches), reach)], func(m recipe.Match) bool { return similarity.Contains(n, m.Node) })
+			if !matched && shape.SortOf(page.Text(n)) == sort {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // neighbours lists the names of the nearest elements that are no part of the field.

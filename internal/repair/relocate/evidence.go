@@ -65,7 +65,7 @@ func (w *wanted) weigh(c Candidate, now snapshot) (e evidence) {
 	byName := !w.byLabel && (isNew && (f[sameRole] > 0 || f[ownNames] == 1 || alike && (labelled || f[witnessedValue] > 0)) ||
 		labelled && (alike && f[witnessedValue] > 0 || f[ownNames] >= 0.8 && !w.path.Same(now.path, 1, 3)))
 	// When all the names change at once, nothing has been taken out for a neighbour to replace.
-	restyled := !w.intact && w.place == "" && f[nearPosition] >= 0.7 && slices.EqualFunc(w.path, now.path, func(a, b similarity.Markup) bool { return a.Tag == b.Tag })
+	restyled := !w.intact && !w.Twin && w.place == "" && f[nearPosition] >= 0.7 && slices.EqualFunc(w.path, now.path, func(a, b similarity.Markup) bool { return a.Tag == b.Tag })
 	e.named = e.paired || byName && c.Score >= likely || restyled && (labelled || f[witnessedValue] > 0 || f[sameOutline] >= 0.5)
 	return e
 }

@@ -79,8 +79,13 @@ func readers(rule recipe.Rule, w *wanted) (readers []func(*page.Page, *html.Node
 // and that with their place in the row or their label, for rows whose parts are alike.
 func kindsOf(s *memory.Survey, at *memory.Spot) []string {
 	var markup strings.Builder
+	var kinds []string
 	for level, n := 0, at.Node; level < 4 && n.Type == html.ElementNode; level, n = level+1, n.Parent {
 		fmt.Fprint(&markup, similarity.Lasting(n).Kind(), page.Attr(n, "itemprop"))
+		// Rows that are not closed stand in one another, each at another depth.
+		if level == 1 && (n.Parent.Data == n.Data || n.LastChild.Data == n.Data) {
+			kinds = append(kinds, "nested "+markup.String())
+		}
 	}
 	fmt.Fprint(&markup, s.Column(at.Node))
 	place, outer := 0, s.Wrappers(at)
@@ -89,5 +94,5 @@ func kindsOf(s *memory.Survey, at *memory.Spot) []string {
 			place++
 		}
 	}
-	return []string{markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String() + ":" + s.Label(at.Node)}
+	return append(kinds, markup.String(), fmt.Sprint(markup.String(), "@", place), markup.String()+":"+s.Label(at.Node))
 }

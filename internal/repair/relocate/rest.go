@@ -1,7 +1,6 @@
 package relocate
 
 import (
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -68,97 +67,38 @@ func (s scope) rest(g *group, rule recipe.Rule) *group {
 	for _, value := range g.values {
 		delete(lacking, keyOf(value))
 	}
-	for row, way := range rowsWithout(g.spots) {
-		var found *memory.Spot
-		for n := range row.Descendants() {
-			if !w.sameRecord || len(lacking) == 0 || len(lacking) == len(w.keys) {
+	nodes := make([]*html.Node, len(g.spots))
+	for i, at := range g.spots {
+		nodes[i] = at.Node
+	}
+	hasOld, lost := w.sameRecord && len(lacking) > 0, false
+	for gap := range similarity.Gaps(slices.Compact(nodes)) {
+		at := s.ByNode[gap.Node]
+		value := valueOf(at)
+		isLost := hasOld && lacking[keyOf(value)] || value != "" && len(g.values) < w.least && gap.Renamed && w.fitsGap(gap.Node, value)
+		for n := range gap.Row.Descendants() {
+			if isLost || !hasOld || len(lacking) == len(w.keys) {
 				break
 			}
-			if n.Type == html.ElementNode && n.Data == g.spots[0].Node.Data && lacking[keyOf(valueOf(s.ByNode[n]))] {
-				found = s.ByNode[n]
-				break
+			if n.Type == html.ElementNode && n.Data == nodes[0].Data && lacking[keyOf(valueOf(s.ByNode[n]))] {
+				at, value, isLost = s.ByNode[n], valueOf(s.ByNode[n]), true
 			}
 		}
-		if at := s.ByNode[follow(row, way)]; found == nil && valueOf(at) != "" {
-			if value := valueOf(at); w.sameRecord && lacking[keyOf(value)] || len(g.values) < w.least && w.isRenamed(at.Node, row, way, value) {
-				found = at
-			}
+		if lost = lost || isLost; isLost || value != "" && gap.Unchanged {
+			rest.spots, rest.values = append(rest.spots, at), append(rest.values, value)
 		}
-		if found != nil {
-			rest.spots, rest.values = append(rest.spots, found), append(rest.values, valueOf(found))
-		}
+	}
+	if !lost {
+		return new(group)
 	}
 	return rest
 }
 
-// rowsWithout yields each element that stands among the rows of some spots and holds none,
-// with the way up from a spot to such a row.
-func rowsWithout(spots []*memory.Spot) iter.Seq2[*html.Node, []*html.Node] {
-	return func(yield func(*html.Node, []*html.Node) bool) {
-		held := map[*html.Node]int{}
-		for _, at := range spots {
-			for n := at.Node; n != nil && held[n] < 2; n = n.Parent {
-				held[n]++
-			}
-		}
-		searched := map[*html.Node]bool{}
-		for _, at := range spots {
-			var way []*html.Node
-			for n := at.Node; n.Parent != nil && held[n] == 1; n = n.Parent {
-				way = append(way, n)
-				// One spot does not show which of its ancestors is the row.
-				if list := n.Parent; !searched[list] && (held[list] > 1 || len(spots) == 1 && len(way) <= 4) {
-					searched[list] = true
-					for row := range list.ChildNodes() {
-						if row.Type == html.ElementNode && row.Data == n.Data && held[row] == 0 && !yield(row, way) {
-							return
-						}
-					}
-				}
-			}
-		}
-	}
-}
-
-// follow returns the element that a row has at the start of a way, by tags and their order, or nil.
-func follow(row *html.Node, way []*html.Node) *html.Node {
-	for _, step := range slices.Backward(way[:len(way)-1]) {
-		ours, theirs := withTag(step.Parent, step.Data), withTag(row, step.Data)
-		if len(ours) != len(theirs) {
-			return nil
-		}
-		row = theirs[slices.Index(ours, step)]
-	}
-	return row
-}
-
-func withTag(parent *html.Node, tag string) (children []*html.Node) {
-	for child := range parent.ChildNodes() {
-		if child.Type == html.ElementNode && child.Data == tag {
-			children = append(children, child)
-		}
-	}
-	return children
-}
-
-// isRenamed reports whether an element differs from the start of a way in a name that is new,
-// either its own or its row's.
-func (w *wanted) isRenamed(n, row *html.Node, way []*html.Node, value string) bool {
-	if len(way) == 1 && row.Data != "li" && row.Data != "tr" || w.looks.Oddness(shape.Excerpt(value)) >= shape.Unlike {
-		return false
-	}
-	known, changed := strings.Fields(w.Neighbours), 0
-	for _, step := range way {
-		ours, theirs := similarity.Lasting(step).Names, similarity.Lasting(n).Names
-		if n = n.Parent; len(ours) == 0 && len(theirs) == 0 || slices.ContainsFunc(theirs, func(name string) bool { return slices.Contains(ours, name) }) {
-			continue
-		}
-		if len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(theirs, func(name string) bool { return slices.Contains(known, name) }) || w.meansOther(theirs) {
-			return false
-		}
-		changed++
-	}
-	return changed > 0
+// fitsGap reports whether an element has a value of the field's form, and no name of a neighbour.
+func (w *wanted) fitsGap(n *html.Node, value string) bool {
+	own := similarity.Lasting(n).Names
+	return w.looks.Oddness(shape.Excerpt(value)) < shape.Unlike && !w.meansOther(own) &&
+		!slices.ContainsFunc(strings.Fields(w.Neighbours), func(name string) bool { return slices.Contains(own, name) })
 }
 
 // HasMoved reports whether a field's old values stand elsewhere on their page, while its
