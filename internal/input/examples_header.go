@@ -38,7 +38,16 @@ func (r row) isRemarkOn(table []row) bool {
 	if slices.ContainsFunc(r.cells, isValue) { // as in "Exported,2024-03-01"
 		return header.afterGap && !first.afterGap || filled(r.cells) < filled(header.cells)
 	}
-	return filled(r.cells) == 1 || valuesBegin && (header.afterGap && !first.afterGap || len(r.cells) < filled(header.cells))
+	return filled(r.cells) == 1 || valuesBegin && (r.isProseAbove(header) || header.afterGap && !first.afterGap || len(r.cells) < filled(header.cells))
+}
+
+// isProseAbove is true of a title that only its punctuation splits: its commas have
+// a space after them, and those below it have none. A header above a record of words
+// looks the same, so the names must be in lower case, or the title have a number.
+func (r row) isProseAbove(header row) bool {
+	spaced := func(text string) bool { return strings.Contains(text, ", ") || strings.Contains(text, "; ") }
+	return spaced(r.text) && !spaced(header.text) && !strings.Contains(r.text, `"`) &&
+		filled(header.cells) == len(header.cells) && (header.text == strings.ToLower(header.text) && r.text != strings.ToLower(r.text) || strings.ContainsFunc(r.text, unicode.IsDigit))
 }
 
 // isWord is true of one word in lower case, which is more often a name than a title.

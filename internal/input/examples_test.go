@@ -29,6 +29,7 @@ func TestExamplesAsSpreadsheetsSaveThem(t *testing.T) {
 		"a padded title":       "Kettles;\nExported;2024-03-01\n;\nname;price\nKettle, steel;£24\nMug;",
 		"comments":             "# from a shop, by hand\n#\n// two\nname,price\n\"Kettle, steel\",£24\nMug,",
 		"a title with a comma": "Kettles, March\n\nname,price\n\"Kettle, steel\",£24\nMug,",
+		"a comma and no gap":   "Exported Friday, 25 Dec\nname,price\n\"Kettle, steel\",£24\nMug,",
 		"Unicode text":         utf16,
 		"a left margin":        ";name;price\n;Kettle, steel;£24\n;Mug;\n",
 	} {
