@@ -175,6 +175,12 @@ func TestFetchingAgreesWithChromium(t *testing.T) {
 		if _, err := b.Fetch(t.Context(), browser.Request{URL: site + "/hops/20"}); err != nil {
 			t.Error(err)
 		}
+		if _, err := b.Load(t.Context(), browser.Request{URL: site + "/hops/19"}); err != nil {
+			t.Error(err)
+		}
+		if _, err := b.Load(t.Context(), browser.Request{URL: site + "/hops/20"}); err == nil || !strings.Contains(err.Error(), "/hops/20: it redirects more than 19 times") {
+			t.Errorf("rendering gave %v", err)
+		}
 		_, fetched := b.Fetch(t.Context(), browser.Request{URL: site + "/hops/21"})
 		_, rendered := b.Load(t.Context(), browser.Request{URL: site + "/hops/21"})
 		if !errors.Is(fetched, browser.ErrUnreachable) || !errors.Is(rendered, browser.ErrUnreachable) {

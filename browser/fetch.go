@@ -14,7 +14,7 @@ import (
 	"github.com/cssleuth/cssleuth/page"
 )
 
-// Fetch gets a page over plain HTTP, following redirects and running no scripts.
+// Fetch gets a page over plain HTTP, following redirects and prompt refreshes, and running no scripts.
 // It reads at most page.MaxSize bytes. A timeout of 0 means DefaultTimeout.
 func Fetch(ctx context.Context, address string, timeout time.Duration) (*page.Page, error) {
 	b := New(Options{})
@@ -32,9 +32,13 @@ func (b *Browser) Fetch(ctx context.Context, request Request) (*page.Page, error
 	timeout = cmp.Or(timeout, DefaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timeoutError(redact(address), timeout))
 	defer cancel()
-	broken := func(err error) error { return cmp.Or(context.Cause(ctx), unreachableError(address, err)) }
+	return b.fetch(ctx, request, newRoute(request))
+}
 
-	response, final, err := b.get(ctx, request)
+func (b *Browser) fetch(ctx context.Context, request Request, r *route) (*page.Page, error) {
+	broken := func(err error) error { return cmp.Or(context.Cause(ctx), unreachableError(request.URL, err)) }
+
+	response, final, err := b.get(ctx, request, r)
 	if err != nil {
 		return nil, broken(err)
 	}
@@ -59,6 +63,12 @@ func (b *Browser) Fetch(ctx context.Context, request Request) (*page.Page, error
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", final, err)
 	}
+	if target := refreshTarget(r.address, response.Header, p); target != nil {
+		// A browser stays on a page that starts a download.
+		if next, err := b.fetch(ctx, request, &route{target, r.hops + 1}); !errors.Is(err, ErrDownload) {
+			return next, err
+		}
+	}
 	return p, nil
 }
 
@@ -70,7 +80,7 @@ func (b *Browser) Get(ctx context.Context, request Request) (status int, body []
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(request.Timeout, DefaultTimeout))
 	defer cancel()
-	response, _, err := b.get(ctx, request)
+	response, _, err := b.get(ctx, request, newRoute(request))
 	if err != nil {
 		return 0, nil, unreachableError(request.URL, err)
 	}
@@ -82,6 +92,7 @@ func (b *Browser) Get(ctx context.Context, request Request) (status int, body []
 // newTransport follows the environment's proxy settings unless it is given a way of its own.
 func newTransport(options Options) *http.Transport {
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConns: 100, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute}
+	transport.OnProxyConnectResponse = checkTunnel
 	switch {
 	case options.Dial != nil:
 		transport.Proxy, transport.DialContext = nil, options.Dial

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 
@@ -23,7 +24,10 @@ type navigation struct {
 	dialer  *netguard.Proxy
 	frame   cdp.FrameID
 	request network.RequestID // the latest request for a top document
+	asked   string
 	url     string
+	proxy   *url.URL
+	refused bool // by the proxy
 	status  int
 	retry   string // the answer's Retry-After
 	kind    string // and its media type
@@ -43,6 +47,7 @@ func (t *Tab) navigate(ctx context.Context) error {
 	n := &t.navigation
 	n.mu.Lock()
 	n.frame, n.url, n.dialer = t.mainFrame(), address, t.process.dialer
+	n.asked, n.proxy = address, t.process.options.Proxy
 	n.mu.Unlock()
 
 	result, err := chromedp.Call(ctx, cdppage.Navigate, cdppage.NavigateParams{URL: address})
@@ -68,11 +73,13 @@ func (n *navigation) observe(event any) error {
 	case *network.EventRequestWillBeSent:
 		if e.Type == network.ResourceTypeDocument && e.FrameID == n.frame {
 			n.request, n.url, n.status, n.failure, n.waiting = e.RequestID, e.Request.URL, 0, "", true
+			n.refused = false
 		}
 	case *network.EventResponseReceived:
 		if e.RequestID == n.request {
 			n.status, n.retry = int(e.Response.Status), headerValue(e.Response.Headers, "Retry-After")
 			n.kind, n.charset = e.Response.MimeType, e.Response.Charset
+			n.refused = n.proxy != nil && strings.HasPrefix(n.url, "http:") && asksProxyPassword(n.status, headerValue(e.Response.Headers, "Proxy-Authenticate"))
 		}
 	case *network.EventLoadingFailed:
 		if e.RequestID != n.request {
@@ -90,7 +97,7 @@ func (n *navigation) observe(event any) error {
 		n.waiting = false
 		n.documents++
 		switch {
-		case e.Frame.UnreachableURL != "":
+		case e.Frame.UnreachableURL != "", n.refused:
 			return n.failed()
 		case isMedia(e.Frame.MimeType):
 			return cmp.Or(statusError(n.url, n.status, n.retry), downloadError(n.url))
@@ -101,6 +108,12 @@ func (n *navigation) observe(event any) error {
 }
 
 func (n *navigation) failed() error {
+	switch {
+	case n.refused:
+		return unreachableError(n.url, proxyRefusal(n.proxy, n.status))
+	case n.failure == "net::ERR_TOO_MANY_REDIRECTS":
+		return unreachableError(n.asked, redirectsError(mostRenderedRedirects))
+	}
 	// Chromium hides the answer that asks for a password.
 	if n.failure == "net::ERR_INVALID_AUTH_CREDENTIALS" {
 		n.status = cmp.Or(n.status, http.StatusUnauthorized)

@@ -14,15 +14,29 @@ import (
 const (
 	// mostRedirects is the Fetch standard's limit.
 	mostRedirects = 20
+	// mostRenderedRedirects is Chromium's, which counts the first request too.
+	mostRenderedRedirects = mostRedirects - 1
 	// drainLimit is how much of a redirect's body is read to keep its connection.
 	drainLimit = 2 << 10
 )
 
+// A route is how far a request has come through redirects and refreshes.
+type route struct {
+	address *weburl.URL
+	hops    int
+}
+
+func newRoute(request Request) *route { return &route{address: weburl.New(request.URL)} }
+
+func redirectsError(limit int) error {
+	return fmt.Errorf("%w more than %d times", weburl.ErrRedirects, limit)
+}
+
 // get follows redirects itself, since http.Client reads a Location and cookies unlike
 // a browser. It also returns the address that answered, or failed to.
-func (b *Browser) get(ctx context.Context, request Request) (*http.Response, string, error) {
-	address := weburl.New(request.URL)
-	for range mostRedirects + 1 {
+func (b *Browser) get(ctx context.Context, request Request, r *route) (*http.Response, string, error) {
+	for ; r.hops <= mostRedirects; r.hops++ {
+		address := r.address
 		response, err := b.ask(ctx, address, request.Identity)
 		if err != nil || !isRedirect(response) {
 			return response, redact(address.String()), err
@@ -35,11 +49,11 @@ func (b *Browser) get(ctx context.Context, request Request) (*http.Response, str
 		if _, fragment, found := strings.Cut(address.String(), "#"); found && !strings.Contains(location, "#") {
 			location += "#" + fragment
 		}
-		if address = address.Join(location); !address.IsWeb() {
+		if r.address = address.Join(location); !r.address.IsWeb() {
 			return nil, request.URL, errors.New("it redirects to something that is not an http or https address")
 		}
 	}
-	return nil, request.URL, fmt.Errorf("%w more than %d times; it may need a login or a browser", weburl.ErrRedirects, mostRedirects)
+	return nil, request.URL, fmt.Errorf("%w; it may need a login or a browser", redirectsError(mostRedirects))
 }
 
 func isRedirect(response *http.Response) bool {
@@ -70,10 +84,16 @@ func (b *Browser) ask(ctx context.Context, address *weburl.URL, id Identity) (*h
 		}
 	}
 	response, err := b.transport.RoundTrip(request)
-	if err == nil {
-		storeCookies(b.jar, parts, response.Header)
+	if err != nil {
+		return nil, err
 	}
-	return response, err
+	if asksProxyPassword(response.StatusCode, response.Header.Get("Proxy-Authenticate")) && b.asksProxy(request) {
+		_ = response.Body.Close()
+		proxy, _ := b.transport.Proxy(request)
+		return nil, proxyRefusal(proxy, response.StatusCode)
+	}
+	storeCookies(b.jar, parts, response.Header)
+	return response, nil
 }
 
 // asksProxy reports whether a proxy reads the request, rather than only carrying it.

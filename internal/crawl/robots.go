@@ -83,18 +83,20 @@ func (c *Crawl) readRobots(ctx context.Context, r *robots, address string) {
 		r.rules, r.expires = new(group), time.Now().Add(24*time.Hour)
 	case err == nil:
 		r.rules, r.expires = parseRobots(body), time.Now().Add(24*time.Hour)
+	case errors.Is(err, weburl.ErrProxyRefused):
+		r.err, r.expires = err, time.Time{}
 	case status != 0 || brokeOff(err):
-		r.err = withOptOut(fmt.Errorf("%w, so what the site allows is unknown", err))
+		r.err = withOptOut(fmt.Errorf("%w, %w", err, weburl.ErrRobotsUnknown))
 	default:
 		// No server is there, which the page is left to say. Its next try asks again.
 		r.expires = time.Time{}
 	}
 }
 
-// brokeOff reports whether a request failed otherwise than by finding no server, or endless redirects.
+// brokeOff reports whether a request failed otherwise than by finding no server, endless redirects or a proxy's refusal.
 func brokeOff(err error) bool {
 	if failed, ok := errors.AsType[*net.OpError](err); ok && (failed.Op == "dial" || failed.Op == "proxyconnect") && !failed.Timeout() {
 		return false
 	}
-	return errors.Is(err, browser.ErrUnreachable) && !errors.Is(err, weburl.ErrRedirects) || errors.Is(err, browser.ErrTimeout)
+	return errors.Is(err, browser.ErrUnreachable) && !errors.Is(err, weburl.ErrRedirects) && !errors.Is(err, weburl.ErrProxyRefused) || errors.Is(err, browser.ErrTimeout)
 }

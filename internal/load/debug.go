@@ -27,7 +27,7 @@ func (l *Loader) withEvidence(ctx context.Context, d *Document, do func(browser.
 	if l.Debug != "" {
 		request.Failed = func(shown *page.Page, screenshot []byte) { saved = l.saveFailure(d, shown, screenshot) }
 	}
-	if err = do(request); err != nil && saved != "" {
+	if err = l.explainTunnel(ctx, request.URL, do(request)); err != nil && saved != "" {
 		err = fmt.Errorf("%w; %s", err, saved)
 	}
 	return l.RedactError(d.Source, l.blameProxy(err))

@@ -150,7 +150,7 @@ func (l *Loader) Get(ctx context.Context, url string) (status int, body []byte, 
 		return 0, nil, l.Unusable
 	}
 	status, body, err = l.chromium.Get(ctx, browser.Request{URL: url, Timeout: l.Timeout, Identity: l.appearance(new(recipe.Session))})
-	return status, body, Classify(ctx, err)
+	return status, body, Classify(ctx, l.blameProxy(err))
 }
 
 // Offline runs the scripts of a parsed document with the network off. If they

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 )
 
 // errSetup marks a failure of what a run was given to work with.
@@ -24,6 +26,16 @@ func setupErrorf(format string, args ...any) error {
 	return fault.Wrap(errSetup, fault.Errorf(fault.ErrInput, format, args...))
 }
 
+// explainTunnel asks the proxy again where Chromium does not say why it got no tunnel.
+func (l *Loader) explainTunnel(ctx context.Context, address string, err error) error {
+	if err != nil && strings.Contains(err.Error(), "net::ERR_TUNNEL_CONNECTION_FAILED") {
+		if _, _, plain := l.chromium.Get(ctx, browser.Request{URL: address, Timeout: l.Timeout}); errors.Is(plain, weburl.ErrProxyRefused) {
+			return plain
+		}
+	}
+	return err
+}
+
 // blameProxy marks the failure of a load that did not get as far as the site.
 func (l *Loader) blameProxy(err error) error {
 	if err == nil {
@@ -31,14 +43,14 @@ func (l *Loader) blameProxy(err error) error {
 	}
 	connection, _ := errors.AsType[*net.OpError](err)
 	answer, _ := errors.AsType[*browser.StatusError](err)
-	// Chromium, and net/http when it is refused a tunnel, give only these words.
+	// Chromium gives only these words.
 	unreached := connection != nil && connection.Op == "proxyconnect" || strings.Contains(err.Error(), "net::ERR_PROXY_CONNECTION_FAILED")
-	refused := answer != nil && answer.Code == http.StatusProxyAuthRequired || strings.HasSuffix(err.Error(), http.StatusText(http.StatusProxyAuthRequired))
+	refused := answer != nil && answer.Code == http.StatusProxyAuthRequired
 	if connection != nil && strings.HasPrefix(connection.Op, "socks") {
 		inner, _ := errors.AsType[*net.OpError](connection.Err)
 		unreached = inner != nil && inner.Op == "dial"
 	}
-	if unreached || refused && l.Session.Proxy != "" {
+	if unreached || errors.Is(err, weburl.ErrProxyRefused) || refused && l.Session.Proxy != "" {
 		return fault.Wrap(errSetup, fmt.Errorf("%w; check the proxy", err))
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/load"
 )
@@ -38,7 +39,7 @@ type line struct {
 	status string
 	// continues is true if the line belongs with the one before it.
 	continues bool
-	// untried is true if the page failed for want of a browser.
+	// untried is true if the page failed for want of a browser, or of its robots.txt.
 	untried bool
 }
 
@@ -146,7 +147,8 @@ func jsonLines(opts Options) lineFormat {
 			case result.URL != "" && (!opts.Paged || result.Source != previous):
 				return line{}, fault.Advise(errors.New("it was reached by paging: give the same limit of pages"), fault.Pages)
 			}
-			untried := strings.HasPrefix(result.Error, browser.ErrLaunch.Error()) || strings.HasPrefix(result.Error, browser.ErrNoChromium.Error())
+			untried := strings.HasPrefix(result.Error, browser.ErrLaunch.Error()) || strings.HasPrefix(result.Error, browser.ErrNoChromium.Error()) ||
+				strings.Contains(result.Error, weburl.ErrRobotsUnknown.Error())
 			return line{result.Source, result.Status, result.URL != "", untried}, nil
 		},
 	}
