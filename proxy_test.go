@@ -12,8 +12,14 @@ import (
 )
 
 func TestAProxyThatRefusesWith401FailsTheRun(t *testing.T) {
+	for _, header := range []string{"Proxy-Authenticate", "WWW-Authenticate"} {
+		t.Run(header, func(t *testing.T) { expectProxyRefusal(t, header) })
+	}
+}
+
+func expectProxyRefusal(t *testing.T, header string) {
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Proxy-Authenticate", `Basic realm="proxy"`)
+		w.Header().Set(header, `Basic realm="proxy"`)
 		http.Error(w, "no", http.StatusUnauthorized)
 	}))
 	defer proxy.Close()

@@ -87,7 +87,8 @@ func (b *Browser) ask(ctx context.Context, address *weburl.URL, id Identity) (*h
 	if err != nil {
 		return nil, err
 	}
-	if asksProxyPassword(response.StatusCode, response.Header.Get("Proxy-Authenticate")) && b.asksProxy(request) {
+	if response.StatusCode == http.StatusUnauthorized && b.asksProxy(request) &&
+		(response.Header.Get("Proxy-Authenticate") != "" || b.proxyRejectsPassword(request)) {
 		_ = response.Body.Close()
 		proxy, _ := b.transport.Proxy(request)
 		return nil, proxyRefusal(proxy, response.StatusCode)

@@ -26,9 +26,13 @@ func setupErrorf(format string, args ...any) error {
 	return fault.Wrap(errSetup, fault.Errorf(fault.ErrInput, format, args...))
 }
 
-// explainTunnel asks the proxy again where Chromium does not say why it got no tunnel.
+// explainTunnel asks the proxy again where Chromium does not say why it got no tunnel,
+// or whose a 401 is.
 func (l *Loader) explainTunnel(ctx context.Context, address string, err error) error {
-	if err != nil && strings.Contains(err.Error(), "net::ERR_TUNNEL_CONNECTION_FAILED") {
+	answer, _ := errors.AsType[*browser.StatusError](err)
+	hasPassword := strings.Contains(l.Session.Proxy, "@") || l.Session.ProxyAuthEnv != ""
+	ambiguous := hasPassword && answer != nil && answer.Code == http.StatusUnauthorized && strings.HasPrefix(answer.URL, "http:")
+	if ambiguous || err != nil && strings.Contains(err.Error(), "net::ERR_TUNNEL_CONNECTION_FAILED") {
 		if _, _, plain := l.chromium.Get(ctx, browser.Request{URL: address, Timeout: l.Timeout}); errors.Is(plain, weburl.ErrProxyRefused) {
 			return plain
 		}
