@@ -12,6 +12,6 @@ func promptSections() []string {
 		"solver system", "solver language", "solver submit", "solver rejected", "solver accepted",
 		"tictactoe table", "tictactoe move format", "tictactoe line answer", "tictactoe row", "tictactoe column",
 		"tictactoe first diagonal", "tictactoe second diagonal", "tictactoe strategic", "tictactoe direct", "tictactoe solver",
-		"referee system", "referee task",
+		"referee system", "referee task", "meaning system", "meaning task",
 	}
 }

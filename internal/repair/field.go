@@ -2,17 +2,15 @@ package repair
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/learn/memory"
-	"github.com/cssleuth/cssleuth/internal/repair/referee"
+	"github.com/cssleuth/cssleuth/internal/learn/referee"
 	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -138,8 +136,14 @@ func (r *repairer) choose(ctx context.Context, field recipe.Field, e *examinatio
 	if doubt == nil || model == nil || len(tied) < 2 {
 		return chosen, doubt, ctx.Err()
 	}
-	switch chosen, err = referee.Choose(ctx, model, field, tied); {
-	case errors.Is(err, llm.ErrAuth), errors.Is(err, llm.ErrUnreachable):
+	const shownValues = 3
+	var lines []string
+	for _, c := range tied {
+		lines = append(lines, fmt.Sprintf("%.120q at %.200q", c.Values[:min(len(c.Values), shownValues)], c.Path))
+	}
+	at, err := referee.Lost(ctx, model, field, lines)
+	switch chosen = tied[at]; {
+	case referee.Failed(err):
 		return chosen, nil, fault.Wrap(fault.ErrModel, err)
 	case err != nil:
 		return chosen, fmt.Errorf("%w, and %s did not decide: %w", doubt, model.Name(), err), nil
