@@ -64,6 +64,8 @@ type Field struct {
 	// Otherwise has rules for the site's other templates. Of the field's own rule and
 	// these, the first that finds something on a page gives the values.
 	Otherwise []Rule `json:"otherwise,omitempty" yaml:"otherwise,omitempty"`
+	// Element, if set, makes the field assert one element rather than read a text.
+	Element *Element `json:"element,omitempty" yaml:"element,omitempty"`
 	// Optional is true if a page without the field is still in order.
 	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty"`
 	// Page is true if the field is of the whole page, and repeats in each record.
