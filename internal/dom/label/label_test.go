@@ -2,7 +2,6 @@ package label_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -86,22 +85,6 @@ func TestBeside(t *testing.T) {
 		"Terms<input id=x type=checkbox>Agree": "Agree",
 		"Town<input><input id=x>":              "",
 	})
-}
-
-func TestNames(t *testing.T) {
-	for source, want := range map[string]string{
-		"<label for=x>Town</label><input id=x>":                                      "Town",
-		"<label>Size<select id=x><option>Large</select></label>":                     "Size",
-		"<b id=a>Billing</b><b id=b>town</b><input id=x aria-labelledby='a gone b'>": "Billing town",
-		"<button id=x><img alt=Search></button>":                                     "Search",
-		"<input id=x type=submit>":                                                   "Submit",
-		"<textarea id=x>Typed</textarea>":                                            "",
-	} {
-		root, n := probe(t, source)
-		if got := strings.Join(slices.Compact(label.NewIndex(root).Names(n)), "|"); got != want {
-			t.Errorf("%s is named %q, want %q", source, got, want)
-		}
-	}
 }
 
 func TestIsFixed(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cssleuth/cssleuth/internal/base/fold"
+	"github.com/cssleuth/cssleuth/internal/dom/aria"
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/page"
@@ -36,7 +37,8 @@ func All(p *page.Page) iter.Seq[Control] {
 }
 
 func each(p *page.Page, yield func(Control) bool) bool {
-	index := label.NewIndex(p.Root())
+	index := aria.NewIndex(p.Root())
+	index.Hides = p.Hides
 	nodes, _ := p.Select(actionable) // fixed and cheap
 	for _, n := range nodes {
 		c := Control{Node: n, Names: index.Names(n), Hidden: outOfReach(p, n)}
