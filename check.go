@@ -25,7 +25,8 @@ type CheckRequest struct {
 	// Update accepts the values that differ from a fixture's.
 	Update bool `json:"update,omitempty"`
 	// Live loads each recipe's URL instead of its fixtures, and judges the values as
-	// [Extract] does. The LoadOptions apply only then, and to Pages.
+	// [Extract] does. Fixed fields must have a fixture's values. The LoadOptions apply
+	// only then, and to Pages.
 	Live bool `json:"live,omitempty"`
 	LoadOptions
 }
@@ -75,7 +76,7 @@ func checkPages(ctx context.Context, request CheckRequest) (*fixtures.Report, er
 		return nil, fault.Errorf(ErrInput, "the pages are loaded in any order, so give the session the origin that its headers or password are for")
 	}
 	return checkEach(ctx, request.LoadOptions, request.Pages, func(ctx context.Context, pages *load.Loader, p CheckPage) fixtures.Result {
-		return p.check(ctx, pages, request.Recipe)
+		return p.check(ctx, pages, fixtures.File{Recipe: request.Recipe})
 	})
 }
 
@@ -106,17 +107,21 @@ func checkLive(ctx context.Context, pages *load.Loader, file fixtures.File) fixt
 	if file.Recipe.URL == "" {
 		return fixtures.Result{Recipe: file.Path, Status: fixtures.Skipped, Notices: []string{"the recipe has no url to load"}}
 	}
-	result := CheckPage{Source: FromURL(file.Recipe.URL)}.check(ctx, pages, file.Recipe)
+	result := CheckPage{Source: FromURL(file.Recipe.URL)}.check(ctx, pages, file)
 	result.Recipe = file.Path
 	return result
 }
 
-func (p CheckPage) check(ctx context.Context, pages *load.Loader, r *recipe.Recipe) fixtures.Result {
+func (p CheckPage) check(ctx context.Context, pages *load.Loader, file fixtures.File) fixtures.Result {
+	r := file.Recipe
 	found := extract.Source(ctx, pages, r, p.Source.internal())
 	result := resultOf(ctx, r, found)
 	result.Page = p.Source.String()
-	if p.Expected.Fields == nil && p.Expected.Records == nil || found.Status == extract.Failed || found.Status == extract.Blocked {
+	if found.Status == extract.Failed || found.Status == extract.Blocked {
 		return result
+	}
+	if p.Expected.Fields == nil && p.Expected.Records == nil {
+		return file.CompareLive(result, found.Fields)
 	}
 	compared := fixtures.Compare(r, p.Expected, fixtures.Expected{Fields: found.Fields, Records: found.Records})
 	if result.Changes = compared.Changes; found.Status != extract.Missing {

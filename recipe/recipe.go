@@ -68,6 +68,9 @@ type Field struct {
 	Element *Element `json:"element,omitempty" yaml:"element,omitempty"`
 	// Optional is true if a page without the field is still in order.
 	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty"`
+	// Fixed is true if the values are the site's own words, such as labels, which a live
+	// check compares with the fixture's.
+	Fixed bool `json:"fixed,omitempty" yaml:"fixed,omitempty"`
 	// Page is true if the field is of the whole page, and repeats in each record.
 	Page bool `json:"page,omitempty" yaml:"page,omitempty"`
 	// Heading is true if the field stands above rows, and repeats in the record of each

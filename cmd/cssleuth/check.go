@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,9 +19,9 @@ import (
 )
 
 type checkCommand struct {
-	request cssleuth.CheckRequest
-	junit   string
-	json    bool
+	request     cssleuth.CheckRequest
+	junit, html string
+	json        bool
 }
 
 func newCheckCommand() *cobra.Command {
@@ -39,6 +41,7 @@ needs no network, browser or model. The exit code is 1 if a check fails.`,
 	flags.BoolVar(&c.request.Update, "update", false, "accept the values that differ")
 	flags.BoolVar(&c.request.Live, "live", false, "load each recipe's URL instead, and judge by the learned profile")
 	flags.StringVar(&c.junit, "junit", "", "also write the results as JUnit XML to this `file`")
+	flags.StringVar(&c.html, "html", "", "also write a page that shows old values beside new to this `file`")
 	flags.BoolVar(&c.json, "json", false, "print the results as JSON")
 	addLoadFlags(cmd, &c.request.LoadOptions)
 	addDebugFlag(cmd, &c.request.LoadOptions)
@@ -49,7 +52,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if c.request.Paths = args; len(args) == 0 {
 		return usageError(cmd, "give a recipe, or a folder of them")
 	}
-	if err := spareInputs("--junit", c.junit, args...); err != nil {
+	if err := cmp.Or(spareInputs("--junit", c.junit, args...), spareInputs("--html", c.html, args...), spareInputs("--html", c.html, c.junit)); err != nil {
 		return err
 	}
 	report, err := cssleuth.Check(cmd.Context(), c.request)
@@ -61,7 +64,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), formatCheck(report))
 	}
-	switch err = errors.Join(err, c.writeJUnit(report)); {
+	switch err = errors.Join(err, writeReport(report, "--junit", c.junit, report.JUnit), writeReport(report, "--html", c.html, report.HTML)); {
 	case err != nil, report.OK:
 		return err
 	case wasUnreachable(report):
@@ -70,20 +73,20 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	return exitStatus(exitNo)
 }
 
-func (c *checkCommand) writeJUnit(report *fixtures.Report) error {
-	if c.junit == "" {
+func writeReport(report *fixtures.Report, flag, path string, format func() ([]byte, error)) error {
+	if path == "" {
 		return nil
 	}
 	for _, result := range report.Results {
-		if err := spareInputs("--junit", c.junit, result.Recipe); err != nil {
+		if err := spareInputs(flag, path, result.Recipe, filepath.Join(filepath.Dir(result.Recipe), result.Page)); err != nil {
 			return err
 		}
 	}
-	data, err := report.JUnit()
+	data, err := format()
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(c.junit, data)
+	return atomicfile.Write(path, data)
 }
 
 // wasUnreachable reports whether no live page at all, or the browser, was reached.

@@ -96,6 +96,17 @@ func TestMCPAsksAboutASample(t *testing.T) {
 	}
 }
 
+func TestMCPChecksAndRepairs(t *testing.T) {
+	a := newAssistant(t, "--static")
+	old := a.call("page: ", "open", `{"html": %q}`, catalogue("Mug", 4)).Page
+	learned := a.call("", "discover", `{"page": %q, "examples": {"price": ["$10.50", "$11.50"]}}`, old).Recipe
+	changed := a.call("page: ", "open", `{"html": %q}`, strings.ReplaceAll(catalogue("Mug", 4), `span class="price"`, `span class="cost"`)).Page
+	a.call(`"status":"missing"`, "check", `{"page": %q, "recipe": %q}`, changed, learned)
+	mended := a.call(`"selector":".cost"`, "repair", `{"page": %q, "recipe": %q}`, changed, learned).Recipe
+	a.call(`"ok":true`, "check", `{"page": %q, "recipe": %q}`, changed, mended)
+	a.try(true, "give a page too", "check", `{"recipe": %q}`, mended)
+}
+
 func TestMCPWritesAScraper(t *testing.T) {
 	a := newAssistant(t)
 	listed, err := a.session.ListTools(t.Context(), nil)
@@ -108,7 +119,7 @@ func TestMCPWritesAScraper(t *testing.T) {
 			names = append(names, tool.Name)
 		}
 	}
-	if want := []string{"discover", "extract", "focus", "open", "select", "validate"}; !slices.Equal(names, want) {
+	if want := []string{"check", "discover", "extract", "focus", "open", "repair", "select", "validate"}; !slices.Equal(names, want) {
 		t.Fatalf("the typed tools are %v, want %v", names, want)
 	}
 

@@ -39,6 +39,7 @@ made if it does not exist. Standard output is the path of the stored page.`,
 	flags.BoolVar(&s.json, "json", false, "print the files and values as JSON")
 	flags.StringVar(&s.field.Selector, "selector", "", "add a field with this `CSS` selector")
 	flags.StringVar(&s.field.Name, "field", "", "`name` of that field (default: "+cssleuth.DefaultField+")")
+	flags.BoolVar(&s.field.Fixed, "fixed", false, "its values never change, so check --live compares them too")
 	addRuleFlags(cmd, &s.field.Rule)
 	addLoadFlags(cmd, &s.request.LoadOptions)
 	return cmd
@@ -50,7 +51,7 @@ func (s *snapshotCommand) run(cmd *cobra.Command, args []string) error {
 		return usageError(cmd, "give a RECIPE and one SOURCE")
 	case cmd.Flags().Changed("selector"):
 		s.request.Field = &s.field
-	case s.field.Name != "" || s.field.Rule != recipe.Rule{}:
+	case s.field.Name != "" || s.field.Fixed || s.field.Rule != recipe.Rule{}:
 		return usageError(cmd, "--field, --attribute and the like go with --selector")
 	}
 	s.request.Path, s.request.Source = args[0], cssleuth.ParseSource(args[1])

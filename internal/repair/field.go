@@ -34,7 +34,9 @@ func (r *repairer) examine(ctx context.Context, field recipe.Field, matches []re
 	if e.doubts = r.request.Recipe.Doubts(trustingField(field), r.page, matches); len(e.doubts) > 0 {
 		return e
 	}
-	if left := e.search.LeftOut(matches); len(left) > 0 {
+	if field.Fixed && field.Remembered != nil && !keepsValues(field, recipe.Values(matches)) {
+		e.doubts = []string{fmt.Sprintf("is fixed, and no longer has just its old values, such as %.60q", field.Remembered.Values[0])}
+	} else if left := e.search.LeftOut(matches); len(left) > 0 {
 		e.doubts = []string{fmt.Sprintf("leaves out %.60q, in a row among its own", left[0])}
 	} else if e.search.HasMoved(matches, e.choose) {
 		e.doubts = []string{fmt.Sprintf("has %.60q, while its old values are elsewhere on the page", matches[0].Value)}
@@ -70,7 +72,11 @@ func (r *repairer) recall(field recipe.Field) *recipe.Memory {
 		if known == nil {
 			known = theirs
 		}
-		if field.JSON == "" && relocate.SameRecord(theirs.Title, shape.Excerpt(r.title())) {
+		if now, _ := field.Apply(r.page); slices.Equal(recipe.Values(now), old.Values[field.Name]) {
+			theirs.Values = old.Values[field.Name]
+			return theirs
+		}
+		if field.JSON == "" && (field.Fixed || relocate.SameRecord(theirs.Title, shape.Excerpt(r.title()))) {
 			known, theirs.Values = theirs, old.Values[field.Name]
 		}
 	}
@@ -102,7 +108,7 @@ func (r *repairer) mendField(ctx context.Context, field *recipe.Field, e *examin
 	if err := relearn(ctx, &mended, chosen); err != nil {
 		return fmt.Sprintf("it seems to be %.60q now, but: %v", chosen.Values[0], err), ctx.Err()
 	}
-	change := Change{Field: old.Name, Learned: old.Remembered.Values[:min(len(old.Remembered.Values), 3)], Before: before, Reasons: chosen.Reasons}
+	change := Change{Field: old.Name, Learned: old.Remembered.Values[:min(len(old.Remembered.Values), memory.KeptValues)], Before: before, Reasons: chosen.Reasons}
 	change.Old, _ = serving(old, r.page)
 	change.New, _ = serving(mended, r.page)
 	matches, err := mended.Apply(r.page)

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/dom/shape"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -14,6 +16,9 @@ import (
 // They are judged by what the field knew before, since a profile learned from them fits them.
 func (r *repairer) objection(old recipe.Field, rule recipe.Rule, matches []recipe.Match, found relocate.Candidate, e *examination) string {
 	values := recipe.Values(matches)
+	if old.Fixed && !keepsValues(old, values) {
+		return "the field is fixed, and these are not its old values"
+	}
 	if left := e.search.LeftOut(matches); len(left) > 0 {
 		return fmt.Sprintf("that leaves out %.60q, in a row among its own", left[0])
 	}
@@ -41,6 +46,15 @@ func dropsStrays(field recipe.Field, before, after []string) bool {
 		had[value] = true
 	}
 	return !slices.ContainsFunc(after, func(value string) bool { return !had[value] }) && (!relocate.IsList(field) || 3*len(after) >= 2*len(before))
+}
+
+// keepsValues reports whether values are all those that a field is known to have had.
+func keepsValues(field recipe.Field, values []string) bool {
+	old, count := field.Remembered.Values, len(field.Remembered.Values)
+	if p := field.Profile; p != nil && p.Count[0] <= len(values) && len(values) <= p.Count[1] && count == memory.KeptValues {
+		count = len(values)
+	}
+	return len(values) == count && slices.EqualFunc(old, values[:min(len(values), len(old))], func(a, b string) bool { return shape.Excerpt(a) == shape.Excerpt(b) })
 }
 
 // judgeLike returns a field that judges a new rule's values as the old one judged its own. The

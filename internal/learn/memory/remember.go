@@ -18,9 +18,11 @@ import (
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// How much a memory holds.
+// KeptValues is how many values a memory holds.
+const KeptValues = 3
+
+// How much else it holds.
 const (
-	keptValues     = 3
 	keptLevels     = 6
 	keptNames      = 3
 	keptNeighbours = 10
@@ -47,7 +49,7 @@ func Remember(p *page.Page, matches []recipe.Match) *recipe.Memory {
 	m := s.Describe(s.Innermost(at))
 	m.Title, m.Neighbours = shape.Excerpt(s.Title), s.neighbours(at, matches)
 	m.Twin = s.hasTwin(s.Innermost(at), matches)
-	for _, match := range matches[:min(len(matches), keptValues)] {
+	for _, match := range matches[:min(len(matches), KeptValues)] {
 		m.Values = append(m.Values, shape.Excerpt(match.Value))
 	}
 	return m

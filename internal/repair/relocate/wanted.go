@@ -54,7 +54,7 @@ func newWanted(field recipe.Field, s *memory.Survey, stated []string) *wanted {
 		w.label = shape.Gist(field.Profile.Label)
 	}
 	w.byLabel = w.label != "" || strings.Contains(field.Selector, ":matches(") || strings.Contains(field.Selector, ":contains(")
-	w.sameRecord = w.Title == "" || SameRecord(w.Title, s.Title)
+	w.sameRecord = field.Fixed || w.Title == "" || SameRecord(w.Title, s.Title)
 	present := func(name string) bool {
 		return slices.ContainsFunc(s.Spots, func(at *memory.Spot) bool { return hasName(at.Node, name) })
 	}

@@ -18,10 +18,9 @@ const mostShown = 5000
 
 type extractInput struct {
 	viewInput
-	Recipe     string       `json:"recipe,omitempty" jsonschema:"handle from discover"`
-	RecipeFile string       `json:"recipe_file,omitempty"`
-	Rule       *recipe.Rule `json:"rule,omitempty"`
-	Offset     uint32       `json:"offset,omitempty" jsonschema:"how many values or records to skip"`
+	recipeInput
+	Rule   *recipe.Rule `json:"rule,omitempty"`
+	Offset uint32       `json:"offset,omitempty" jsonschema:"how many values or records to skip"`
 }
 
 type extracted struct {
@@ -34,7 +33,7 @@ type extracted struct {
 }
 
 func (s *server) extract(ctx context.Context, in extractInput) (extracted, error) {
-	r, recipeErr := s.recipe(in)
+	r, recipeErr := s.recipe(in.recipeInput, in.Rule)
 	source, err := s.snapshot(in.Page)
 	if err := cmp.Or(err, recipeErr, in.check()); err != nil {
 		return extracted{}, err
@@ -46,8 +45,8 @@ func (s *server) extract(ctx context.Context, in extractInput) (extracted, error
 	return fitted(result, int(in.Offset), in.tokens())
 }
 
-func (s *server) recipe(in extractInput) (*recipe.Recipe, error) {
-	switch handle, file, rule := in.Recipe != "", in.RecipeFile != "", in.Rule != nil; {
+func (s *server) recipe(in recipeInput, written *recipe.Rule) (*recipe.Recipe, error) {
+	switch handle, file, rule := in.Recipe != "", in.RecipeFile != "", written != nil; {
 	case handle && !file && !rule:
 		return s.recipes.get(in.Recipe)
 	case file && !handle && !rule:
@@ -56,9 +55,9 @@ func (s *server) recipe(in extractInput) (*recipe.Recipe, error) {
 		}
 		return recipe.Load(in.RecipeFile)
 	case rule && !handle && !file:
-		return &recipe.Recipe{Fields: []recipe.Field{{Name: cssleuth.DefaultField, Rule: *in.Rule}}}, nil
+		return &recipe.Recipe{Fields: []recipe.Field{{Name: cssleuth.DefaultField, Rule: *written}}}, nil
 	}
-	return nil, nextMove(errors.New("extract takes one recipe"), "give one of recipe, recipe_file and rule")
+	return nil, nextMove(errors.New("the tool takes one recipe"), "give one of recipe, recipe_file and, for extract, rule")
 }
 
 // fitted returns as many whole values or records as the budget allows. A value is never cut.

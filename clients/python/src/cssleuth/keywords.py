@@ -12,7 +12,7 @@ from .results import CheckReport, Discovery, Record, Repair
 
 # Robot passes named arguments as text, so it takes the flag's name to know what "no" means.
 SWITCHES = frozenset({
-    "absolute", "all", "ignore_robots", "live", "raw", "render", "resume", "save_fixture", "show_browser",
+    "absolute", "accept", "all", "ignore_robots", "live", "raw", "render", "resume", "save_fixture", "show_browser",
     "standard_css", "static", "suggest", "tab", "target", "unstruck", "update", "write",
 })
 TIMES = frozenset({"delay", "model_timeout", "timeout"})
