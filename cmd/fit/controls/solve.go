@@ -23,7 +23,7 @@ var priors = map[string]float64{
 	"own form cue in named": 1, "own form cue in buttons": 1, "own form cue in heading": 1, "own form cue in form": 1, "own form cue in action": 1,
 	"login form: autocomplete=current": 3, "registration form: autocomplete=new": 3, "search form: search=1": 2,
 	"password confirmation: second password": 2, "email confirmation: second email": 2, "address line 2: second address": 2,
-	"first name: name beside surname": 2, "last name: name beside first name": 2,
+	"first name: name beside last": 2, "last name: name beside first": 2,
 	"other: cue=trap": 3, "other: cue=aside": 2, "other: unused": 1,
 }
 

@@ -55,7 +55,7 @@ func (t *tally) add(model *purpose.Model, trial trial) {
 
 // thresholds returns those that solve most, where a wrong answer costs several right ones.
 func thresholds(trials []trial) (best *purpose.Model) {
-	const silentCost, inventedCost = 5, 0.5
+	const silentCost, inventedCost = 5, 1
 	var highest float64
 	for floor := 2.0; floor <= 50; floor += 2 {
 		for lead := 60.0; lead <= 95; lead += 5 {

@@ -92,16 +92,7 @@ func (f *Form) describe(title []string) {
 
 // headingOf returns the first heading in a box, or else the one shortly before it.
 func headingOf(box *html.Node) string {
-	within := func(n *html.Node) string {
-		for _, inner := range append([]*html.Node{n}, slices.Collect(n.Descendants())...) {
-			switch inner.DataAtom {
-			case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Legend:
-				return clip(node.Text(inner))
-			}
-		}
-		return ""
-	}
-	if heading := within(box); heading != "" {
+	if heading := headingIn(box); heading != "" {
 		return heading
 	}
 	const reach = 4
@@ -114,13 +105,36 @@ func headingOf(box *html.Node) string {
 			if n.DataAtom == atom.Form || slices.ContainsFunc(slices.Collect(n.Descendants()), func(d *html.Node) bool { return d.DataAtom == atom.Input }) {
 				return "" // what lies before is another form's
 			}
-			if heading := within(n); heading != "" {
+			if heading := headingIn(n); heading != "" {
 				return heading
 			}
 			passed++
 		}
 	}
 	return ""
+}
+
+func headingIn(n *html.Node) string {
+	switch n.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Legend:
+		return clip(node.Text(n))
+	}
+	for child := range n.ChildNodes() {
+		if heading := headingIn(child); heading != "" {
+			return heading
+		}
+	}
+	return ""
+}
+
+// heading returns the legend of a control's fieldset, or else its form's heading.
+func (c *Control) heading(f *Form) string {
+	for up := c.Node; up != nil && up != f.box; up = up.Parent {
+		if up.DataAtom == atom.Fieldset {
+			return headingIn(up)
+		}
+	}
+	return f.heading
 }
 
 func (f *Form) describeControls() {
@@ -138,7 +152,7 @@ func (f *Form) describeControls() {
 		}
 	}
 	var previous *Control
-	seen := map[string]int{}
+	seen, shown := map[string]int{}, slices.ContainsFunc(f.Controls, func(c *Control) bool { return !c.Hidden })
 	for _, c := range f.Controls {
 		c.cues = map[string][]string{"label": cuesIn(c.labels()...), "class": cuesIn(attributes(c.Node, "class", "src", "inputmode")...)}
 		if len(c.cues["label"]) == 0 {
@@ -159,7 +173,7 @@ func (f *Form) describeControls() {
 		if seen[family]++; seen[family] == counts[family] {
 			c.facts = append(c.facts, family+" last")
 		}
-		if node.HasAttr(c.Node, "readonly") || node.Attr(c.Node, "tabindex") == "-1" || c.Hidden && slices.ContainsFunc(f.Controls, func(o *Control) bool { return !o.Hidden }) {
+		if node.HasAttr(c.Node, "readonly") || node.Attr(c.Node, "tabindex") == "-1" || c.Hidden && shown {
 			c.facts = append(c.facts, "unused")
 		}
 		if previous != nil {
@@ -167,6 +181,10 @@ func (f *Form) describeControls() {
 				if previous.suggests(cue) && c.suggests(cue) {
 					c.facts = append(c.facts, "second "+cue)
 				}
+			}
+			// The last of several passwords repeats the one before, unless that is the old one.
+			if c.shape == "password" && previous.shape == c.shape && seen[family] == counts[family] && !slices.Contains(previous.autocomplete, "current-password") {
+				c.cues["order"] = []string{"confirm"}
 			}
 			if c.shape == "password" && previous.typed() {
 				previous.facts = append(previous.facts, "before password")
@@ -176,17 +194,13 @@ func (f *Form) describeControls() {
 			previous = c
 		}
 	}
-	if slices.ContainsFunc(f.Controls, func(c *Control) bool { return c.suggests("last") }) {
-		for _, c := range f.Controls {
-			if c.suggests("name") && !c.suggests("last") {
-				c.facts = append(c.facts, "name beside surname")
-			}
-		}
-	}
-	if slices.ContainsFunc(f.Controls, func(c *Control) bool { return c.suggests("first") }) {
-		for _, c := range f.Controls {
-			if c.suggests("name") && !c.suggests("first") {
-				c.facts = append(c.facts, "name beside first name")
+	// A bare "name" is the part that the form does not ask for elsewhere.
+	for _, part := range []string{"first", "last"} {
+		if slices.ContainsFunc(f.Controls, func(c *Control) bool { return c.suggests(part) }) {
+			for _, c := range f.Controls {
+				if c.suggests("name") && !c.suggests(part) {
+					c.facts = append(c.facts, "name beside "+part)
+				}
 			}
 		}
 	}
@@ -226,7 +240,7 @@ func (c *Control) labels() []string {
 // and whether any words are left to know it by.
 func (c *Control) Nameless() (*Control, bool) {
 	bare := *c
-	bare.cues = map[string][]string{"label": c.cues["label"], "beside": c.cues["beside"]}
+	bare.cues = map[string][]string{"label": c.cues["label"], "beside": c.cues["beside"], "order": c.cues["order"]}
 	return &bare, len(c.cues["label"])+len(c.cues["beside"]) > 0
 }
 
@@ -256,7 +270,7 @@ func (f *Form) Kinds() (choice Choice) {
 
 // Roles returns the roles that a control may have in a kind of form.
 func (c *Control) Roles(kind string) (choice Choice) {
-	all := set(c.cues["label"], c.cues["attribute"], c.cues["beside"])
+	all := set(c.cues["label"], c.cues["attribute"], c.cues["beside"], c.cues["order"])
 	facts := append(slices.Clone(c.facts), "in "+kind, c.family()+" in "+kind)
 	for _, cue := range all {
 		facts = append(facts, "cue="+cue)
@@ -264,6 +278,7 @@ func (c *Control) Roles(kind string) (choice Choice) {
 	if len(all) == 0 {
 		facts = append(facts, "no cue")
 	}
+	withShape := append(slices.Clone(all), c.shape)
 	for _, role := range known().roles {
 		var features []string
 		if slices.Contains(role.shapes, c.shape+"*") {
@@ -282,7 +297,7 @@ func (c *Control) Roles(kind string) (choice Choice) {
 				features = append(features, "own cue in "+source)
 			}
 		}
-		switch has := among(append(all[:len(all):len(all)], c.shape)); {
+		switch has := among(withShape); {
 		case has && len(role.cues) > 1:
 			features = append(features, "own cue", "own pair of cues")
 		case has:

@@ -193,8 +193,9 @@ func isLandmark(n *html.Node) bool {
 
 // emptyFormAt returns the form element that a parser has emptied, as it does in a table, of a box's controls.
 func emptyFormAt(box *html.Node) *html.Node {
+	const reach = 20
 	for _, around := range append([]*html.Node{box}, nearAncestors(box, 3)...) {
-		for n := range around.ChildNodes() {
+		for n, passed := around.FirstChild, 0; n != nil && passed < reach; n, passed = n.NextSibling, passed+1 {
 			if n.DataAtom == atom.Form && n.FirstChild == nil {
 				return n
 			}

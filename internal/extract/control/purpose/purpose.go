@@ -116,12 +116,9 @@ func (r Request) borneOut(c *Control, f *Form) bool {
 	}
 	texts := slices.Clone(c.Names)
 	if !r.vague {
-		texts = append(append(texts, c.Nearby, f.heading), attributes(c.Node, "name", "id", "autocomplete")...)
+		texts = append(append(texts, c.Nearby, c.heading(f)), attributes(c.Node, "name", "id", "autocomplete")...)
 		for up := range c.Node.Ancestors() {
 			texts = append(append(texts, up.Data), attributes(up, "id", "name", "aria-label")...)
-			if up.Data == "fieldset" {
-				texts = append(texts, headingOf(up))
-			}
 		}
 	}
 	words := wordsOf(strings.Join(texts, " "))
@@ -139,8 +136,8 @@ func (c Candidate) String() string {
 	if name := node.Collapse(append(slices.Clone(c.Names), c.Nearby)[0]); name != "" {
 		said += fmt.Sprintf(" called %.40q", name)
 	}
-	if c.form.heading != "" {
-		said += fmt.Sprintf(" under %.40q", c.form.heading)
+	if heading := c.heading(c.form); heading != "" {
+		said += fmt.Sprintf(" under %.40q", heading)
 	}
 	for _, o := range c.form.Controls {
 		if o != c.Control && o.family() == "submit" && len(o.Names) > 0 {
