@@ -20,13 +20,12 @@ type purposed struct {
 	nodes  []*html.Node // one or none
 	hidden bool
 	hints  []string // say what was chosen, and why
-	// refereed is set if the model chose it.
-	refereed bool
 }
 
 // byPurpose finds the control whose purpose a sample's example names. It finds none, and
 // no fault, if the words name no purpose or nothing on the page comes near it.
-func (s *search) byPurpose(ctx context.Context, sample recipe.Sample) (purposed, error) {
+// If the model chose the control, origin is made to say so.
+func (s *search) byPurpose(ctx context.Context, sample recipe.Sample, origin *discover.Origin) (purposed, error) {
 	const mostListed = 5
 	words := sample.Examples[0]
 	request, ok := purpose.Read(words)
@@ -59,9 +58,8 @@ func (s *search) byPurpose(ctx context.Context, sample recipe.Sample) (purposed,
 		case referee.Failed(err):
 			return purposed{}, fault.Wrap(fault.ErrModel, err)
 		case err == nil:
-			chosen := choose(ranked[at], "the model "+s.Model.Name()+" chose this one")
-			chosen.refereed = true
-			return chosen, nil
+			origin.By, origin.Policy, origin.Why = s.Model.Name(), discover.Hybrid, "the control's purpose was in doubt"
+			return choose(ranked[at], "the model "+s.Model.Name()+" chose this one"), nil
 		}
 		undecided = ", and " + s.Model.Name() + " did not decide"
 	}

@@ -24,8 +24,16 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 	}
 	controls := make([]*html.Node, len(goal.Samples))
 	var hints []string
+	origin := discover.Origin{By: string(discover.Builtin), Policy: discover.Builtin, Why: "a target needs no model"}
 	for i, sample := range goal.Samples {
 		found, hidden := control.Named(sample.Page, sample.Examples[0])
+		if len(found) == 0 {
+			meant, err := s.byPurpose(ctx, sample, &origin)
+			if err != nil {
+				return err
+			}
+			found, hidden, hints = meant.nodes, meant.hidden, append(hints, meant.hints...)
+		}
 		if err := checkTargets(sample, found); err != nil {
 			return err
 		}
@@ -48,7 +56,7 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 	verdict, _ := views.Validate(exact, candidates[0].Rule) // it has just passed
 	result := discover.Result{
 		Standard: true, Hints: append(hints, verdict.Notes...), Alternatives: []discover.Alternative{},
-		Found: discover.Origin{By: string(discover.Builtin), Policy: discover.Builtin, Why: "a target needs no model"},
+		Found: origin,
 	}
 	for i := range candidates {
 		if candidates[i].Rule.Attribute = tellingAttribute(controls[0]); 0 < i && i <= 3 {
