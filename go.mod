@@ -32,6 +32,7 @@ require (
 )
 
 require (
+	github.com/antchfx/xpath v1.4.1 // indirect
 	github.com/bits-and-blooms/bitset v1.20.0 // indirect
 	github.com/dlclark/regexp2/v2 v2.5.1 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect

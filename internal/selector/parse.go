@@ -18,6 +18,7 @@ const (
 // parser builds the syntax tree by recursive descent.
 type parser struct {
 	scanner
+	pseudos       Pseudos
 	nesting       int
 	patternBytes  int
 	inHas         bool

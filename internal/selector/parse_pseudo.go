@@ -17,6 +17,9 @@ func (p *parser) pseudo(before []Simple) (Simple, error) {
 	if element || hasWord("before after first-line first-letter", part.Name, false) {
 		return part, p.pseudoElement(part.Name, start)
 	}
+	if p.pseudos[part.Name] != nil {
+		return p.custom(part, start)
+	}
 	switch part.Name {
 	case "root", "scope", "empty", "link", "any-link", "checked", "disabled", "enabled", "required", "optional":
 		part.Kind = State

@@ -27,14 +27,7 @@ type Selector struct {
 
 // Parse reads a selector list. Its error is a [*SyntaxError], an
 // [*UnsupportedError], or wraps [ErrTooCostly] for a selector of absurd size.
-func Parse(css string) (*Selector, error) {
-	p := parser{scanner: scanner{source: css}}
-	list, err := p.parse()
-	if err != nil {
-		return nil, err
-	}
-	return &Selector{source: css, list: list, extended: p.extended, splitCompound: p.splitCompound, cost: costOf(list)}, nil
-}
+func Parse(css string) (*Selector, error) { return ParseWith(css, nil) }
 
 // String returns the source text.
 func (s *Selector) String() string { return s.source }
