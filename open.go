@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/load"
-	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -55,7 +55,7 @@ func Open(ctx context.Context, request OpenRequest) (*Opened, error) {
 
 func (r OpenRequest) check() error {
 	if r.Selector != "" {
-		if _, err := selector.Parse(r.Selector); err != nil {
+		if _, err := dialect.Parse(r.Selector); err != nil {
 			return err
 		}
 	}

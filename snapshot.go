@@ -18,7 +18,6 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn"
-	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
 	"github.com/cssleuth/cssleuth/page"
@@ -59,26 +58,43 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 	if err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
-	d, err := request.open(ctx, r, isNew)
+	d, err := request.open(ctx, r, isNew, nil)
 	if err != nil {
 		return nil, err
 	}
+	var added []string
 	if isNew {
-		if err := learnWritten(ctx, r, d); err != nil {
+		if added = []string{r.Fields[len(r.Fields)-1].Name}; learn.AddRows(ctx, r, d.Page) {
+			d.Notices = append(d.Notices, "the fields share the rows "+r.Rows.Selector+", so they now make records")
+		}
+		if err := learnWritten(r, d, added); err != nil {
 			return nil, fault.Wrap(ErrInput, err)
 		}
 	}
-	if err := os.MkdirAll(filepath.Dir(request.Path), 0o777); err != nil {
-		return nil, fault.Wrap(ErrInput, err)
-	}
-	f, expected, err := fixtures.Add(request.Path, r, cmp.Or(request.Name, fixtureName(d.Source)), d.Page, load.WithoutCredentials)
-	if err == nil {
-		err = saveOver(request.Path, old, r)
-	}
+	f, expected, err := request.store(r, old, d, added)
 	if err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
 	return &SavedFixture{f.Page, f.Expected, expected.Fields, expected.Records, d.Notices}, nil
+}
+
+// store saves a recipe over its old file, with the page as a fixture that expects the added fields too.
+func (s SnapshotRequest) store(r *recipe.Recipe, old []byte, d *load.Document, added []string) (f recipe.Fixture, expected *fixtures.Expected, err error) {
+	if err := os.MkdirAll(filepath.Dir(s.Path), 0o777); err != nil {
+		return f, nil, err
+	}
+	name := cmp.Or(s.Name, fixtureName(d.Source))
+	if len(added) == 0 {
+		f, expected, err = fixtures.Add(s.Path, r, name, d.Page, load.WithoutCredentials)
+	} else {
+		var notices []string
+		f, expected, notices, err = fixtures.AddFields(s.Path, r, added, name, d.Page, load.WithoutCredentials)
+		d.Notices = append(d.Notices, notices...)
+	}
+	if err != nil {
+		return f, nil, err
+	}
+	return f, expected, saveOver(s.Path, old, r)
 }
 
 // recipe returns the recipe and its file's content, which is nil if there is no
@@ -109,8 +125,8 @@ func (s SnapshotRequest) recipe() (r *recipe.Recipe, file []byte, added bool, er
 }
 
 // open returns the page, if the recipe finds its values there. A new field may
-// make the recipe need a browser.
-func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bool) (*load.Document, error) {
+// make the recipe need a browser. adapt, if set, first changes the recipe to suit the page.
+func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bool, adapt func(*page.Page) error) (*load.Document, error) {
 	pages := load.New(s.internal()).Concealing()
 	defer pages.Close()
 	d := &load.Document{Source: s.Source.internal()}
@@ -118,11 +134,16 @@ func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bo
 		return nil, err
 	}
 	var found *extract.Result
+	var unsuited error
 	err := extract.Visit(ctx, pages, d, r, func(result *extract.Result) {
-		found = result
+		if found = result; adapt != nil {
+			if unsuited = adapt(d.Page); unsuited == nil {
+				found, _, unsuited = extract.Apply(r, d.Page)
+			}
+		}
 		r.Render = r.Render || newField && extract.NeedsBrowser(r, pages.Raw(ctx, d), d.Page)
 	})
-	if err != nil {
+	if err := cmp.Or(err, unsuited); err != nil {
 		return nil, err
 	}
 	if len(r.Fixtures) == 0 && r.URL == "" {
@@ -148,30 +169,12 @@ func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bo
 	return d, nil
 }
 
-// learnWritten gives the recipe's last field, which a person wrote, what
-// discovery would have learned of it.
-func learnWritten(ctx context.Context, r *recipe.Recipe, d *load.Document) error {
-	field := &r.Fields[len(r.Fields)-1]
-	if len(r.Fields) == 1 && d.Source.Remote() {
+// learnWritten gives the added fields, which a person wrote, what discovery would have learned of them.
+func learnWritten(r *recipe.Recipe, d *load.Document, added []string) error {
+	if len(r.Fields) == len(added) && d.Source.Remote() {
 		r.URL = load.WithoutCredentials(d.Source.URL)
 	}
-	if len(r.Fixtures) > 0 {
-		d.Notices = append(d.Notices, fmt.Sprintf("older fixtures do not expect the field %q yet: update them%s", field.Name, fault.Cite(ctx, fault.Update)))
-	}
-	if learn.AddRows(ctx, r, d.Page) {
-		field = &r.Fields[len(r.Fields)-1]
-		d.Notices = append(d.Notices, "the fields share the rows "+r.Rows.Selector+", so they now make records")
-	}
-	found, err := r.Apply(d.Page)
-	if err != nil {
-		return err
-	}
-	field.Remembered = memory.Remember(d.Page, found.Fields[field.Name])
-	if err := field.Learn([]recipe.Sample{{Page: d.Page}}); err != nil {
-		return err
-	}
-	learn.NoteLeftOut(r, found)
-	return nil
+	return learn.Written(r, d.Page, added)
 }
 
 // saveOver writes a recipe in the layout of its old file, if it had one.

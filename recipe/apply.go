@@ -130,7 +130,7 @@ func (f Field) Apply(p *page.Page) ([]Match, error) { return f.applyIn(p, nil) }
 
 func (f Field) applyIn(p *page.Page, rows *rowFilter) (matches []Match, err error) {
 	for _, rule := range f.rules() {
-		if matches, err = rows.apply(p, rule); err != nil || len(matches) > 0 {
+		if matches, err = rows.keep(f.applyRule(p, rule)); err != nil || len(matches) > 0 {
 			break
 		}
 	}
@@ -153,8 +153,9 @@ func (r *Recipe) filterFor(f Field, p *page.Page) *rowFilter {
 	})}
 }
 
-func (f *rowFilter) apply(p *page.Page, rule Rule) ([]Match, error) {
-	matches, err := rule.Apply(p)
+func (f *rowFilter) apply(p *page.Page, rule Rule) ([]Match, error) { return f.keep(rule.Apply(p)) }
+
+func (f *rowFilter) keep(matches []Match, err error) ([]Match, error) {
 	if f == nil || len(matches) == 0 {
 		return matches, err
 	}
@@ -175,7 +176,7 @@ func (r *Rows) check() error {
 	if r.Columns && r.Siblings {
 		return errors.New("rows: a record is a column or has siblings, not both: remove columns or siblings")
 	}
-	if err := (Rule{Within: r.Within, Selector: r.Selector}).Check(); err != nil {
+	if err := (Rule{Within: r.Within, Selector: r.Selector}).checkCSS(); err != nil {
 		return fmt.Errorf("rows: %w", err)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/internal/dom/grid"
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -27,10 +28,11 @@ func (f Field) countsColumns() bool {
 	if f.Column != "" || len(f.Otherwise) > 0 {
 		return false
 	}
-	parsed, err := selector.Parse(f.Selector)
-	if err != nil {
-		return false
-	}
+	l, err := dialect.Parse(f.Selector)
+	return err == nil && (l.Counts || slices.ContainsFunc(l.CSS, countsColumns))
+}
+
+func countsColumns(parsed *selector.Selector) bool {
 	if parsed.AnyColumn() != "" {
 		return parsed.CountsColumns()
 	}

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,8 +61,11 @@ func (r *Recipe) Doubts(f Field, p *page.Page, matches []Match) []string {
 	if len(matches) == 0 {
 		return r.doubtAbsence(f, p)
 	}
-	if doubt := f.columnDoubt(matches); doubt != "" {
+	if doubt := cmp.Or(r.elementDoubt(f, matches), f.columnDoubt(matches)); doubt != "" {
 		return []string{doubt}
+	}
+	if f.Element != nil {
+		f.Profile = nil // what a control holds may look as it likes
 	}
 	v := f.vote(p, r.filterFor(f, p), Values(matches))
 	switch {

@@ -1,5 +1,16 @@
 package recipe
 
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cssleuth/cssleuth/internal/dom/aria"
+	"github.com/cssleuth/cssleuth/page"
+)
+
 // An Element is what a field asserts of its match, where that is a control and
 // not a text: it exists, it is the only one, and it has this role and name.
 type Element struct {
@@ -7,4 +18,60 @@ type Element struct {
 	Role string `json:"role,omitempty" yaml:"role,omitempty"`
 	// Name is the accessible name. If it is "", any name will do.
 	Name string `json:"name,omitempty" yaml:"name,omitempty"`
+}
+
+// String gives the element as in: link "Delete".
+func (e Element) String() string {
+	if e.Name == "" {
+		return cmp.Or(e.Role, "element without a role")
+	}
+	return cmp.Or(e.Role, "element") + " " + quote(e.Name)
+}
+
+func elementOf(n *html.Node) Element {
+	root := n
+	for root.Parent != nil {
+		root = root.Parent
+	}
+	return Element{aria.Role(n), aria.Name(root, n)}
+}
+
+// applyRule gives each match of an element field a value: where the rule reads nothing,
+// its name, its role or its tag.
+func (f Field) applyRule(p *page.Page, rule Rule) ([]Match, error) {
+	if f.Element == nil {
+		return rule.Apply(p)
+	}
+	read, err := rule.Reader()
+	if err != nil {
+		return nil, err
+	}
+	return rule.apply(p, func(p *page.Page, n *html.Node) []string {
+		if values := read(p, n); len(values) > 0 {
+			return values
+		}
+		e := elementOf(n)
+		return []string{cmp.Or(e.Name, e.Role, n.Data)}
+	})
+}
+
+// elementDoubt says how a field's matches fall short of its element, if they do. Each row may have one.
+func (r *Recipe) elementDoubt(f Field, matches []Match) string {
+	if f.Element == nil {
+		return ""
+	}
+	elements := map[*html.Node]bool{}
+	for _, match := range matches {
+		elements[match.Node] = true
+	}
+	if len(elements) > 1 && (r.Rows == nil || !f.InRows()) {
+		return fmt.Sprintf("matches %d elements, and should match one %s", len(elements), f.Element)
+	}
+	for _, match := range matches {
+		found := elementOf(match.Node)
+		if found.Role != f.Element.Role || f.Element.Name != "" && !strings.EqualFold(page.Collapse(found.Name), page.Collapse(f.Element.Name)) {
+			return fmt.Sprintf("matches the %s, and should match the %s", found, f.Element)
+		}
+	}
+	return ""
 }

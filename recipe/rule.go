@@ -13,15 +13,15 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/base/jsonpath"
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/internal/dom/grid"
-	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 )
 
 // A Rule is a selector, how to read each match, and which part of that to keep.
 // A match that leaves no text gives no value.
 type Rule struct {
-	// Selector is the CSS selector.
+	// Selector is CSS or, as a person wrote it, Scrapy's CSS, XPath or a selector of Playwright.
 	Selector string `json:"selector" yaml:"selector"`
 	// Within leads to the frames or shadow roots in which the selector is matched.
 	Within Scope `json:"within,omitempty" yaml:"within,omitempty"`
@@ -63,7 +63,7 @@ func (r Rule) Check() error {
 	if strings.TrimSpace(r.Selector) == "" {
 		return errors.New("the rule has no selector")
 	}
-	if _, err := selector.Parse(r.Selector); err != nil {
+	if _, err := dialect.Parse(r.Selector); err != nil {
 		return err
 	}
 	_, err := r.Reader()
@@ -76,6 +76,10 @@ func (r Rule) Apply(p *page.Page) ([]Match, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.apply(p, read)
+}
+
+func (r Rule) apply(p *page.Page, read reader) ([]Match, error) {
 	scopes, err := r.Within.Enter(p)
 	if err != nil {
 		return nil, err
@@ -84,7 +88,15 @@ func (r Rule) Apply(p *page.Page) ([]Match, error) {
 	for _, scope := range scopes {
 		nodes, err := grid.Select(scope.Select, r.Selector, r.Column)
 		if err != nil {
-			return nil, err
+			l := r.foreign() // asked only now, so that CSS is parsed once
+			if l == nil {
+				return nil, err
+			}
+			found, err := r.applyForeign(l, scope, read)
+			if err != nil {
+				return nil, err
+			}
+			matches = append(matches, found...)
 		}
 		matches = slices.Grow(matches, len(nodes))
 		for _, n := range nodes {
@@ -117,6 +129,11 @@ func (r Rule) reader(get func(document, path string) []string) (func(*page.Page,
 	if err != nil {
 		return nil, err
 	}
+	return r.cutter(texts, get)
+}
+
+// cutter makes values of an element's texts.
+func (r Rule) cutter(texts textReader, get func(document, path string) []string) (_ reader, err error) {
 	var pattern *regexp.Regexp
 	if r.Pattern != "" {
 		if pattern, err = regexp.Compile(r.Pattern); err != nil {

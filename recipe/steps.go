@@ -98,7 +98,7 @@ func (r Recipe) checkSteps() error {
 	if r.Next == nil || r.Next.Selector == "" {
 		return nil
 	}
-	if err := (Rule{Selector: r.Next.Selector}).Check(); err != nil {
+	if err := (Rule{Selector: r.Next.Selector}).checkCSS(); err != nil {
 		return fmt.Errorf("next: %w", err)
 	}
 	return nil

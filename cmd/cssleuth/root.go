@@ -11,7 +11,7 @@ import (
 
 var commands = map[string]func() *cobra.Command{
 	"ask": newAskCommand, "audit": newAuditCommand, "check": newCheckCommand, "discover": newDiscoverCommand,
-	"export": newExportCommand, "extract": newExtractCommand, "mcp": newMCPCommand, "play": newPlayCommand,
+	"export": newExportCommand, "extract": newExtractCommand, "import": newImportCommand, "mcp": newMCPCommand, "play": newPlayCommand,
 	"repair": newRepairCommand, "serve": newServeCommand, "snapshot": newSnapshotCommand, "ui": newUICommand,
 	"view": newViewCommand,
 }

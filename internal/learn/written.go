@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/learn/rows"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -36,6 +37,24 @@ func AddRows(ctx context.Context, r *recipe.Recipe, p *page.Page) bool {
 	}
 	r.Rows, r.Fields = &layout, fields
 	return true
+}
+
+// Written gives the named fields, which a person wrote, a memory and a profile from a page.
+func Written(r *recipe.Recipe, p *page.Page, names []string) error {
+	found, err := r.Apply(p)
+	if err != nil {
+		return err
+	}
+	for i := range r.Fields {
+		if field := &r.Fields[i]; slices.Contains(names, field.Name) {
+			field.Remembered = memory.Remember(p, found.Fields[field.Name])
+			if err := field.Learn([]recipe.Sample{{Page: p}}); err != nil {
+				return err
+			}
+		}
+	}
+	NoteLeftOut(r, found)
+	return nil
 }
 
 // negates reports whether a field's selector rules elements out in so many words.

@@ -4,6 +4,7 @@ package dialect
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -25,12 +26,30 @@ const (
 
 // A Document is what a selector is matched in.
 type Document struct {
-	Root   *html.Node
-	Quirks bool
+	Root *html.Node
 	// Hides, if set, reports whether an element hides itself and its content.
 	Hides func(*html.Node) bool
 	// Shadows, if set, returns the shadow roots directly in the document.
 	Shadows func() []Shadow
+}
+
+// A Page is what package page makes.
+type Page[P any] interface {
+	Root() *html.Node
+	Hides(*html.Node) bool
+	Inner() iter.Seq2[*html.Node, P]
+}
+
+// In returns a page's document.
+func In[P Page[P]](p P) Document {
+	return Document{Root: p.Root(), Hides: p.Hides, Shadows: func() (shadows []Shadow) {
+		for host, inner := range p.Inner() {
+			if !slices.Contains([]string{"iframe", "frame", "object", "embed"}, host.Data) {
+				shadows = append(shadows, Shadow{host, In(inner)})
+			}
+		}
+		return shadows
+	}}
 }
 
 // A Shadow is the content of a shadow root, and its host.
@@ -58,8 +77,6 @@ type Locator struct {
 	CSS []*selector.Selector
 	// Counts is true if, outside those parts, it picks by position.
 	Counts bool
-	// Path, if set, is an XPath that finds the same nodes.
-	Path string
 	// Branches has, for Scrapy, what is read of each of CSS.
 	Branches []Branch
 
@@ -106,7 +123,7 @@ func (l *Locator) Find(d Document) ([]Hit, error) {
 // Select returns the elements that the selector finds or reads, each once.
 func (l *Locator) Select(d Document) ([]*html.Node, error) {
 	if l.Dialect == CSS {
-		return l.CSS[0].Select(d.Root, d.Quirks)
+		return l.CSS[0].Select(d.Root, false)
 	}
 	hits, err := l.find(d)
 	elements := make([]*html.Node, len(hits))

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/dom/aria"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/internal/selector"
 )
@@ -178,9 +179,9 @@ func (l *Locator) cssStep(css string, first bool) (step, error) {
 			for i, root := range v.roots(context) {
 				var matches []*html.Node
 				if i == 0 {
-					matches, err = light.Select(root, v.Quirks)
+					matches, err = light.Select(root, false)
 				} else if shadow != nil { // one that starts with a combinator stays outside
-					matches, err = shadow.Select(root, v.Quirks)
+					matches, err = shadow.Select(root, false)
 				}
 				if found = append(found, matches...); err != nil {
 					return nil, err
@@ -197,10 +198,11 @@ type view struct {
 	shadows []Shadow
 	hostOf  map[*html.Node]Shadow // by root
 	texts   map[*html.Node]string
+	names   map[*html.Node]aria.Index // by root
 }
 
 func newView(d Document) *view {
-	v := &view{Document: d, hostOf: map[*html.Node]Shadow{}, texts: map[*html.Node]string{}}
+	v := &view{Document: d, hostOf: map[*html.Node]Shadow{}, texts: map[*html.Node]string{}, names: map[*html.Node]aria.Index{}}
 	v.enter(d)
 	return v
 }

@@ -24,7 +24,7 @@ func parseRole(body string) (elementTest, error) {
 	role, _, _ := strings.Cut(body, "[")
 	rest, withHidden := body[len(role):], false
 	role = strings.ToLower(strings.TrimSpace(role))
-	var tests []func(*html.Node) bool
+	var tests []elementTest
 	for rest != "" {
 		filter := roleFilter().FindStringSubmatch(rest)
 		if filter == nil {
@@ -37,19 +37,27 @@ func parseRole(body string) (elementTest, error) {
 			if err != nil {
 				return nil, err
 			}
-			tests = append(tests, func(n *html.Node) bool { return passes(normalise(aria.Name(topOf(n), n))) })
+			tests = append(tests, func(v *view, n *html.Node) bool { return passes(normalise(v.name(n))) })
 		case "include-hidden":
 			withHidden = value == "true"
 		case "checked", "selected", "pressed", "expanded", "disabled", "level":
-			tests = append(tests, func(n *html.Node) bool { return stateOf(n, key) == strings.Trim(value, `"'`) })
+			tests = append(tests, func(_ *view, n *html.Node) bool { return stateOf(n, key) == strings.Trim(value, `"'`) })
 		default:
 			return nil, fmt.Errorf("role= has no [%s]: use name, checked, selected, pressed, expanded, disabled, level or include-hidden", key)
 		}
 	}
 	return func(v *view, n *html.Node) bool {
 		return aria.Role(n) == role && (withHidden || v.displayed(n) && !inherits(v, n, "aria-hidden")) &&
-			!slices.ContainsFunc(tests, func(test func(*html.Node) bool) bool { return !test(n) })
+			!slices.ContainsFunc(tests, func(test elementTest) bool { return !test(v, n) })
 	}, nil
+}
+
+func (v *view) name(n *html.Node) string {
+	root := topOf(n)
+	if _, known := v.names[root]; !known {
+		v.names[root] = aria.NewIndex(root)
+	}
+	return v.names[root].Name(n)
 }
 
 func nameTest(operator, value string, anyCase bool) (func(string) bool, error) {

@@ -43,7 +43,7 @@ func parseScrapy(source string) (*Locator, error) {
 	}
 	l.find = func(d Document) (hits []Hit, err error) {
 		for i, css := range l.CSS {
-			elements, err := css.Select(d.Root, false) // Scrapy has no quirks mode
+			elements, err := css.Select(d.Root, false)
 			if err != nil {
 				return nil, err
 			}

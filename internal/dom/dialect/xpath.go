@@ -26,7 +26,7 @@ func parseXPath(source string) (*Locator, error) {
 	if _, err := evaluate(source, &html.Node{Type: html.DocumentNode}); err != nil {
 		return nil, err
 	}
-	l := &Locator{Dialect: XPath, Path: source, Counts: xpathSigns().position.MatchString(source)}
+	l := &Locator{Dialect: XPath, Counts: xpathSigns().position.MatchString(source)}
 	l.find = func(d Document) ([]Hit, error) { return evaluate(source, d.Root) }
 	return l, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/internal/dom/names"
 	"github.com/cssleuth/cssleuth/internal/selector"
 )
@@ -20,14 +21,21 @@ const (
 )
 
 // blame names the parts of a selector that have a fault.
-func blame(parsed *selector.Selector, f fault) string {
+func blame(parsed *dialect.Locator, f fault) string {
 	var parts []string
 	add := func(applies bool, part string) {
 		if applies && !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}
-	for compound := range parsed.Tree().Compounds() {
+	add(f <= nesting && parsed.Counts, "it picks by position")
+	add(f == nesting && parsed.Dialect == dialect.XPath, "/ allows nothing between parent and child")
+	add(f > nesting && parsed.Dialect == dialect.XPath, "it tests an attribute that changes")
+	var all selector.List
+	for _, css := range parsed.CSS {
+		all = append(all, css.Tree()...)
+	}
+	for compound := range all.Compounds() {
 		add(f == nesting && compound.Combinator == selector.Child, "> allows nothing between parent and child")
 		add(f == counting && compound.Combinator == selector.NextSibling, "+ needs the same element just before")
 		for _, part := range compound.Parts {

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/cssleuth/cssleuth/internal/selector"
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -29,7 +29,7 @@ type Trial struct {
 
 // Try applies the rule after each change in turn. The page is left as it is.
 func Try(p *page.Page, rule recipe.Rule) ([]Trial, error) {
-	parsed, err := selector.Parse(rule.Selector)
+	parsed, err := dialect.Parse(rule.Selector)
 	if err != nil {
 		return nil, err
 	}
@@ -44,11 +44,14 @@ func Try(p *page.Page, rule recipe.Rule) ([]Trial, error) {
 	if len(scopes) > 0 {
 		p = scopes[0] // the others are its like
 	}
-	root := clone(p.Root())
+	d := dialect.Document{Root: clone(p.Root())}
+	if parsed.Dialect == dialect.Playwright {
+		d.Hides = hidesInClone(p, d.Root)
+	}
 	// A selector for things without text, such as inputs, is judged by its elements.
 	textless := false
 	apply := func() ([]*html.Node, error) {
-		matches, err := parsed.Select(root, false)
+		matches, err := parsed.Select(d)
 		return slices.DeleteFunc(matches, func(n *html.Node) bool { return !textless && len(read(p, n)) == 0 }), err
 	}
 	targets, err := apply()
@@ -79,6 +82,17 @@ func Try(p *page.Page, rule recipe.Rule) ([]Trial, error) {
 		trials = append(trials, trial)
 	}
 	return trials, nil
+}
+
+// hidesInClone tells which elements of a page's unchanged clone are hidden.
+func hidesInClone(p *page.Page, root *html.Node) func(*html.Node) bool {
+	originals, hidden := slices.Collect(p.Root().Descendants()), map[*html.Node]bool{}
+	for i, n := range slices.Collect(root.Descendants()) {
+		if p.Hides(originals[i]) {
+			hidden[n] = true
+		}
+	}
+	return func(n *html.Node) bool { return hidden[n] }
 }
 
 // clone copies a tree into one allocation. Attributes are shared until changed.

@@ -26,6 +26,7 @@ func (s *Server) addAPI() {
 			return cssleuth.Repair(ctx, request)
 		})
 	Post(s, "/v1/audit", "Try a selector on changed copies of a page", cssleuth.Audit)
+	Post(s, "/v1/import", "Make a recipe of a list of selectors, and audit them", cssleuth.Import)
 	Post(s, "/v1/suggest", "List what repeats on a page", cssleuth.Suggest)
 	Post(s, "/v1/focus", "Show a page's skeleton, opened along the paths to a text", focus)
 	Post(s, "/v1/select", "Count and list a selector's matches", selection)

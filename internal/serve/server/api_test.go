@@ -23,6 +23,7 @@ func requestsFor(source object) map[string]object {
 		"/v1/check":    {"pages": []object{{"source": source}}, "recipe": titleRecipe},
 		"/v1/repair":   {"source": source, "recipe": titleRecipe},
 		"/v1/audit":    {"source": source, "selector": "li:nth-child(n) > a > h2"},
+		"/v1/import":   {"source": source, "selectors": "title\t//h1/text()\ngone\t.gone"},
 		"/v1/suggest":  {"source": source},
 		"/v1/focus":    {"source": source, "text": "Steel ketle"},
 		"/v1/select":   {"source": source, "selector": "h2"},

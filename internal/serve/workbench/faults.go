@@ -9,6 +9,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // A fault is what is wrong with a selector.
@@ -31,7 +32,7 @@ func faults(recipeText string, p *page.Page) map[string]fault {
 		return found
 	}
 	try := func(name string, r rule) {
-		if _, err := p.Select(r.Selector); err != nil {
+		if _, err := (recipe.Rule{Selector: r.Selector}).Apply(p); err != nil {
 			found[name] = faultOf(r.Selector, err)
 		}
 	}
