@@ -67,7 +67,8 @@ type DiscoverRequest struct {
 	// page. Without it, a live list's evident one is taken.
 	Next string `json:"next,omitempty"`
 	// Target takes each example for what a person sees of a button, link or form
-	// field, and asks for a standard selector that matches that control alone.
+	// field, or else for its purpose, as in "password of the login form". It asks
+	// for a standard selector that matches that control alone.
 	Target bool `json:"target,omitempty"`
 	// All asks for the whole list, even from one example.
 	All bool `json:"all,omitempty"`

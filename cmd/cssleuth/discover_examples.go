@@ -44,7 +44,7 @@ func (d *discoverCommand) addExampleFlags(cmd *cobra.Command) {
 		} else {
 			last().examples = append(last().examples, text)
 		}
-	}), "target", "find the one button, link or field with this `text`, label, placeholder or accessible name")
+	}), "target", "find the one button, link or field with this `text`, label, placeholder, accessible name or purpose")
 	flags.Lookup("target").NoOptDefVal = targetFollows
 	flags.Var(eachFlag(func(path string) {
 		last().tables = append(last().tables, path)

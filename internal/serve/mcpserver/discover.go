@@ -27,7 +27,7 @@ type discoverInput struct {
 	Prefer  []string       `json:"prefer,omitempty" jsonschema:"attribute, .class or #id to test for; * is a wildcard"`
 	Avoid   []string       `json:"avoid,omitempty" jsonschema:"the same, never to test for"`
 	goalInput
-	Target bool `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on"`
+	Target bool `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on, or its purpose, such as: password of the login form"`
 	YAML   bool `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
 }
 

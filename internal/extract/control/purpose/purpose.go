@@ -17,7 +17,7 @@ import (
 
 // A Model is the weights of features, and how sure it must be to answer.
 type Model struct {
-	// Floor is the least likelihood of an answer, and Lead its least share among all candidates.
+	// Floor is the least likelihood of an answer, and Lead its least share among the best candidates.
 	Floor   float64            `json:"floor"`
 	Lead    float64            `json:"lead"`
 	Weights map[string]float64 `json:"weights"`
@@ -39,24 +39,28 @@ var Fitted = sync.OnceValue(func() *Model {
 type Candidate struct {
 	*Control
 	// Likelihood is that of its having the role and its form's being of the kind.
-	// Share is its part in the likelihood of all candidates.
+	// Share is its part in the likelihood of the best candidates.
 	Likelihood, Share float64
 	form              *Form
+	anyKind           bool
 }
 
 // Rank returns the controls that may meet a request, the likeliest first.
 // A nil filter admits every control.
 func (m *Model) Rank(forms []*Form, r Request, admits func(*Control) bool) (ranked []Candidate) {
-	const negligible, hiddenShare = 0.002, 0.5
-	total := 0.0
+	const negligible, hiddenShare, rivals = 0.01, 0.5, 3
 	for _, f := range forms {
-		kinds := f.Kinds()
-		ofKind := m.likelihoods(kinds)
+		var kinds Choice
+		var ofKind []float64
 		for _, c := range f.Controls {
-			if admits != nil && !admits(c) || !r.borneOut(c, f) {
+			if !r.suits(c.shape) || admits != nil && !admits(c) || !r.borneOut(c, f) {
 				continue
 			}
-			candidate := Candidate{Control: c, form: f}
+			if kinds == nil {
+				kinds = f.Kinds()
+				ofKind = m.likelihoods(kinds)
+			}
+			candidate := Candidate{Control: c, form: f, anyKind: r.Kind == ""}
 			for k, kind := range kinds {
 				if r.Kind != "" && r.Kind != kind.Name || ofKind[k] < negligible {
 					continue
@@ -70,20 +74,30 @@ func (m *Model) Rank(forms []*Form, r Request, admits func(*Control) bool) (rank
 				candidate.Share *= hiddenShare
 			}
 			if candidate.Likelihood >= negligible {
-				ranked, total = append(ranked, candidate), total+candidate.Share
+				ranked = append(ranked, candidate)
 			}
 		}
+	}
+	slices.SortStableFunc(ranked, func(a, b Candidate) int { return cmp.Compare(b.Share, a.Share) })
+	// A long table's many unlikely fields must not add up to a rival.
+	total := 0.0
+	for _, c := range ranked[:min(len(ranked), 1+rivals)] {
+		total += c.Share
 	}
 	for i := range ranked {
 		ranked[i].Share /= total
 	}
-	slices.SortStableFunc(ranked, func(a, b Candidate) int { return cmp.Compare(b.Share, a.Share) })
 	return ranked
 }
 
 // Sure reports whether the first of the ranked candidates may be given as the answer.
 func (m *Model) Sure(ranked []Candidate) bool {
-	return len(ranked) > 0 && ranked[0].Likelihood >= m.Floor && ranked[0].Share >= m.Lead
+	if len(ranked) == 0 {
+		return false
+	}
+	// The floor allows for doubt of the form's kind. With no kind asked for, the role must be more likely than not.
+	first := ranked[0]
+	return first.Likelihood >= m.Floor && first.Share >= m.Lead && (!first.anyKind || first.Likelihood > 0.5)
 }
 
 func (m *Model) likelihoods(choice Choice) []float64 {

@@ -3,6 +3,7 @@ package purpose_test
 import (
 	"cmp"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/cssleuth/cssleuth/internal/extract/control/purpose"
@@ -96,5 +97,19 @@ func TestFinding(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestManyUnlikelyFieldsAreNoRival(t *testing.T) {
+	markup := `<form><input id=query name=q placeholder=Search><button>Go</button></form><table>` +
+		strings.Repeat(`<tr><td>Item<td><input><td><button>Delete</button>`, 300)
+	p, err := page.Parse([]byte(markup), page.Origin{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	request, _ := purpose.Read("search box")
+	ranked := purpose.Fitted().Rank(purpose.Forms(p), request, nil)
+	if !purpose.Fitted().Sure(ranked) || page.Attr(ranked[0].Node, "id") != "query" {
+		t.Errorf("got %v", ranked[:min(len(ranked), 2)])
 	}
 }

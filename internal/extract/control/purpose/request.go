@@ -72,3 +72,10 @@ func (r Request) serves(role, kind string) float64 {
 	}
 	return 0
 }
+
+// suits reports whether a control of some shape can meet the request.
+func (r Request) suits(shape string) bool {
+	return slices.ContainsFunc(known().roles, func(role class) bool {
+		return r.serves(role.name, r.Kind) > 0 && slices.ContainsFunc(role.shapes, func(s string) bool { return strings.TrimSuffix(s, "*") == shape })
+	})
+}

@@ -36,14 +36,15 @@ type stem struct {
 
 type vocabulary struct {
 	kinds, roles []class
-	stems        []stem
+	stems        [256][]stem // by their first byte
 }
 
 var known = sync.OnceValue(func() *vocabulary {
 	v := new(vocabulary)
 	entries(cuesFile, func(cue, stems string) {
 		for s := range strings.FieldsSeq(stems) {
-			v.stems = append(v.stems, stem{cue, strings.Join(wordsOf(s), ""), s[0] == '^' || s[0] == '=', s[0] == '='})
+			text := strings.Join(wordsOf(s), "")
+			v.stems[text[0]] = append(v.stems[text[0]], stem{cue, text, s[0] == '^' || s[0] == '=', s[0] == '='})
 		}
 	})
 	entries(purposesFile, func(sort, line string) {
@@ -111,18 +112,16 @@ func cuesOf(words []string) (cues []string) {
 		start, end int
 	}
 	var matches []match
-	for _, s := range known().stems {
-		for from := 0; ; {
-			i := strings.Index(text[from:], s.text)
-			if i < 0 {
-				break
+	for start := range len(text) {
+		for _, s := range known().stems[text[start]] {
+			if !strings.HasPrefix(text[start:], s.text) {
+				continue
 			}
-			start, end := from+i, from+i+len(s.text)
+			end := start + len(s.text)
 			spans := slices.Contains(boundary[start+1:end], true)
 			if (boundary[start] || !s.starts && !spans) && (boundary[end] || !s.ends) {
 				matches = append(matches, match{s.cue, start, end})
 			}
-			from = end
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return a.end - b.end })
