@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -75,10 +76,7 @@ func solve(examples []example, pull float64) map[string]float64 {
 			weights[f] -= rate * (1 - round/rounds) * mean[f] / meanBias / (math.Sqrt(square[f]/squareBias) + 1e-7)
 		}
 	}
-	fitted := map[string]float64{}
-	for feature, prior := range priors {
-		fitted[feature] = prior
-	}
+	fitted := maps.Clone(priors)
 	for f, weight := range weights {
 		if math.Abs(weight) >= negligible || start[f] != 0 {
 			fitted[features[f]] = math.Round(100*weight) / 100

@@ -141,22 +141,23 @@ func (r Request) borneOut(c *Control, f *Form) bool {
 
 // String gives the evidence that a person can check, with the page's texts quoted.
 func (c Candidate) String() string {
-	said := "<" + c.Node.Data + ">"
+	said := []string{"<" + c.Node.Data + ">"}
 	for _, name := range []string{"type", "autocomplete", "name"} {
 		if value := node.Attr(c.Node, name); value != "" {
-			said += fmt.Sprintf(" %s=%.40q", name, value)
+			said = append(said, fmt.Sprintf("%s=%.40q", name, value))
 		}
 	}
 	if name := node.Collapse(append(slices.Clone(c.Names), c.Nearby)[0]); name != "" {
-		said += fmt.Sprintf(" called %.40q", name)
+		said = append(said, fmt.Sprintf("called %.40q", name))
 	}
 	if heading := c.heading(c.form); heading != "" {
-		said += fmt.Sprintf(" under %.40q", heading)
+		said = append(said, fmt.Sprintf("under %.40q", heading))
 	}
 	for _, o := range c.form.Controls {
 		if o != c.Control && o.family() == "submit" && len(o.Names) > 0 {
-			return said + fmt.Sprintf(" with the button %.40q", node.Collapse(o.Names[0]))
+			said = append(said, fmt.Sprintf("with the button %.40q", node.Collapse(o.Names[0])))
+			break
 		}
 	}
-	return said
+	return strings.Join(said, " ")
 }
