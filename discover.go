@@ -70,6 +70,8 @@ type DiscoverRequest struct {
 	// field, or else for its purpose, as in "password of the login form". It asks
 	// for a standard selector that matches that control alone.
 	Target bool `json:"target,omitempty"`
+	// In, with Target, is a text of the row, card, dialog or section that has the control.
+	In string `json:"in,omitempty"`
 	// All asks for the whole list, even from one example.
 	All bool `json:"all,omitempty"`
 	// Count, if not 0, is the number of values of each field on each page.
@@ -140,6 +142,10 @@ type Finding struct {
 	// Warnings says why the selector alone, pasted into a browser, would not give
 	// the values, or why it may read a neighbour in some rows.
 	Warnings []string `json:"warnings,omitempty"`
+	// Locators are set for a target.
+	Locators *discover.Locators `json:"locators,omitempty"`
+	// Positional is true if a target's selector counts rows or elements, since standard CSS cannot read text.
+	Positional bool `json:"positional,omitempty"`
 }
 
 // A Choice is the examples that the model picked on one page, from a description.
@@ -160,7 +166,7 @@ func Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) 
 
 func (r DiscoverRequest) internal() learn.Request {
 	request := learn.Request{
-		FieldOrder: r.FieldOrder, Optional: r.Optional, Extend: r.Extend, Next: r.Next, Target: r.Target,
+		FieldOrder: r.FieldOrder, Optional: r.Optional, Extend: r.Extend, Next: r.Next, Target: r.Target, In: r.In,
 		All: r.All, Count: r.Count, Not: r.Not, StandardCSS: r.StandardCSS, MinConfidence: r.MinConfidence,
 		Describe: r.Describe, Policy: r.Policy, MaxSteps: r.MaxSteps, Model: r.Model, OnEvent: r.OnEvent,
 		Prefer: r.Prefer, Avoid: r.Avoid, Options: r.LoadOptions.internal(),

@@ -61,7 +61,7 @@ func (r *Recipe) Doubts(f Field, p *page.Page, matches []Match) []string {
 	if len(matches) == 0 {
 		return r.doubtAbsence(f, p)
 	}
-	if doubt := cmp.Or(r.elementDoubt(f, matches), f.columnDoubt(matches)); doubt != "" {
+	if doubt := cmp.Or(f.inDoubt(p, matches), r.elementDoubt(f, matches), f.columnDoubt(matches)); doubt != "" {
 		return []string{doubt}
 	}
 	if f.Element != nil {

@@ -50,6 +50,10 @@ type Rule struct {
 	// Column is the header of a table's column. The selector's cell is then the one under
 	// that header, wherever it stands. Without such a header there is no value.
 	Column string `json:"column,omitempty" yaml:"column,omitempty"`
+	// In keeps only the matches in the row, card, dialog or section that has this text, as whole words.
+	In string `json:"in,omitempty" yaml:"in,omitempty"`
+	// Exact is true if In must be all the text of an element there, and not part of a longer one.
+	Exact bool `json:"exact,omitempty" yaml:"exact,omitempty"`
 }
 
 // A Match is a value and the element it was read from.
@@ -67,7 +71,7 @@ func (r Rule) Check() error {
 		return err
 	}
 	_, err := r.Reader()
-	return cmp.Or(err, r.Within.check(), r.checkColumn())
+	return cmp.Or(err, r.Within.check(), r.checkColumn(), r.checkIn())
 }
 
 // Apply returns the rule's values on a page, in document order, repeats kept.
@@ -98,6 +102,7 @@ func (r Rule) apply(p *page.Page, read reader) ([]Match, error) {
 			}
 			matches = append(matches, found...)
 		}
+		nodes = r.narrow(scope, nodes)
 		matches = slices.Grow(matches, len(nodes))
 		for _, n := range nodes {
 			for _, value := range read(scope, n) {

@@ -11,6 +11,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
 	"github.com/cssleuth/cssleuth/internal/dom/grid"
+	"github.com/cssleuth/cssleuth/internal/dom/region"
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -170,6 +171,10 @@ func newTrial(sample recipe.Sample, rule recipe.Rule, rows *recipe.Rows) (trial,
 			if nodes, err = grid.Select(scope.Select, rule.Selector, rule.Column); err != nil {
 				return trial{}, err
 			}
+		}
+		if rule.In != "" {
+			nodes = region.Narrow(nodes, rule.In, rule.Exact, scope.Hides)
+			selection.Nodes = nodes
 		}
 		t.selections, t.matches = append(t.selections, selection), slices.Grow(t.matches, len(nodes))
 		for _, n := range nodes {

@@ -47,6 +47,8 @@ type validateArgs struct {
 	Before    string         `json:"before,omitempty" jsonschema:"keep what precedes this text"`
 	Pattern   string         `json:"pattern,omitempty" jsonschema:"regular expression for the part to keep"`
 	Column    string         `json:"column,omitempty" jsonschema:"header of the table column"`
+	In        string         `json:"-"` // only a user names a row
+	Exact     bool           `json:"-"`
 }
 
 func (s *session) machine(system string) (*agent.Machine, error) {

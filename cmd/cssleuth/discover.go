@@ -36,6 +36,7 @@ type discoverCommand struct {
 	saveFixture   bool
 	suggest       bool
 	target        bool
+	in            string
 	pick          int
 }
 
@@ -63,6 +64,7 @@ to. Standard output is the selector; the preview and warnings go to standard err
 
   # A button, link or field to act on
   cssleuth discover login.html --target "Sign in"
+  cssleuth discover toys.html --target Delete --in "Glass train"
 
   # What repeats on this page?
   cssleuth discover kettles.html --suggest
@@ -139,6 +141,8 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	onEvent, err := d.trace.open(cmd)
 	switch {
 	case err != nil:
+	case cmd.Flags().Changed("in") && (d.in == "" || !d.target):
+		err = usageError(cmd, `--in takes a text, and goes with --target, as in --target Delete --in "Glass train"`)
 	case cmd.Flags().Changed("pick"):
 		err = usageError(cmd, "--pick goes with --suggest")
 	case d.saveFixture && (d.output == "" || d.addTo != ""):
@@ -159,6 +163,7 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	request.OnEvent, request.Optional = onEvent, append(request.Optional, d.optional...)
 	request.All, request.Count, request.Not, request.StandardCSS = d.goal.All, d.goal.Count, d.goal.Not, d.goal.StandardCSS
 	request.MinConfidence, request.LoadOptions, request.Next, request.Target = d.minConfidence, d.load, d.next, d.target
+	request.In = d.in
 	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
 	request.Prefer, request.Avoid = append(request.Prefer, d.goal.Prefer...), append(request.Avoid, d.goal.Avoid...)
 	err = d.addSamples(cmd, &request)

@@ -87,6 +87,12 @@ func preview(cmd *cobra.Command, name string, finding *cssleuth.Finding) {
 	if more := len(finding.Values) - shownValues; more > 0 {
 		tell(cmd, "  … and %d more", more)
 	}
+	if locators := finding.Locators; locators != nil {
+		if locators.XPath != "" {
+			tell(cmd, "xpath: %s", locators.XPath)
+		}
+		tell(cmd, "playwright: %s", locators.Playwright)
+	}
 	tell(cmd, "confidence: %.2f", finding.Confidence)
 	for _, reason := range finding.Reasons {
 		tell(cmd, "  %s", reason)

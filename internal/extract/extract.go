@@ -95,6 +95,8 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 		case len(values) == 0 && field.Optional:
 		case len(values) == 0 && len(field.Otherwise) > 0:
 			result.miss("field %q found nothing with %s, or with its other rules", field.Name, field.Selector)
+		case len(values) == 0 && field.In != "":
+			result.miss("field %q found nothing with %s in a row or section that has the text %q", field.Name, field.Selector, field.In)
 		case len(values) == 0 && field.Column != "":
 			result.miss("field %q found nothing with %s in a column that alone has the header %q", field.Name, field.Selector, field.Column)
 		case len(values) == 0:

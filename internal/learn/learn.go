@@ -41,6 +41,8 @@ type Finding struct {
 	Otherwise      []recipe.Rule
 	BrowserChecked bool
 	Warnings       []string
+	Locators       *discover.Locators
+	Positional     bool
 }
 
 // Discover finds a rule for each field that the request has examples of. It

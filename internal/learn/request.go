@@ -38,6 +38,7 @@ type Request struct {
 	Extend        *recipe.Recipe
 	Next          string
 	Target        bool
+	In            string
 	All           bool
 	Count         int
 	Not           []string
@@ -62,6 +63,10 @@ func (r Request) Check() error {
 		return fault.Advise(errors.New("samples are found by following a live page's links: learn from a URL, or name the samples"), fault.Sample)
 	case r.FindSamples != nil && r.Session.Tab:
 		return fault.Advise(errors.New("an open tab is only read, so its links are not followed: open the samples too, and name them"), fault.Sample)
+	case r.In != "" && !r.Target:
+		return errors.New("a row's text narrows a target: name the control too")
+	case r.In != "" && strings.TrimSpace(r.In) == "":
+		return errors.New("the row's text is blank: give words that stand in the control's row, card, dialog or section")
 	case r.Count < 0:
 		return fmt.Errorf("the count is %d: give a positive one", r.Count)
 	case !(r.MinConfidence >= 0 && r.MinConfidence <= 1):

@@ -10,7 +10,9 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/dom/region"
 	"github.com/cssleuth/cssleuth/internal/extract/control"
+	"github.com/cssleuth/cssleuth/internal/learn/locate"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -22,53 +24,141 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 	if goal.Many() || len(goal.Not) > 0 {
 		return fault.Advise(fault.Errorf(fault.ErrInput, "a target is one control: give one text for each page, and no list, count or exclusion"), fault.All.Dropped(), fault.Count.Dropped(), fault.Not.Dropped())
 	}
-	controls := make([]*html.Node, len(goal.Samples))
-	var hints []string
-	origin := discover.Origin{By: string(discover.Builtin), Policy: discover.Builtin, Why: "a target needs no model"}
-	for i, sample := range goal.Samples {
-		found, hidden := control.Named(sample.Page, sample.Examples[0])
-		if len(found) == 0 {
-			meant, err := s.byPurpose(ctx, sample, &origin)
-			if err != nil {
-				return err
-			}
-			found, hidden, hints = meant.nodes, meant.hidden, append(hints, meant.hints...)
-		}
-		if err := checkTargets(sample, found); err != nil {
-			return err
-		}
-		if hidden {
-			hints = append(hints, fmt.Sprintf("the control is hidden on %s: a robot may have to reveal it before a click", sample.Name))
-		}
-		if controls[i] = found[0]; len(found) > 1 {
-			hints = append(hints, fmt.Sprintf("%d links of this name lead to the same address; this is the first", len(found)))
-		}
+	result := discover.Result{
+		Standard: true, Alternatives: []discover.Alternative{},
+		Found: discover.Origin{By: string(discover.Builtin), Policy: discover.Builtin, Why: "a target needs no model"},
 	}
 	exact := s.exact()
 	exact.Lacking = goal.Lacking
-	for i, sample := range goal.Samples {
-		exact.Samples = append(exact.Samples, recipe.Sample{Name: sample.Name, Page: sample.Page, Pointed: controls[i : i+1]})
+	var targets []locate.Target
+	for _, sample := range goal.Samples {
+		target, err := s.findTarget(ctx, sample, &result)
+		if err != nil {
+			return err
+		}
+		targets = append(targets, target)
+		exact.Samples = append(exact.Samples, recipe.Sample{Name: sample.Name, Page: sample.Page, Pointed: []*html.Node{target.Node}})
 	}
-	candidates := s.pinAsAsked(exact, synth.PinControl(goal.Samples[0].Page, controls[0]))
+	first := goal.Samples[0]
+	candidates := s.pinAsAsked(exact, synth.PinControl(first.Page, targets[0].Node))
 	if len(candidates) == 0 {
-		return fault.Errorf(fault.ErrNoSelector, "no one selector finds %q, and nothing else, on every page; try the pages one at a time", goal.Samples[0].Examples[0])
-	}
-	verdict, _ := views.Validate(exact, candidates[0].Rule) // it has just passed
-	result := discover.Result{
-		Standard: true, Hints: append(hints, verdict.Notes...), Alternatives: []discover.Alternative{},
-		Found: origin,
+		return fault.Errorf(fault.ErrNoSelector, "no one selector finds %q, and nothing else, on every page; try the pages one at a time", first.Examples[0])
 	}
 	for i := range candidates {
-		if candidates[i].Rule.Attribute = tellingAttribute(controls[0]); 0 < i && i <= 3 {
+		if candidates[i].Rule.Attribute = tellingAttribute(targets[0].Node); 0 < i && i <= 3 {
 			result.Alternatives = append(result.Alternatives, discover.Alternative{Rule: candidates[i].Rule, Standard: true, Count: 1})
 		}
 	}
-	result.Rule, result.Values = candidates[0].Rule, ValuesOn(goal.Samples[0].Page, candidates[0].Rule)
+	counted := candidates[0].Rule
+	result.Rule = s.byKey(exact, counted, targets[0])
+	verdict, _ := views.Validate(exact, result.Rule) // it has just passed
+	result.Values, result.Hints = ValuesOn(first.Page, result.Rule), append(result.Hints, verdict.Notes...)
 	judged := synth.Assess(ctx, goal, result.Rule, candidates)
 	if result.Confidence, result.Reasons = judged.Confidence, judged.Reasons; result.Confidence < s.MinConfidence {
 		return lowConfidence(&result, s.MinConfidence)
 	}
-	return s.adopt(ctx, field, goal, result)
+	return s.adoptTarget(ctx, field, goal, exact, result, targets, counts(counted.Selector))
+}
+
+// adoptTarget gives the field a rule that goes by the text of the control's row, where there is
+// one to go by. The finding keeps the selector that stands alone.
+func (s *search) adoptTarget(ctx context.Context, field *recipe.Field, goal, exact recipe.Goal, result discover.Result, targets []locate.Target, listed bool) error {
+	in := s.In
+	if n := targets[0].Node; in == "" && listed && namesItsRow(n, !counts(result.Selector)) {
+		in = page.Text(n)
+	}
+	rule, byRow := result.Rule, false
+	if in != "" {
+		if rule, byRow = s.ruleIn(exact, result.Rule, in, targets); !byRow && s.In != "" {
+			return fault.Errorf(fault.ErrNoSelector, "no one rule finds %q in %q on every page; try the pages one at a time", goal.Samples[0].Examples[0], in)
+		}
+	}
+	if err := s.adopt(ctx, field, goal, result); err != nil {
+		return err
+	}
+	finding := s.found.Fields[field.Name]
+	if byRow {
+		// What was learned of this row's value would put every other row in doubt.
+		*field = recipe.Field{Name: field.Name, Optional: field.Optional, Rule: rule}
+		finding.Hints = append(slices.DeleteFunc(finding.Hints, func(hint string) bool { return !slices.Contains(result.Hints, hint) }),
+			fmt.Sprintf("the recipe does not count rows: it takes %s in the row or section that has %q", rule.Selector, in))
+	}
+	field.Element = commonElement(targets, goal.Samples[0].Examples[0], s.In)
+	s.addLocators(ctx, finding, goal, targets)
+	return ctx.Err()
+}
+
+// commonElement leaves out a name that varies: by page, by row, or with a counter as in "Basket 3".
+func commonElement(targets []locate.Target, typed, in string) *recipe.Element {
+	element := elementOf(targets[0])
+	for _, target := range targets[1:] {
+		if other := elementOf(target); other.Role != element.Role {
+			return nil
+		} else if other.Name != element.Name {
+			element.Name = ""
+		}
+	}
+	if mentions(element.Name, in) || strings.ContainsAny(element.Name, "0123456789") && !mentions(typed, element.Name) {
+		element.Name = ""
+	}
+	return &element
+}
+
+// findTarget returns the one control that a sample's example names, and adds what is to be said of it to the result.
+func (s *search) findTarget(ctx context.Context, sample recipe.Sample, result *discover.Result) (target locate.Target, err error) {
+	found, hidden := control.Named(sample.Page, sample.Examples[0])
+	var regions []region.Region
+	if s.In != "" {
+		regions, hidden = control.NamedIn(sample.Page, sample.Examples[0], s.In)
+	}
+	if len(found)+len(regions) == 0 {
+		meant, err := s.byPurpose(ctx, sample, &result.Found)
+		if err != nil {
+			return target, err
+		}
+		found, hidden, result.Hints = meant.nodes, meant.hidden, append(result.Hints, meant.hints...)
+		regions = region.Holding(found, s.In, sample.Page.Hides)
+	}
+	if s.In != "" && len(found)+len(regions) > 0 {
+		if err := checkRegions(sample, s.In, regions); err != nil {
+			return target, err
+		}
+		found, target.Region = regions[0].Elements, &regions[0]
+		if !target.Region.Whole {
+			result.Hints = append(result.Hints, fmt.Sprintf("%q is only part of the text %.80q", s.In, page.Text(target.Region.Holder)))
+		}
+	}
+	if err := checkTargets(sample, found); err != nil {
+		if len(found) > 1 && s.In == "" {
+			err = fault.Advise(fmt.Errorf("%w\nor give a text of its row, card, dialog or section", err), fault.In)
+		}
+		return target, err
+	}
+	if hidden {
+		result.Hints = append(result.Hints, fmt.Sprintf("the control is hidden on %s: a robot may have to reveal it before a click", sample.Name))
+	}
+	if len(found) > 1 {
+		result.Hints = append(result.Hints, fmt.Sprintf("%d links of this name lead to the same address; this is the first", len(found)))
+	}
+	target.Node = found[0]
+	target.Page, _ = scopeOf(sample.Page, target.Node)
+	return target, nil
+}
+
+// checkRegions reports why the places that have a text and the control are not one.
+func checkRegions(sample recipe.Sample, in string, regions []region.Region) error {
+	switch len(regions) {
+	case 0:
+		return fault.Errorf(fault.ErrNoSelector, "no row, card, dialog or section on %s has both the words %q and a control called %q: check the text, and that its row is on this page",
+			sample.Name, in, sample.Examples[0])
+	case 1:
+		return nil
+	}
+	var texts strings.Builder
+	for _, r := range regions[:min(len(regions), 4)] {
+		fmt.Fprintf(&texts, "\n  %.80q", page.Text(r.Node))
+	}
+	return fault.Errorf(fault.ErrNoSelector, "%d rows or sections on %s have %q; give a text that only yours has:%s", len(regions), sample.Name, in, texts.String())
 }
 
 // checkTargets reports why the controls of a name are not one.

@@ -22,6 +22,7 @@ var (
 	Count       = Option{name: "count"}
 	Example     = Option{name: "example"}
 	Field       = Option{name: "field"}
+	In          = Option{name: "in"}
 	Next        = Option{name: "next"}
 	Not         = Option{name: "not"}
 	Optional    = Option{name: "optional"}

@@ -60,6 +60,11 @@ func Holding(elements []*html.Node, text string, hides func(*html.Node) bool) []
 	return innermost(found)
 }
 
+// Narrow returns the elements of the regions that hold a text; if exact, as all the text of an element.
+func Narrow(elements []*html.Node, text string, exact bool, hides func(*html.Node) bool) []*html.Node {
+	return Elements(slices.DeleteFunc(Holding(elements, text, hides), func(r Region) bool { return exact && !r.Whole }))
+}
+
 // Elements returns the elements of all the regions.
 func Elements(regions []Region) (all []*html.Node) {
 	for _, r := range regions {

@@ -27,8 +27,9 @@ type discoverInput struct {
 	Prefer  []string       `json:"prefer,omitempty" jsonschema:"attribute, .class or #id to test for; * is a wildcard"`
 	Avoid   []string       `json:"avoid,omitempty" jsonschema:"the same, never to test for"`
 	goalInput
-	Target bool `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on, or its purpose, such as: password of the login form"`
-	YAML   bool `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
+	Target bool   `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on, or its purpose, such as: password of the login form"`
+	In     string `json:"in,omitempty" jsonschema:"a text of the target's row, card, dialog or section"`
+	YAML   bool   `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
 }
 
 type discovered struct {
@@ -50,11 +51,12 @@ type finding struct {
 	Witnesses  []recipe.Rule      `json:"witnesses,omitempty"`
 	Otherwise  []recipe.Rule      `json:"otherwise,omitempty" jsonschema:"rules for pages on which the first finds nothing"`
 	Ask        *discover.Question `json:"ask,omitempty" jsonschema:"a sample on which good rules differ: add it to also with the right values, or [] if it has none"`
+	Locators   *discover.Locators `json:"locators,omitempty"`
 }
 
 func (s *server) discover(ctx context.Context, in discoverInput) (discovered, error) {
 	request := cssleuth.DiscoverRequest{
-		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, LoadOptions: s.Load,
+		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, In: in.In, LoadOptions: s.Load,
 		Prefer: in.Prefer, Avoid: in.Avoid,
 	}
 	for _, handle := range in.Samples {
@@ -77,7 +79,7 @@ func (s *server) discover(ctx context.Context, in discoverInput) (discovered, er
 	}
 	answer := discovered{Recipe: s.recipes.put(found.Recipe), Fields: map[string]finding{}, Render: found.Recipe.Render, Notices: found.Notices}
 	for name, f := range found.Fields {
-		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints), f.Witnesses, f.Otherwise, brief(f.Ask)}
+		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints), f.Witnesses, f.Otherwise, brief(f.Ask), f.Locators}
 	}
 	if found.Recipe.Rows != nil {
 		answer.Rows = found.Recipe.Rows.Selector

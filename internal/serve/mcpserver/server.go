@@ -37,6 +37,7 @@ type Options struct {
 // members gives the tools' argument for each option that a caller can set.
 var members = fault.Wording{
 	fault.All:         `"all"`,
+	fault.In:          `"in"`,
 	fault.Count:       `"count"`,
 	fault.Example:     `"examples"`,
 	fault.Not:         `"not"`,

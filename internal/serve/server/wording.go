@@ -14,6 +14,7 @@ var members = fault.Wording{
 	fault.Avoid:       `"avoid"`,
 	fault.Count:       `"count"`,
 	fault.Example:     `"examples"`,
+	fault.In:          `"in"`,
 	fault.Next:        `"next"`,
 	fault.Not:         `"not"`,
 	fault.Optional:    `"optional"`,

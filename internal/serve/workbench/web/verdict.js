@@ -43,7 +43,7 @@ const hintsOf = (finding) => (finding.hints ?? []).slice(finding.ambiguity ? 1 :
 
 // readingOf lists what a rule does besides matching, in the recipe's words.
 function readingOf(rule) {
-  const keys = ["within", "column", "read", "omit", "unstruck", "cents", "attribute", "json", "after", "before", "pattern", "absolute"];
+  const keys = ["within", "column", "in", "read", "omit", "unstruck", "cents", "attribute", "json", "after", "before", "pattern", "absolute"];
   return keys.filter((key) => rule[key]).map((key) => `${key}: ${rule[key]}`).join(" · ");
 }
 
