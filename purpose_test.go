@@ -55,3 +55,24 @@ func TestATargetByItsPurpose(t *testing.T) {
 		t.Errorf("with a wrong key: %v", err)
 	}
 }
+
+func TestAPurposeInARow(t *testing.T) {
+	const markup = `<table><tr><td>Kettle<td><input type="number" name="qty_a"><td><button>Kaufen</button>
+		<tr><td>Glass train<td><input type="number" name="qty_b"><td><button>Kaufen</button>
+		<tr><td>Urn<td><td>Ausverkauft</table>`
+	find := func(in string) (*cssleuth.Discovery, error) {
+		return cssleuth.Discover(t.Context(), cssleuth.DiscoverRequest{Target: true, In: in, Pages: []cssleuth.TrainingPage{
+			{Source: cssleuth.Source{HTML: markup}, Examples: cssleuth.Examples{"value": {"quantity field"}}},
+		}})
+	}
+	found, err := find("Glass train")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if hints := strings.Join(found.Fields["value"].Hints, "\n"); !strings.Contains(hints, `name="qty_b"`) {
+		t.Errorf("chose another control: %s", hints)
+	}
+	if _, err := find("Urn"); !errors.Is(err, cssleuth.ErrNoSelector) {
+		t.Errorf("in a row without the field: %v", err)
+	}
+}

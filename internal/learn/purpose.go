@@ -3,12 +3,14 @@ package learn
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/dom/region"
 	"github.com/cssleuth/cssleuth/internal/extract/control/purpose"
 	"github.com/cssleuth/cssleuth/internal/learn/referee"
 	"github.com/cssleuth/cssleuth/internal/synth"
@@ -32,8 +34,20 @@ func (s *search) byPurpose(ctx context.Context, sample recipe.Sample, origin *di
 	if !ok {
 		return purposed{}, nil
 	}
-	fitted := purpose.Fitted()
-	ranked := fitted.Rank(purpose.Forms(sample.Page), request, nil)
+	fitted, forms := purpose.Fitted(), purpose.Forms(sample.Page)
+	ranked := fitted.Rank(forms, request, nil)
+	if s.In != "" {
+		var likely []*html.Node
+		for _, c := range ranked {
+			if c.Likelihood >= fitted.Floor {
+				likely = append(likely, c.Node)
+			}
+		}
+		// If no region holds one, the caller says so of whichever is chosen.
+		if there := region.Elements(region.Holding(likely, s.In, sample.Page.Hides)); len(there) > 0 {
+			ranked = fitted.Rank(forms, request, func(c *purpose.Control) bool { return slices.Contains(there, c.Node) })
+		}
+	}
 	if len(ranked) == 0 {
 		return purposed{}, nil
 	}
