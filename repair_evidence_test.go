@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -98,6 +99,57 @@ func TestRepairGoesByEvidence(t *testing.T) {
 				t.Errorf("accepted: %+v", m)
 			}
 		})
+	}
+}
+
+func TestAControlIsRepairedToItsLike(t *testing.T) {
+	const form = `<title>Change kettle</title><h1>Change kettle</h1><div class=bar><input type=submit value=Save>%s</div>`
+	before := fmt.Sprintf(form, `<p class=box><a class=remove href=/delete>Delete</a></p>`)
+	for after, want := range map[string]string{
+		`<a class=drop href=/delete>Delete</a>`:                     "/delete",
+		`<a class=drop href=/delete><span>Delete</span></a>`:        "/delete",
+		`<p class=other><a class=remove href=/past>History</a>`:     "",
+		`<p class=other><span class=remove>Delete</span>`:           "",
+		`<p class=other><button class=remove>Delete</button>`:       "",
+		`<a href=/delete/1>Delete</a> <a href=/delete/2>Delete</a>`: "",
+	} {
+		for _, accept := range []bool{false, true} {
+			changed := fmt.Sprintf(form, after)
+			m := repairWritten(t, before, ".box a", changed, cssleuth.RepairRequest{Accept: accept})
+			got := ""
+			if m.Status != cssleuth.RepairDeclined {
+				p, _ := page.Parse([]byte(changed), page.Origin{})
+				nodes, _ := p.Select(m.Recipe.Fields[0].Selector)
+				got = nodes[0].Data + page.Attr(nodes[0], "href")
+			}
+			if strings.TrimPrefix(got, "a") != want {
+				t.Errorf("%s: got %q, want %q: %+v", after, got, want, m)
+			}
+		}
+	}
+}
+
+func TestATargetIsRepairedInItsRow(t *testing.T) {
+	table := func(control string) string {
+		return `<title>Goods</title><table>` + each(`<tr><td>%s<td>`+control, "Tin mug", "Glass train", "Oak tray") + `</table>`
+	}
+	found, err := cssleuth.Discover(t.Context(), cssleuth.DiscoverRequest{Target: true, In: "Glass train", Pages: []cssleuth.TrainingPage{
+		{Source: cssleuth.Source{HTML: table(`<button title=Edit>✎</button><button data-action=remove>Delete</button>`)}, Examples: cssleuth.Examples{"value": {"Delete"}}},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	after := table(`<span role=button class=danger aria-label=Delete>✕</span><span role=button>Edit</span>`)
+	m := repairOn(t, found.Recipe, after, nil)
+	if m.Status != cssleuth.RepairDone {
+		t.Fatalf("%+v", m)
+	}
+	p, _ := page.Parse([]byte(after), page.Origin{})
+	if matches, _ := m.Recipe.Fields[0].Apply(p); len(matches) != 1 || page.Text(matches[0].Node.Parent.Parent) != "Glass train ✕Edit" || matches[0].Value != "✕" {
+		t.Errorf("%+v gives %+v", m.Recipe.Fields[0], matches)
+	}
+	if m := repairOn(t, found.Recipe, strings.Replace(after, "Glass train", "Wood train", 1), nil); m.Status != cssleuth.RepairDeclined {
+		t.Errorf("without the row: %+v", m)
 	}
 }
 

@@ -108,7 +108,9 @@ func commonElement(targets []locate.Target, typed, in string) *recipe.Element {
 func (s *search) findTarget(ctx context.Context, sample recipe.Sample, result *discover.Result) (target locate.Target, err error) {
 	found, hidden := control.Named(sample.Page, sample.Examples[0])
 	var regions []region.Region
-	if s.In != "" {
+	if len(sample.Pointed) > 0 {
+		found, hidden, regions = sample.Pointed, false, region.Holding(sample.Pointed, s.In, sample.Page.Hides)
+	} else if s.In != "" {
 		regions, hidden = control.NamedIn(sample.Page, sample.Examples[0], s.In)
 	}
 	if len(found)+len(regions) == 0 {

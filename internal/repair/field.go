@@ -34,7 +34,11 @@ func (r *repairer) examine(ctx context.Context, field recipe.Field, matches []re
 	if e.doubts = r.request.Recipe.Doubts(trustingField(field), r.page, matches); len(e.doubts) > 0 {
 		return e
 	}
-	if field.Fixed && field.Remembered != nil && !keepsValues(field, recipe.Values(matches)) {
+	if want := r.controlOf(field); want != nil && field.Element == nil && len(matches) == 1 && r.hasSlipped(field, *want, matches[0].Node) {
+		e.doubts = []string{fmt.Sprintf("no longer matches the %s, which is still on the page", want)}
+	} else if field.Element != nil {
+		return e
+	} else if field.Fixed && field.Remembered != nil && !keepsValues(field, recipe.Values(matches)) {
 		e.doubts = []string{fmt.Sprintf("is fixed, and no longer has just its old values, such as %.60q", field.Remembered.Values[0])}
 	} else if left := e.search.LeftOut(matches); len(left) > 0 {
 		e.doubts = []string{fmt.Sprintf("leaves out %.60q, in a row among its own", left[0])}
@@ -86,7 +90,13 @@ func (r *repairer) recall(field recipe.Field) *recipe.Memory {
 // mendField gives a field a new rule, or says why it cannot.
 func (r *repairer) mendField(ctx context.Context, field *recipe.Field, e *examination) (problem string, err error) {
 	old := *field
-	if old.Remembered = r.recall(old); old.Remembered == nil {
+	old.Remembered = r.recall(old)
+	// A field in rows has a control in each.
+	if want := r.controlOf(old); want != nil && (r.request.Recipe.Rows == nil || !old.InRows()) && !r.isData(old, *want) {
+		field.Remembered = old.Remembered
+		return r.mendControl(ctx, field, *want, e)
+	}
+	if old.Remembered == nil {
 		return "the recipe remembers nothing of it; run snapshot on a page where it worked, or discover it anew", nil
 	}
 	chosen, doubt, err := r.choose(ctx, old, e)

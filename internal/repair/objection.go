@@ -16,6 +16,9 @@ import (
 // They are judged by what the field knew before, since a profile learned from them fits them.
 func (r *repairer) objection(old recipe.Field, rule recipe.Rule, matches []recipe.Match, found relocate.Candidate, e *examination) string {
 	values := recipe.Values(matches)
+	if doubts := r.request.Recipe.Doubts(recipe.Field{Element: old.Element, Page: old.Page}, r.page, matches); len(doubts) > 0 {
+		return "that " + doubts[0]
+	}
 	if old.Fixed && !keepsValues(old, values) {
 		return "the field is fixed, and these are not its old values"
 	}
