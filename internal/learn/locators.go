@@ -56,7 +56,7 @@ func (s *search) addLocators(ctx context.Context, f *Finding, goal recipe.Goal, 
 		f.Hints = append(f.Hints, "no role and accessible name single the control out, so the Playwright locator goes by its markup")
 	}
 	var counting []string
-	if f.Positional = counts(f.Selector); f.Positional {
+	if f.Positional {
 		counting = append(counting, "the CSS selector")
 	}
 	_, hosts := scopeOf(goal.Samples[0].Page, targets[0].Node)

@@ -50,23 +50,29 @@ func (s *search) learnTarget(ctx context.Context, field *recipe.Field, goal reci
 		}
 	}
 	counted := candidates[0].Rule
-	result.Rule = s.byKey(exact, counted, targets[0])
+	rule, positional := s.byKey(exact, counted, targets[0])
+	result.Rule = rule
 	verdict, _ := views.Validate(exact, result.Rule) // it has just passed
 	result.Values, result.Hints = ValuesOn(first.Page, result.Rule), append(result.Hints, verdict.Notes...)
 	judged := synth.Assess(ctx, goal, result.Rule, candidates)
 	if result.Confidence, result.Reasons = judged.Confidence, judged.Reasons; result.Confidence < s.MinConfidence {
 		return lowConfidence(&result, s.MinConfidence)
 	}
-	return s.adoptTarget(ctx, field, goal, exact, result, targets, counts(counted.Selector))
+	in := s.In
+	if n := targets[0].Node; in == "" && counts(counted.Selector) && namesItsRow(n, !positional) {
+		in = page.Text(n)
+	}
+	if err := s.adoptTarget(ctx, field, goal, exact, result, targets, in); err != nil {
+		return err
+	}
+	s.found.Fields[field.Name].Positional = positional
+	s.addLocators(ctx, s.found.Fields[field.Name], goal, targets)
+	return ctx.Err()
 }
 
 // adoptTarget gives the field a rule that goes by the text of the control's row, where there is
 // one to go by. The finding keeps the selector that stands alone.
-func (s *search) adoptTarget(ctx context.Context, field *recipe.Field, goal, exact recipe.Goal, result discover.Result, targets []locate.Target, listed bool) error {
-	in := s.In
-	if n := targets[0].Node; in == "" && listed && namesItsRow(n, !counts(result.Selector)) {
-		in = page.Text(n)
-	}
+func (s *search) adoptTarget(ctx context.Context, field *recipe.Field, goal, exact recipe.Goal, result discover.Result, targets []locate.Target, in string) error {
 	rule, byRow := result.Rule, false
 	if in != "" {
 		if rule, byRow = s.ruleIn(exact, result.Rule, in, targets); !byRow && s.In != "" {
@@ -84,8 +90,7 @@ func (s *search) adoptTarget(ctx context.Context, field *recipe.Field, goal, exa
 			fmt.Sprintf("the recipe does not count rows: it takes %s in the row or section that has %q", rule.Selector, in))
 	}
 	field.Element = commonElement(targets, goal.Samples[0].Examples[0], s.In)
-	s.addLocators(ctx, finding, goal, targets)
-	return ctx.Err()
+	return nil
 }
 
 // commonElement leaves out a name that varies: by page, by row, or with a counter as in "Basket 3".

@@ -21,7 +21,7 @@ import (
 // counts reports whether a selector goes by an element's place among its siblings.
 func counts(css string) bool {
 	outside := regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\\.`).ReplaceAllString(css, "")
-	return strings.Contains(outside, ":nth-") || strings.Contains(outside, ":first-") || strings.Contains(outside, ":last-") || strings.Contains(outside, ":only-")
+	return slices.ContainsFunc([]string{":nth-", ":first-", ":last-", ":only-", " + ", " ~ "}, func(part string) bool { return strings.Contains(outside, part) })
 }
 
 func mentions(text, part string) bool {
@@ -102,16 +102,31 @@ func (s *search) ruleIn(exact recipe.Goal, pinned recipe.Rule, in string, target
 	return pinned, false
 }
 
-// byKey replaces a selector that counts with one that knows the control's record, if there is one.
-func (s *search) byKey(exact recipe.Goal, rule recipe.Rule, target locate.Target) recipe.Rule {
-	if keyed := rule; counts(rule.Selector) {
-		for _, keyed.Selector = range keyedSelectors(target, s.In) {
-			if Passes(exact, keyed) {
-				return keyed
-			}
+// byKey replaces a selector that holds only while a list stays as it is with one that
+// knows the control's record. If there is none, the selector is positional.
+func (s *search) byKey(exact recipe.Goal, rule recipe.Rule, target locate.Target) (_ recipe.Rule, positional bool) {
+	// A stripe or a badge singles a row out no better than its number does.
+	if !counts(rule.Selector) && (target.Region == nil || !isInList(target.Region.Node)) {
+		return rule, false
+	}
+	keyed := rule
+	for _, keyed.Selector = range keyedSelectors(target, s.In) {
+		if Passes(exact, keyed) {
+			return keyed, false
 		}
 	}
-	return rule
+	return rule, true
+}
+
+// isInList reports whether an element is a row, or a card beside others.
+func isInList(n *html.Node) bool {
+	classes := locate.Classes(n)
+	for sibling := range n.Parent.ChildNodes() {
+		if sibling != n && sibling.Data == n.Data && len(classes) > 0 && slices.Contains(locate.Classes(sibling), classes[0]) {
+			return true
+		}
+	}
+	return isRow(n)
 }
 
 // keyedSelectors returns standard selectors that know a control by its record's address or key.

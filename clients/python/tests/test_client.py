@@ -11,7 +11,16 @@ from importlib.resources import files
 from pathlib import Path
 from unittest import mock
 
-from cssleuth import Client, Html, InputError, Library, NoAnswerError, ProgramNotFoundError, UnreachableError
+from cssleuth import (
+    Client,
+    Html,
+    InputError,
+    Library,
+    NoAnswerError,
+    PositionalWarning,
+    ProgramNotFoundError,
+    UnreachableError,
+)
 from cssleuth.keywords import SWITCHES, TIMES
 
 NAMES = ["--help", "-20% Café, 茶", 'a="b"']
@@ -71,6 +80,17 @@ class ClientTest(unittest.TestCase):
     def test_target(self):
         self.assertIn("word", self.sleuth.discover_target(Html(PAGE), "TEXT"))
         self.assertIn("button", self.sleuth.discover_target(Html(PAGE), "-Go"))
+
+    def test_a_selector_that_counts_rows_is_said_to(self):
+        page = "<table><tr><td>Tea<td><button>Drop</button><tr><td>Jam<td><button>Drop</button></table>"
+        by_name = 'tr:has(td:text-is("Jam")) >> role=button[name="Drop"]'
+        with self.assertWarnsRegex(PositionalWarning, re.escape(by_name)):
+            self.sleuth.discover_target(Html(page), "Drop", in_="Jam")
+        with self.assertLogs("cssleuth", "WARNING"):
+            Library().discover_target(page, "Drop", **{"in": "Jam"})
+        found = self.sleuth.discover_locators(Html(page), "Drop", in_="Jam")
+        self.assertEqual((found["playwright"], found["positional"]), (by_name, True))
+        self.assertEqual(Library().discover_locators(page, "Drop", **{"in": "Jam"}), found)
 
     def test_a_target_that_its_selector_alone_would_miss_is_refused(self):
         page = Html('<div><template shadowrootmode="open"><button>Pay</button></template></div>')

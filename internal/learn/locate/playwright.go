@@ -141,10 +141,7 @@ func playwrightRegions(target Target) (scopes []scope) {
 		}
 	}
 	for _, s := range xpathRegions(target) {
-		// Playwright would take these for escaped quotes when it splits the selector.
-		if !strings.Contains(s.text, `\'`) && !strings.Contains(s.text, `\"`) {
-			scopes = append(scopes, scope{"xpath=" + s.text + " >> ", s.roots})
-		}
+		scopes = append(scopes, scope{"xpath=" + s.text + " >> ", s.roots})
 	}
 	return scopes
 }

@@ -178,6 +178,10 @@ func normalizeSpace(n *html.Node) string {
 
 // literal quotes a text for XPath 1.0, which has no escapes.
 func literal(text string) string {
+	// Playwright takes a backslash before the closing quote for an escape.
+	if before, after, found := strings.Cut(text, `\`); found && strings.Contains(text+"'", `\'`) {
+		return "concat(" + literal(before) + `,normalize-space('\ '),` + literal(after) + ")"
+	}
 	switch {
 	case !strings.Contains(text, "'"):
 		return "'" + text + "'"

@@ -6,9 +6,9 @@ sleuth.extract("shop.yaml", "https://shop.example/mugs")["fields"]["value"]
 """
 
 from .client import Client, Html, Source
-from .errors import CssleuthError, InputError, NoAnswerError, ProgramNotFoundError, UnreachableError
+from .errors import CssleuthError, InputError, NoAnswerError, PositionalWarning, ProgramNotFoundError, UnreachableError
 from .keywords import Library
-from .results import CheckReport, CheckResult, Discovery, Extraction, Finding, Question, Repair
+from .results import CheckReport, CheckResult, Discovery, Extraction, Finding, Locators, Question, Repair
 
 __all__ = [
     "CheckReport",
@@ -21,7 +21,9 @@ __all__ = [
     "Html",
     "InputError",
     "Library",
+    "Locators",
     "NoAnswerError",
+    "PositionalWarning",
     "ProgramNotFoundError",
     "Question",
     "Repair",

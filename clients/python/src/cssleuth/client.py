@@ -6,13 +6,14 @@ import os
 import shutil
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from .errors import BY_EXIT_CODE, CssleuthError, InputError, NoAnswerError, ProgramNotFoundError
-from .results import CheckReport, Discovery, Extraction, Repair
+from .errors import BY_EXIT_CODE, CssleuthError, InputError, NoAnswerError, PositionalWarning, ProgramNotFoundError
+from .results import CheckReport, Discovery, Extraction, Locators, Repair
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,22 @@ class Client:
         return found
 
     def discover_target(self, source: Source, text: str, **options: Option) -> str:
-        """Return the selector of the one button, link or field that a person knows by this text."""
+        """Return the selector of the one button, link or field that a person knows by this text.
+
+        in_ is a text of its row, card, dialog or section. A selector that can only count
+        rows comes with a PositionalWarning: use discover_locators then.
+        """
         flags: dict[str, Any] = {**options, "target": True}
-        return usable_selector(self.discover(source, text, **flags))
+        found = self.discover(source, text, **flags)
+        selector = usable_selector(found)
+        if caveat := positional_caveat(found, "discover_locators"):
+            warnings.warn(caveat, PositionalWarning, stacklevel=2)
+        return selector
+
+    def discover_locators(self, source: Source, text: str, **options: Option) -> Locators:
+        """Return a target as css, xpath and playwright. The last two go by its name and its row's text."""
+        flags: dict[str, Any] = {**options, "target": True}
+        return locators_of(self.discover(source, text, **flags))
 
     def extract(self, recipe: File, source: Source, **options: Option) -> Extraction:
         """Apply a recipe to one page. Any status but ok raises."""
@@ -128,6 +142,30 @@ def usable_selector(found: Discovery) -> str:
             result=found,
         )
     return finding["selector"]
+
+
+def positional_caveat(found: Discovery, instead: str) -> str:
+    """Returns what is wrong with a target's selector that counts rows, or "" for any other."""
+    finding = found["fields"]["value"]
+    if not finding.get("positional"):
+        return ""
+    return (
+        f"{finding['selector']} counts rows or elements (confidence {finding['confidence']:.2f}), so it points "
+        f"elsewhere once they are sorted or filtered; {instead} gives {finding['locators']['playwright']} "
+        "for Playwright, and an XPath"
+    )
+
+
+def locators_of(found: Discovery) -> Locators:
+    finding = found["fields"]["value"]
+    return {
+        "css": finding["selector"],
+        "xpath": finding["locators"].get("xpath"),
+        "playwright": finding["locators"]["playwright"],
+        "within": finding.get("within", []),
+        "positional": finding.get("positional", False),
+        "warnings": finding.get("warnings", []),
+    }
 
 
 def _example_flags(examples: Examples) -> list[str]:

@@ -28,4 +28,8 @@ class ProgramNotFoundError(CssleuthError):
     """The cssleuth program is not installed where it was looked for."""
 
 
+class PositionalWarning(UserWarning):
+    """A target's CSS selector counts rows or elements, so it holds only while their order does."""
+
+
 BY_EXIT_CODE: dict[int, type[CssleuthError]] = {1: NoAnswerError, 2: InputError, 3: UnreachableError}

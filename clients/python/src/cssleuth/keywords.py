@@ -2,13 +2,14 @@
 
 import contextlib
 import importlib
+import logging
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from .client import Client, Html, Source, usable_selector
+from .client import Client, Html, Source, locators_of, positional_caveat, usable_selector
 from .errors import InputError
-from .results import CheckReport, Discovery, Record, Repair
+from .results import CheckReport, Discovery, Locators, Record, Repair
 
 # Robot passes named arguments as text, so it takes the flag's name to know what "no" means.
 SWITCHES = frozenset({
@@ -38,8 +39,23 @@ class Library:
         return usable_selector(self._discover(source, examples, {"standard_css": True, **options}))
 
     def discover_target(self, source: str, text: str, **options: Any) -> str:
-        """Returns the selector of the one button, link or field with this text, label or placeholder."""
-        return usable_selector(self._discover(source, [text], {"target": True, **options}))
+        """Returns the selector of the one button, link or field with this text, label or placeholder.
+
+        ``in=`` is a text of its row, card, dialog or section. If CSS can only count
+        rows, a warning is logged: use `Discover Locators` then.
+        """
+        found = self._discover(source, [text], {"target": True, **options})
+        selector = usable_selector(found)
+        if caveat := positional_caveat(found, "Discover Locators"):
+            logging.getLogger("cssleuth").warning("%s", caveat)
+        return selector
+
+    def discover_locators(self, source: str, text: str, **options: Any) -> Locators:
+        """Returns a target's ``css``, ``xpath`` and ``playwright`` locators, and takes ``in=`` too.
+
+        ``xpath``, for SeleniumLibrary, and ``playwright``, for Browser, go by its name and its row's text.
+        """
+        return locators_of(self._discover(source, [text], {"target": True, **options}))
 
     def discover_recipe(self, source: str, recipe: str, *examples: str, **options: Any) -> Discovery:
         """Saves a recipe for the examples, and returns the whole result.

@@ -25,6 +25,8 @@ class _FindingExtras(TypedDict, total=False):
     attribute: str
     reasons: list[str]
     warnings: list[str]
+    locators: dict[str, str]
+    positional: bool
 
 
 class Finding(_FindingExtras):
@@ -32,6 +34,17 @@ class Finding(_FindingExtras):
     standard: bool
     confidence: float
     values: list[str]
+
+
+class Locators(TypedDict):
+    """A target. css and xpath are for the frame or shadow root that within leads to; positional is of css."""
+
+    css: str
+    xpath: str | None
+    playwright: str
+    within: list[str]
+    positional: bool
+    warnings: list[str]
 
 
 class Discovery(_Recorded):
