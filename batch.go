@@ -69,10 +69,15 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 			yield(nil, err)
 			return
 		}
-		if request.Sources == nil {
+		request := request // The sequence may be run again.
+		bound, err := request.bind(request.Recipe, nil)
+		if err != nil {
+			yield(nil, err)
+		}
+		if err != nil || request.Sources == nil {
 			return
 		}
-		for result, err := range crawl.Extract(ctx, request.batch()) {
+		for result, err := range crawl.Extract(ctx, request.batch(bound)) {
 			if !yield(extractionOf(ctx, result), err) {
 				return
 			}
@@ -80,14 +85,19 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 	}
 }
 
-func (r BatchRequest) batch() crawl.Batch {
+func (r BatchRequest) batch(bound *binding) crawl.Batch {
 	return crawl.Batch{
-		Recipe: r.Recipe, Pages: r.Pages, Delay: r.Delay, IgnoreRobots: r.IgnoreRobots, Load: r.internal(),
+		Recipe: bound.recipe, Pages: r.Pages, Delay: r.Delay, IgnoreRobots: r.IgnoreRobots, Load: r.internal(),
 		Concurrency: cmp.Or(r.Concurrency, DefaultConcurrency),
 		PerHost:     cmp.Or(r.PerHost, DefaultPerHost),
 		Retries:     max(cmp.Or(r.Retries, DefaultRetries), 0),
 		Sources: func(yield func(load.Source) bool) {
-			r.Sources(func(source Source) bool { return yield(source.internal()) })
+			r.Sources(func(source Source) bool {
+				if err := bound.fill(&source); err != nil {
+					source.read = func() ([]byte, error) { return nil, err }
+				}
+				return yield(source.internal())
+			})
 		},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/cssleuth/cssleuth/fixtures"
@@ -53,13 +54,28 @@ func Check(ctx context.Context, request CheckRequest) (*fixtures.Report, error) 
 	if err = errors.Join(err, request.check()); err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
+	if !request.Live && len(request.Parameters) > 0 {
+		return nil, fault.Errorf(ErrInput, "a fixture keeps the parameters that it was taken with: give others to a live check")
+	}
 	if !request.Live {
 		return fixtures.Check(ctx, files, fixtures.Options{Update: request.Update})
 	}
 	if load.Session(request.Session).HasCredentials() && request.Session.Origin == "" {
 		return nil, fault.Advise(fault.Errorf(ErrInput, "the recipes choose the sites here, so say which origin the headers or the password are for"), fault.Origin)
 	}
-	return checkEach(ctx, request.LoadOptions, files, checkLive)
+	options := request.LoadOptions
+	for i, file := range files {
+		if file.Err != nil || file.Recipe.URL == "" {
+			continue
+		}
+		options = request.LoadOptions
+		bound, err := options.bind(file.Recipe, nil)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file.Path, err)
+		}
+		files[i].Recipe = bound.recipe
+	}
+	return checkEach(ctx, options, files, checkLive)
 }
 
 func checkPages(ctx context.Context, request CheckRequest) (*fixtures.Report, error) {
@@ -75,8 +91,17 @@ func checkPages(ctx context.Context, request CheckRequest) (*fixtures.Report, er
 	if load.Session(request.Session).HasCredentials() && request.Session.Origin == "" && len(request.Pages) > 1 {
 		return nil, fault.Errorf(ErrInput, "the pages are loaded in any order, so give the session the origin that its headers or password are for")
 	}
+	request.Pages = slices.Clone(request.Pages)
+	var sources []*Source
+	for i := range request.Pages {
+		sources = append(sources, &request.Pages[i].Source)
+	}
+	bound, err := request.bind(request.Recipe, nil, sources...)
+	if err != nil {
+		return nil, err
+	}
 	return checkEach(ctx, request.LoadOptions, request.Pages, func(ctx context.Context, pages *load.Loader, p CheckPage) fixtures.Result {
-		return p.check(ctx, pages, fixtures.File{Recipe: request.Recipe})
+		return p.check(ctx, pages, fixtures.File{Recipe: bound.recipe})
 	})
 }
 

@@ -37,6 +37,9 @@ func Portray(ctx context.Context, request PortraitRequest) (*Portrait, error) {
 	if err := request.check(); err != nil {
 		return nil, err
 	}
+	if _, err := request.bind(nil, nil, &request.Source); err != nil {
+		return nil, err
+	}
 	pages := load.New(request.internal()).Concealing()
 	defer pages.Close()
 	preview, err := pages.Preview(ctx, request.Source.internal())
@@ -52,5 +55,5 @@ func Portray(ctx context.Context, request PortraitRequest) (*Portrait, error) {
 //
 // Deprecated: It serves the workbench, and gains nothing new for other callers. Use [Discover].
 func DiscoverPortrayed(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
-	return discoveryOf(learn.FromPreviews(ctx, request.internal()))
+	return request.learnWith(ctx, learn.FromPreviews)
 }

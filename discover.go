@@ -161,7 +161,7 @@ func Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) 
 	if most := MaxSamples - len(request.Samples); request.FindSamples < 0 || request.FindSamples > max(most, 0) {
 		return nil, fault.Errorf(ErrInput, "%d samples are to be found: give a number from 0 to %d", request.FindSamples, max(most, 0))
 	}
-	return discoveryOf(learn.Discover(ctx, request.internal()))
+	return request.learnWith(ctx, learn.Discover)
 }
 
 func (r DiscoverRequest) internal() learn.Request {

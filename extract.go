@@ -60,9 +60,13 @@ func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
 	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
 		return nil, err
 	}
+	bound, err := request.bind(request.Recipe, nil, &request.Source)
+	if err != nil {
+		return nil, err
+	}
 	pages := load.New(request.internal())
 	defer pages.Close()
-	result := extract.Source(ctx, pages, request.Recipe, request.Source.internal())
+	result := extract.Source(ctx, pages, bound.recipe, request.Source.internal())
 	if result.Err != nil {
 		return nil, result.Err
 	}

@@ -82,6 +82,11 @@ func Import(ctx context.Context, request ImportRequest) (*Imported, error) {
 	if err := cmp.Or(noneLeft(ErrInput, lines), checkExtraction(r, request.LoadOptions)); err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
+	bound, err := request.bind(r, nil, &request.Source)
+	if err != nil {
+		return nil, err
+	}
+	r = bound.recipe
 	var added []string
 	snapshot := SnapshotRequest{Path: request.Path, Source: request.Source, LoadOptions: request.LoadOptions}
 	d, err := snapshot.open(ctx, r, true, func(p *page.Page) error {
@@ -94,12 +99,12 @@ func Import(ctx context.Context, request ImportRequest) (*Imported, error) {
 	if err := learnWritten(r, d, added); err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
-	result := &Imported{Recipe: r, Skipped: skipped(lines)}
+	result := &Imported{Recipe: bound.unbind(r), Skipped: skipped(lines)}
 	if result.Fields, err = request.audit(ctx, r, lines, d.Page); err != nil {
 		return nil, err
 	}
 	if request.Path != "" && len(added) > 0 {
-		f, _, err := snapshot.store(r, old, d, added)
+		f, _, err := snapshot.store(result.Recipe, bound.values, old, d, added)
 		if err != nil {
 			return nil, fault.Wrap(ErrInput, err)
 		}

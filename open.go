@@ -35,6 +35,9 @@ func Open(ctx context.Context, request OpenRequest) (*Opened, error) {
 	if err := request.check(); err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
+	if _, err := request.bind(nil, nil, &request.Source); err != nil {
+		return nil, err
+	}
 	pages := load.New(request.internal()).Concealing()
 	defer pages.Close()
 	d := &load.Document{Source: request.Source.internal()}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/netguard"
+	"github.com/cssleuth/cssleuth/internal/extract/control/purpose"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -25,6 +26,9 @@ type LoadOptions struct {
 	// Steps are taken in the browser before a page is read, in place of a recipe's own.
 	// They may read any environment variable, so they have no JSON form.
 	Steps []recipe.Step `json:"-"`
+	// Parameters has the value for each {{name}} in the recipe, the steps and the sources'
+	// addresses, as in [recipe.Recipe.Bind]. A recipe that is learned keeps them as defaults.
+	Parameters map[string]string `json:"parameters,omitempty"`
 	// AllowEnv lists the environment variables that a recipe may read.
 	AllowEnv []string `json:"-"`
 	// Session says who loads the pages, and by what way.
@@ -43,6 +47,7 @@ func (o LoadOptions) internal() load.Options {
 	options := load.Options{
 		Static: o.Static, Render: o.Render, Browser: o.Browser, Timeout: o.Timeout, Steps: o.Steps,
 		AllowEnv: o.AllowEnv, Session: load.Session(o.Session), Debug: o.Debug, Screenshot: o.Screenshot,
+		ByPurpose: purpose.Among,
 	}
 	if o.Guard != nil {
 		options.Guard = &o.Guard.rules

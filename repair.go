@@ -80,14 +80,19 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
 		return nil, err
 	}
+	bound, err := request.bind(request.Recipe, nil, &request.Source)
+	if err != nil {
+		return nil, err
+	}
 	outcome, err := repair.Repair(ctx, repair.Request{
-		Recipe: request.Recipe, Source: request.Source.internal(), Fixtures: request.fixtures, Model: request.Model,
-		Accept: request.Accept, StandardCSS: request.StandardCSS, Load: request.internal(),
+		Recipe: bound.recipe, Source: request.Source.internal(), Model: request.Model,
+		Fixtures: func() ([]repair.Fixture, []string) { return request.fixtures(bound) },
+		Accept:   request.Accept, StandardCSS: request.StandardCSS, Load: request.internal(),
 	})
 	if err != nil {
 		return nil, err
 	}
-	m := &Mending{Status: RepairStatus(outcome.Status), Recipe: outcome.Recipe, Changes: []Change{}, Problems: outcome.Problems, Notices: outcome.Notices}
+	m := &Mending{Status: RepairStatus(outcome.Status), Recipe: bound.unbind(outcome.Recipe), Changes: []Change{}, Problems: outcome.Problems, Notices: outcome.Notices}
 	for _, change := range outcome.Changes {
 		m.Changes = append(m.Changes, Change(change))
 	}
@@ -100,12 +105,14 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	return m, nil
 }
 
-func (r RepairRequest) fixtures() (loaded []repair.Fixture, notices []string) {
+func (r RepairRequest) fixtures(bound *binding) (loaded []repair.Fixture, notices []string) {
 	if r.RecipePath == "" {
 		return nil, nil
 	}
 	for _, fixture := range r.Recipe.Fixtures {
-		if p, expected, err := fixtures.Load(r.RecipePath, fixture); err == nil {
+		if p, expected, err := fixtures.Load(r.RecipePath, fixture); err == nil && bound.differs(expected.Parameters) {
+			notices = append(notices, fmt.Sprintf("the fixture %s is left out, since it was taken with other parameters", fixture.Page))
+		} else if err == nil {
 			loaded = append(loaded, repair.Fixture{Name: fixture.Page, Page: p, Values: expected.Fields})
 		} else {
 			notices = append(notices, fmt.Sprintf("a fixture is left out: %v", err))

@@ -58,6 +58,11 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 	if err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
+	bound, err := request.bind(r, nil, &request.Source)
+	if err != nil {
+		return nil, err
+	}
+	r = bound.recipe
 	d, err := request.open(ctx, r, isNew, nil)
 	if err != nil {
 		return nil, err
@@ -71,7 +76,7 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 			return nil, fault.Wrap(ErrInput, err)
 		}
 	}
-	f, expected, err := request.store(r, old, d, added)
+	f, expected, err := request.store(bound.unbind(r), bound.values, old, d, added)
 	if err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
@@ -79,11 +84,12 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 }
 
 // store saves a recipe over its old file, with the page as a fixture that expects the added fields too.
-func (s SnapshotRequest) store(r *recipe.Recipe, old []byte, d *load.Document, added []string) (f recipe.Fixture, expected *fixtures.Expected, err error) {
+func (s SnapshotRequest) store(r *recipe.Recipe, parameters map[string]string, old []byte, d *load.Document, added []string) (f recipe.Fixture, expected *fixtures.Expected, err error) {
 	if err := os.MkdirAll(filepath.Dir(s.Path), 0o777); err != nil {
 		return f, nil, err
 	}
-	name := cmp.Or(s.Name, fixtureName(d.Source))
+	name, defaults := cmp.Or(s.Name, fixtureName(d.Source)), r.Parameters
+	r.Parameters = parameters // for the fixture to keep
 	if len(added) == 0 {
 		f, expected, err = fixtures.Add(s.Path, r, name, d.Page, load.WithoutCredentials)
 	} else {
@@ -91,7 +97,7 @@ func (s SnapshotRequest) store(r *recipe.Recipe, old []byte, d *load.Document, a
 		f, expected, notices, err = fixtures.AddFields(s.Path, r, added, name, d.Page, load.WithoutCredentials)
 		d.Notices = append(d.Notices, notices...)
 	}
-	if err != nil {
+	if r.Parameters = defaults; err != nil {
 		return f, nil, err
 	}
 	return f, expected, saveOver(s.Path, old, r)

@@ -36,12 +36,17 @@ func Suggest(ctx context.Context, request SuggestRequest) (*Suggestions, error) 
 	if err := request.check(); err != nil {
 		return nil, err
 	}
+	bound, err := request.bind(nil, nil, &request.Source)
+	if err != nil {
+		return nil, err
+	}
 	found, err := learn.Suggest(ctx, request.Source.internal(), request.internal())
 	if err != nil {
 		return nil, err
 	}
 	suggestions := &Suggestions{Notices: found.Notices}
 	for _, list := range found.Lists {
+		list.Recipe = bound.unbind(list.Recipe)
 		suggestions.Lists = append(suggestions.Lists, Suggestion(list))
 	}
 	return suggestions, nil

@@ -109,15 +109,11 @@ func (w world) flatten(ctx context.Context, selector *string, given []cdp.Backen
 	if err != nil {
 		return nil, err
 	}
-	arguments := []*runtime.CallArgument{{Value: encoded}}
-	for _, id := range given {
-		node, err := chromedp.Call(ctx, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: id, ExecutionContextID: runtime.ExecutionContextID(w)})
-		if err != nil {
-			return nil, err
-		}
-		arguments = append(arguments, &runtime.CallArgument{ObjectID: node.Object.ObjectID})
+	nodes, err := w.resolve(ctx, given...)
+	if err != nil {
+		return nil, err
 	}
-	result, err := w.call(ctx, flattenScript, arguments...)
+	result, err := w.call(ctx, flattenScript, append([]*runtime.CallArgument{{Value: encoded}}, nodes...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -127,6 +123,18 @@ func (w world) flatten(ctx context.Context, selector *string, given []cdp.Backen
 	}
 	tree := new(flatTree)
 	return tree, json.Unmarshal([]byte(text), tree)
+}
+
+// resolve returns nodes as arguments for the world's functions.
+func (w world) resolve(ctx context.Context, ids ...cdp.BackendNodeID) (nodes []*runtime.CallArgument, err error) {
+	for _, id := range ids {
+		node, err := chromedp.Call(ctx, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: id, ExecutionContextID: runtime.ExecutionContextID(w)})
+		if err != nil {
+			return nil, err
+		}
+		nodes = append(nodes, &runtime.CallArgument{ObjectID: node.Object.ObjectID})
+	}
+	return nodes, nil
 }
 
 func (w world) call(ctx context.Context, function string, arguments ...*runtime.CallArgument) (*runtime.RemoteObject, error) {

@@ -15,7 +15,7 @@ function (selector, ...given) {
 
   const foreign = { "http://www.w3.org/2000/svg": "svg", "http://www.w3.org/1998/Math/MathML": "math" };
   const closedRoots = new Map(given.filter(node => node instanceof ShadowRoot).map(root => [root.host, root]));
-  const indexes = new Map();
+  const indexes = this instanceof Map ? this : new Map(); // a caller may keep the elements
   const nodes = [];
 
   const isShown = (element, name, parent) => {

@@ -84,10 +84,19 @@ func remoteChildren(ctx context.Context) (map[cdp.FrameID][]target.ID, error) {
 	return children, err
 }
 
-func (t *Tab) captureRemote(caller context.Context, id target.ID, remote map[cdp.FrameID][]target.ID) (_ *page.Page, err error) {
+func (t *Tab) captureRemote(ctx context.Context, id target.ID, remote map[cdp.FrameID][]target.ID) (captured *page.Page, err error) {
+	err = t.inRemote(ctx, id, func(ctx context.Context) (err error) {
+		captured, err = t.captureTarget(ctx, remote)
+		return err
+	})
+	return captured, err
+}
+
+// inRemote does some work in the session of a frame.
+func (t *Tab) inRemote(caller context.Context, id target.ID, work func(context.Context) error) (err error) {
 	f := t.remoteFrame(id)
 	if f.misses >= frameMisses {
-		return nil, ErrTimeout
+		return ErrTimeout
 	}
 	ctx, cancel := context.WithTimeout(f.ctx, framePatience)
 	defer cancel()
@@ -102,12 +111,12 @@ func (t *Tab) captureRemote(caller context.Context, id target.ID, remote map[cdp
 	select {
 	case <-f.attached:
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
 	if f.err != nil {
-		return nil, f.err
+		return f.err
 	}
 	// Such a frame's own requests may have begun before anyone listened.
 	awaitParsed(ctx, framePatience/2)
-	return t.captureTarget(ctx, remote)
+	return work(ctx)
 }

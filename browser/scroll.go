@@ -31,7 +31,7 @@ type view struct {
 type gathering struct {
 	tab   *Tab
 	step  recipe.Step
-	agent agent
+	agent *agent
 	view  view
 	loads int
 	// acted is when the latest action began, and fruitful the latest that brought something.
@@ -42,15 +42,21 @@ type gathering struct {
 func (t *Tab) gather(ctx context.Context, step recipe.Step, patience time.Duration) (err error) {
 	g := gathering{tab: t, step: step, acted: time.Now(), fruitful: time.Now()}
 	advance := g.clickMore
-	if step.Scroll != "" && step.Scroll != recipe.WholePage {
+	if step.LoadMore != "" {
+		g.agent, _, _ = t.locate(ctx, step) // The list is in the button's frame. clickMore tells of any problem.
+	} else if step.Scroll != recipe.WholePage {
 		g.agent, _, err = t.await(ctx, step, patience)
-	} else {
-		g.agent, err = t.newAgent(ctx)
 	}
 	if _, refused := errors.AsType[refusal](err); refused && step.Optional {
 		return nil
 	}
-	if err == nil && step.Scroll != "" {
+	if err == nil && g.agent == nil {
+		g.agent, err = newAgent(ctx, t.mainFrame())
+	}
+	if err != nil {
+		return err
+	}
+	if step.Scroll != "" {
 		advance, err = g.scroll, g.agent.do(ctx, "aim")
 		t.settle(ctx, false)
 	}
@@ -114,7 +120,11 @@ func (g *gathering) scroll(ctx context.Context) (more bool, err error) {
 	}
 	before := g.view
 	g.acted = time.Now()
-	wheel := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: before.X, Y: before.Y, DeltaY: before.Stride}
+	at, err := g.agent.inTab(ctx, before.spot)
+	if err != nil {
+		return false, err
+	}
+	wheel := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaY: before.Stride}
 	wheel.DeltaX = 1e-6 // Chromium demands one, and cdproto leaves out a 0.
 	if err := send(ctx, input.DispatchMouseEvent, wheel); err != nil {
 		return false, err
@@ -138,11 +148,11 @@ func (g *gathering) scroll(ctx context.Context) (more bool, err error) {
 }
 
 func (g *gathering) clickMore(ctx context.Context) (more bool, err error) {
-	at, err := g.agent.locate(ctx, g.step.LoadMore, "click")
+	_, at, err := g.tab.locate(ctx, g.step)
 	if err == nil && at.Problem != "" {
 		g.tab.settle(ctx, true) // It may be away while the page loads.
 		if err = g.look(ctx); err == nil {
-			at, err = g.agent.locate(ctx, g.step.LoadMore, "click")
+			_, at, err = g.tab.locate(ctx, g.step)
 		}
 	}
 	switch {

@@ -106,7 +106,7 @@ function (agent) {
       const box = isPage(scroller) ? { left: 0, top: 0 } : scroller.getBoundingClientRect();
       const view = Math.min(scroller.clientHeight, innerHeight);
       return {
-        ...this.inViewport(scroller, box.left + scroller.clientWidth / 2, Math.max(box.top, 0) + view / 2),
+        x: box.left + scroller.clientWidth / 2, y: Math.max(box.top, 0) + view / 2,
         news: fresh > 0 || taller || longer, taller, gaps, top: scroller.scrollTop, stride: Math.ceil(view * 0.7),
         atEnd: scroller.scrollTop + scroller.clientHeight >= height - 2,
       };

@@ -24,8 +24,9 @@ var ErrStep = errors.New("a step failed")
 // progress is what a tab's steps have left behind.
 type progress struct {
 	begun   bool
-	lists   []agent // each holds the rows that one step collected
+	lists   []*agent // each holds the rows that one step collected
 	partial []string
+	guesses []string
 	secrets []string
 
 	requests dataRequests
@@ -33,6 +34,9 @@ type progress struct {
 
 // Partial says why a list that the latest steps loaded is not whole, if it is not.
 func (t *Tab) Partial() []string { return t.progress.partial }
+
+// Guesses says which of the latest steps' targets were found by their purpose, and as what.
+func (t *Tab) Guesses() []string { return t.progress.guesses }
 
 // Act takes more steps, waits as Load does, and replaces the tab's Page.
 func (t *Tab) Act(ctx context.Context, steps []recipe.Step, ready func(*page.Page) bool) error {
@@ -60,7 +64,7 @@ func (t *Tab) takeSteps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.progress.begun, t.progress.partial = true, nil
+	t.progress.begun, t.progress.partial, t.progress.guesses = true, nil, nil
 	for i, step := range t.request.Steps {
 		limit := 2 * timeout // to find the target, then to act
 		if step.Scroll+step.LoadMore != "" {
@@ -105,7 +109,7 @@ func (t *Tab) take(ctx context.Context, step recipe.Step, patience time.Duration
 		}
 	default:
 		found, at, err := t.await(ctx, step, patience)
-		if _, refused := errors.AsType[refusal](err); refused && step.Optional {
+		if _, refused := errors.AsType[refusal](err); refused && step.Optional && !at.ambiguous {
 			return nil
 		}
 		if err == nil {
@@ -121,33 +125,34 @@ func (t *Tab) take(ctx context.Context, step recipe.Step, patience time.Duration
 
 // await looks for a step's target until it can be used. Only wait_for goes on
 // looking in a page that has come to rest.
-func (t *Tab) await(ctx context.Context, step recipe.Step, patience time.Duration) (agent, spot, error) {
-	target := cmp.Or(step.Click, step.Fill, step.Select, step.WaitFor, step.Scroll)
-	purpose := map[string]string{step.Click: "click", step.Fill: "fill", step.Select: "select"}[target]
+func (t *Tab) await(ctx context.Context, step recipe.Step, patience time.Duration) (*agent, spot, error) {
 	rest := t.newLull(!step.Optional)
 	for began := time.Now(); ; {
-		var at spot
-		found, err := t.newAgent(ctx)
-		if err == nil { // An error comes from a document that was just replaced.
-			if at, err = found.locate(ctx, target, purpose); err == nil && at.Problem == "" {
-				return found, at, nil
-			}
+		found, at, err := t.locate(ctx, step) // An error comes from a document that was just replaced.
+		if err == nil && at.Problem == "" {
+			return found, at, nil
 		}
 		if !pause(ctx) {
 			return found, at, ctx.Err()
 		}
 		if time.Since(began) > patience || step.WaitFor == "" && rest.reached(ctx) {
-			return found, at, cmp.Or(err, error(refusal(at.Problem)))
+			if err == nil && at.unknown {
+				found, at, err = t.guess(ctx, step, at)
+			}
+			if err == nil && at.Problem != "" {
+				err = refusal(at.Problem)
+			}
+			return found, at, err
 		}
 	}
 }
 
-func (t *Tab) operate(ctx context.Context, step recipe.Step, found agent, at spot) error {
+func (t *Tab) operate(ctx context.Context, step recipe.Step, found *agent, at spot) error {
 	switch {
 	case step.Click != "":
 		return click(ctx, at)
 	case step.Select != "":
-		return found.do(ctx, "choose", step.Option)
+		return t.choose(ctx, found, step.Option)
 	case step.Fill == "":
 		return nil
 	case step.Secret != "":

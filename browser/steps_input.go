@@ -2,84 +2,12 @@ package browser
 
 import (
 	"context"
-	_ "embed" // for the scripts
-	"encoding/json"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
-
-//go:embed steps.js
-var stepsScript string
-
-//go:embed scroll.js
-var scrollScript string
-
-// An agent is the object that steps.js and scroll.js make in one document.
-type agent runtime.RemoteObjectID
-
-// A spot is where in the viewport a target can be clicked, or why it cannot.
-type spot struct {
-	X       float64 `json:"x"`
-	Y       float64 `json:"y"`
-	Origin  string  `json:"origin"`
-	Problem string  `json:"problem"`
-	// Absent is true if the target is missing, hidden or disabled, and not just covered.
-	Absent bool `json:"absent"`
-}
-
-func (t *Tab) newAgent(ctx context.Context) (agent, error) {
-	world, err := enter(ctx, t.mainFrame())
-	if err != nil {
-		return "", err
-	}
-	made, err := world.call(ctx, "() => (\n"+scrollScript+")((\n"+stepsScript+")())")
-	if err != nil {
-		return "", err
-	}
-	return agent(made.ObjectID), nil
-}
-
-// ask calls one of the agent's methods.
-func (a agent) ask(ctx context.Context, answer any, method string, arguments ...any) error {
-	encoded, err := json.Marshal(append([]any{method}, arguments...))
-	if err != nil {
-		return err
-	}
-	called, err := chromedp.Call(ctx, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: "async function ([method, ...rest]) { return (await this[method](...rest)) ?? '' }",
-		ObjectID:            runtime.RemoteObjectID(a),
-		Arguments:           []*runtime.CallArgument{{Value: encoded}},
-		ReturnByValue:       new(true),
-		AwaitPromise:        new(true),
-	})
-	if err != nil {
-		return err
-	}
-	if called.ExceptionDetails != nil {
-		return fmt.Errorf("acting on the page: %s", called.ExceptionDetails.Text)
-	}
-	return json.Unmarshal(called.Result.Value, answer)
-}
-
-// do calls a method that answers with its problem, if it has one.
-func (a agent) do(ctx context.Context, method string, arguments ...any) error {
-	var problem string
-	if err := a.ask(ctx, &problem, method, arguments...); err != nil || problem == "" {
-		return err
-	}
-	return refusal(problem)
-}
-
-func (a agent) locate(ctx context.Context, target, purpose string) (at spot, err error) {
-	err = a.ask(ctx, &at, "locate", target, purpose)
-	return at, err
-}
 
 func click(ctx context.Context, at spot) error {
 	for _, event := range []input.DispatchMouseEventParams{

@@ -40,6 +40,13 @@ type Found struct {
 // Apply reads a page. With Rows, a field that is neither of the whole Page nor a Heading
 // keeps only the matches that are in a row. Where rows nest, a match is the innermost one's.
 func (r *Recipe) Apply(p *page.Page) (*Found, error) {
+	if len(r.Parameters) > 0 {
+		withDefaults := *r
+		if err := withDefaults.fillRules(r.defaults()); err != nil {
+			return nil, err
+		}
+		r = &withDefaults
+	}
 	found := &Found{Fields: make(map[string][]Match, len(r.Fields))}
 	var rows []*html.Node
 	var index rowindex.Index

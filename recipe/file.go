@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -105,6 +107,12 @@ func encode(value reflect.Value, name string) (*yaml.Node, error) {
 				node.Content = append(node.Content, text(k.name, false))
 				add(member, k.name)
 			}
+		}
+	case value.Type() == reflect.TypeFor[map[string]string]():
+		texts := value.Interface().(map[string]string)
+		for _, key := range slices.Sorted(maps.Keys(texts)) {
+			node.Content = append(node.Content, text(key, false))
+			add(reflect.ValueOf(texts[key]), name)
 		}
 	case value.Kind() == reflect.Slice:
 		node.Kind = yaml.SequenceNode

@@ -213,6 +213,15 @@ func (d *decoder) value(name, node *yaml.Node, into reflect.Value) error {
 		err := d.value(name, node, reflect.ValueOf(&hosts).Elem())
 		into.SetString(string(Within(hosts...)))
 		return err
+	case into.Type() == reflect.TypeFor[map[string]string]():
+		texts := map[string]string{}
+		into.Set(reflect.ValueOf(texts))
+		return each(node, name.Value, func(key, value *yaml.Node) error {
+			var text string
+			err := d.value(key, value, reflect.ValueOf(&text).Elem())
+			texts[key.Value] = text
+			return err
+		})
 	case encodesItself(into.Type()):
 	case kind == reflect.Pointer && !isNull(node):
 		into.Set(reflect.New(into.Type().Elem()))

@@ -37,6 +37,9 @@ type Recipe struct {
 	Render bool `yaml:"render,omitempty"`
 	// Session, if set, is how to present oneself to the site.
 	Session *Session `yaml:"session,omitempty"`
+	// Parameters has the default for each {{name}} in the recipe, or "" if every run
+	// has to give a value. See [Recipe.Bind].
+	Parameters map[string]string `yaml:"parameters,omitempty"`
 	// Steps are taken in a browser, in order, before the page is read.
 	Steps []Step `yaml:"steps,omitempty"`
 	// Next, if set, leads to the list's next page.
@@ -105,7 +108,7 @@ func (r Recipe) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(r.Rows.check(), r.checkSteps(), r.Session.Check())
+	return cmp.Or(r.Rows.check(), r.checkSteps(), r.checkParameters(), r.Session.Check())
 }
 
 func (f Field) check() error {

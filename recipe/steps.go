@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -31,6 +32,8 @@ type Step struct {
 	// LoadMore is a target to click until nothing new comes.
 	LoadMore string `yaml:"load_more,omitempty"`
 
+	// In keeps the target to the row, card, dialog or section that holds this text.
+	In string `yaml:"in,omitempty"`
 	// Text is what Fill types.
 	Text string `yaml:"text,omitempty"`
 	// Secret names the environment variable whose value Fill types.
@@ -43,6 +46,20 @@ type Step struct {
 	Optional bool `yaml:"optional,omitempty"`
 	// EachPage repeats the step on pages reached by paging, as Scroll and LoadMore always are.
 	EachPage bool `yaml:"each_page,omitempty"`
+
+	// filled is set once parameters have been put in the target, and selector is then its CSS form.
+	filled   bool
+	selector string
+}
+
+// Target returns the step's target as a label, and as a CSS selector. They differ where
+// [Recipe.Bind] has put values in it, and the selector is "" if it cannot be one.
+func (s Step) Target() (label, selector string) {
+	label = cmp.Or(s.Click, s.Fill, s.Select, s.WaitFor, s.Scroll, s.LoadMore)
+	if s.filled {
+		return label, s.selector
+	}
+	return label, label
 }
 
 // Next describes the control that leads to the next page of a list.
@@ -54,7 +71,13 @@ type Next struct {
 }
 
 // String returns the step's action and target, and never what it types.
-func (s Step) String() string { return strings.Join(s.actions(), " and ") }
+func (s Step) String() string {
+	text := strings.Join(s.actions(), " and ")
+	if s.In != "" {
+		text += fmt.Sprintf(" in %q", s.In)
+	}
+	return text
+}
 
 func (s Step) actions() (set []string) {
 	for _, action := range [][2]string{
@@ -75,6 +98,10 @@ func (s Step) Check() error {
 		return errors.New("it does nothing: give click, fill, press, select, wait_for, scroll or load_more a target")
 	case actions > 1:
 		return fmt.Errorf("it has %v: start each step with a dash of its own", s)
+	case s.In != "" && (s.Press != "" || s.Scroll == WholePage):
+		return errors.New("in goes with a step that has a target")
+	case s.In != "" && strings.TrimSpace(s.In) == "":
+		return errors.New("in is blank: give a text of the row or section")
 	case s.Fill == "" && s.Text+s.Secret != "":
 		return errors.New("text and secret go with fill")
 	case s.Text != "" && s.Secret != "":

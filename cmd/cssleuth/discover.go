@@ -141,7 +141,7 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	onEvent, err := d.trace.open(cmd)
 	switch {
 	case err != nil:
-	case cmd.Flags().Changed("in") && (d.in == "" || !d.target):
+	case d.in != "" && !d.target:
 		err = usageError(cmd, `--in takes a text, and goes with --target, as in --target Delete --in "Glass train"`)
 	case cmd.Flags().Changed("pick"):
 		err = usageError(cmd, "--pick goes with --suggest")

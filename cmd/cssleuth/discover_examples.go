@@ -46,7 +46,7 @@ func (d *discoverCommand) addExampleFlags(cmd *cobra.Command) {
 		}
 	}), "target", "find the one button, link or field with this `text`, label, placeholder, accessible name or purpose")
 	flags.Lookup("target").NoOptDefVal = targetFollows
-	flags.StringVar(&d.in, "in", "", "with --target, look only in the row, card, dialog or section that has this `text`")
+	flags.StringVar(&d.in, "in", "", "for the --target or the step before it, look only in the row, card, dialog or section that has this `text`")
 	flags.Var(eachFlag(func(path string) {
 		last().tables = append(last().tables, path)
 	}), "examples", "read example records from this CSV `file`, whose header names the fields")

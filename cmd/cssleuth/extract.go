@@ -175,7 +175,7 @@ func (e *extractCommand) request(cmd *cobra.Command, args []string) (request css
 		recipePath, args = args[0], args[1:]
 	}
 	switch {
-	case !bySelector && recipePath == "", len(args) == 0 && e.from == "":
+	case !bySelector && recipePath == "", len(args) == 0 && e.from == "" && (bySelector || len(request.Parameters) == 0):
 		err = usageError(cmd, "give a RECIPE or --selector, and at least one SOURCE or --from")
 	case min(request.Pages, request.Concurrency, request.PerHost) < 1:
 		err = usageError(cmd, "--pages, --concurrency and --per-host must be 1 or more")
@@ -195,6 +195,9 @@ func (e *extractCommand) request(cmd *cobra.Command, args []string) (request css
 		return request, nil, err
 	}
 	if list, err = newSourceList(args, e.from); err != nil {
+		return request, nil, err
+	}
+	if err := list.takeParameters(cmd, &request); err != nil {
 		return request, nil, err
 	}
 	request.Retries = cmp.Or(request.Retries, -1)

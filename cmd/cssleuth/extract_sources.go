@@ -5,11 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"os"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/base/placeholder"
 	"github.com/cssleuth/cssleuth/internal/input"
+	"github.com/cssleuth/cssleuth/internal/load"
 )
 
 // A sourceList is the sources of a run: the arguments, then the lines of --from.
@@ -52,6 +57,33 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 		list.known = append(list.known, listedSource(line, !slices.Contains([]string{"-", "/dev/stdin", "/dev/fd/0"}, from)))
 	}
 	return list, nil
+}
+
+// takeParameters lets a run with parameters start at the recipe's own address, and
+// tells the recipe of those that only the sources have.
+func (l *sourceList) takeParameters(cmd *cobra.Command, request *cssleuth.BatchRequest) error {
+	if len(request.Parameters) == 0 {
+		return nil
+	}
+	r := request.Recipe
+	switch {
+	case len(l.known) > 0 || l.from != "":
+	case r.URL == "":
+		return usageError(cmd, "the recipe has no url: give a SOURCE")
+	case load.Session(request.Session).HasCredentials() && request.Session.Origin == "":
+		return usageError(cmd, "the recipe chooses the site here: give a SOURCE, or the --origin that the headers or the password are for")
+	default:
+		l.known = []cssleuth.Source{{Name: r.URL, URL: r.URL}}
+	}
+	declared := map[string]string{}
+	for _, source := range l.known {
+		for _, name := range placeholder.Names(source.URL) {
+			declared[name] = ""
+		}
+	}
+	maps.Copy(declared, r.Parameters)
+	r.Parameters = declared
+	return nil
 }
 
 // listedSource takes a line for a file only in a list that the user named, since

@@ -21,6 +21,7 @@ func addLoadFlags(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
 	flags.Lookup("timeout").DefValue = browser.DefaultTimeout.String() // it is longer with --show-browser
 	addSessionFlags(cmd, &opts.Session)
 	addStepFlags(cmd, &opts.Steps)
+	addSetFlag(cmd, &opts.Parameters)
 	flags.StringArrayVar(&opts.AllowEnv, "allow-env", nil, "let the recipe read the environment variable with this `name` (repeatable)")
 }
 

@@ -18,8 +18,10 @@ func (stepFlag) Type() string            { return "string" }
 func (stepFlag) String() string          { return "" }
 func (f stepFlag) Set(text string) error { return f(text) }
 
+// addStepFlags shares --in with a --target that the command has defined: it goes with the nearer before it.
 func addStepFlags(cmd *cobra.Command, steps *[]recipe.Step) {
 	flags := cmd.Flags()
+	afterTarget := false // whether the latest step came after --target
 	add := func(name, usage string, step func(target, value string) recipe.Step) {
 		flags.Var(stepFlag(func(text string) error {
 			target, value, paired := text, "", true
@@ -29,7 +31,7 @@ func addStepFlags(cmd *cobra.Command, steps *[]recipe.Step) {
 			if !paired {
 				return errors.New("put = between the target and what goes in it")
 			}
-			*steps = append(*steps, step(target, value))
+			*steps, afterTarget = append(*steps, step(target, value)), flags.Changed("target")
 			return step(target, value).Check()
 		}), name, "step: "+usage)
 	}
@@ -54,6 +56,44 @@ func addStepFlags(cmd *cobra.Command, steps *[]recipe.Step) {
 		last.Limit = limit
 		return last.Check()
 	}), "step-limit", fmt.Sprintf("let the --scroll or --load-more before it load `N` times (default %d)", recipe.DefaultStepLimit))
+
+	ofTarget := func(string) error { return errors.New("put it after the step that it narrows, such as --click") }
+	in := stepFlag(func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return errors.New("give a text of the row or section")
+		}
+		if len(*steps) == 0 || flags.Changed("target") && !afterTarget {
+			return ofTarget(text)
+		}
+		last := &(*steps)[len(*steps)-1]
+		if last.In != "" {
+			return fmt.Errorf("the step before it is in %q already", last.In)
+		}
+		last.In = text
+		return last.Check()
+	})
+	if shared := flags.Lookup("in"); shared != nil {
+		ofTarget, shared.Value = shared.Value.Set, in
+	} else {
+		flags.Var(in, "in", "keep the step before it to the row, card, dialog or section that has this `text`")
+	}
+}
+
+func addSetFlag(cmd *cobra.Command, parameters *map[string]string) {
+	cmd.Flags().Var(stepFlag(func(text string) error {
+		name, value, paired := strings.Cut(text, "=")
+		if !paired || name == "" {
+			return errors.New("put = between the parameter's name and its value")
+		}
+		if _, repeated := (*parameters)[name]; repeated {
+			return fmt.Errorf("%q is set twice: keep one", name)
+		}
+		if *parameters == nil {
+			*parameters = map[string]string{}
+		}
+		(*parameters)[name] = value
+		return nil
+	}), "set", "put a value in the place of {{name}} in the address, the steps and --in, as `name=value` (repeatable)")
 }
 
 // cutTarget splits at the first = that is not in a selector's brackets, quotes or escapes.

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/net/html"
+
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/netguard"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -24,6 +27,8 @@ type Options struct {
 	Screenshot string
 	Guard      *netguard.Guard
 	Shared     *Shared
+	// ByPurpose is as in [browser.Request].
+	ByPurpose func(*page.Page, []*html.Node, string) ([]*html.Node, string)
 }
 
 // Rendering returns what to change so that a page's scripts run.

@@ -36,6 +36,10 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 		return nil, err
 	}
 	p, gaps := &Program{Target: target}, new(gaps)
+	if len(r.Parameters) > 0 {
+		gaps.place = "parameters"
+		gaps.add("they are not exported; write their values in the recipe, or use cssleuth extract")
+	}
 	if r.Rows != nil && r.Rows.Columns {
 		gaps.place = "rows"
 		gaps.add("columns is not exported; use cssleuth extract")

@@ -27,6 +27,7 @@ type discoverInput struct {
 	Prefer  []string       `json:"prefer,omitempty" jsonschema:"attribute, .class or #id to test for; * is a wildcard"`
 	Avoid   []string       `json:"avoid,omitempty" jsonschema:"the same, never to test for"`
 	goalInput
+	parameterInput
 	Target bool   `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on, or its purpose, such as: password of the login form"`
 	In     string `json:"in,omitempty" jsonschema:"a text of the target's row, card, dialog or section"`
 	YAML   bool   `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
@@ -56,7 +57,7 @@ type finding struct {
 
 func (s *server) discover(ctx context.Context, in discoverInput) (discovered, error) {
 	request := cssleuth.DiscoverRequest{
-		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, In: in.In, LoadOptions: s.Load,
+		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, In: in.In, LoadOptions: in.with(s.Load),
 		Prefer: in.Prefer, Avoid: in.Avoid,
 	}
 	for _, handle := range in.Samples {

@@ -38,7 +38,7 @@ func (s *server) extract(ctx context.Context, in extractInput) (extracted, error
 	if err := cmp.Or(err, recipeErr, in.check()); err != nil {
 		return extracted{}, err
 	}
-	result, err := cssleuth.Extract(ctx, cssleuth.ExtractRequest{Recipe: r, Source: source, LoadOptions: s.Load})
+	result, err := cssleuth.Extract(ctx, cssleuth.ExtractRequest{Recipe: r, Source: source, LoadOptions: in.with(s.Load)})
 	if err != nil {
 		return extracted{}, nextMove(err, "correct the rule or recipe and call extract again")
 	}

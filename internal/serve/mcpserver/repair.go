@@ -21,6 +21,16 @@ const shownValues = 5
 type recipeInput struct {
 	Recipe     string `json:"recipe,omitempty" jsonschema:"handle of a recipe"`
 	RecipeFile string `json:"recipe_file,omitempty"`
+	parameterInput
+}
+
+type parameterInput struct {
+	Parameters map[string]string `json:"parameters,omitempty" jsonschema:"a value for each {{name}}"`
+}
+
+func (in parameterInput) with(options cssleuth.LoadOptions) cssleuth.LoadOptions {
+	options.Parameters = in.Parameters
+	return options
 }
 
 type repairInput struct {
@@ -54,7 +64,7 @@ func (s *server) repair(ctx context.Context, in repairInput) (repaired, error) {
 		return repaired{}, err
 	}
 	m, err := cssleuth.Repair(ctx, cssleuth.RepairRequest{
-		Recipe: r, RecipePath: in.RecipeFile, Source: source, Accept: in.Accept, StandardCSS: in.StandardCSS, LoadOptions: s.Load,
+		Recipe: r, RecipePath: in.RecipeFile, Source: source, Accept: in.Accept, StandardCSS: in.StandardCSS, LoadOptions: in.with(s.Load),
 	})
 	if err != nil {
 		return repaired{}, err
@@ -96,7 +106,7 @@ func (s *server) check(ctx context.Context, in checkInput) (checked, error) {
 	if err != nil {
 		return checked{}, err
 	}
-	request := cssleuth.CheckRequest{Paths: []string{in.RecipeFile}, LoadOptions: s.Load}
+	request := cssleuth.CheckRequest{Paths: []string{in.RecipeFile}, LoadOptions: in.with(s.Load)}
 	if in.Page != "" {
 		source, err := s.snapshot(in.Page)
 		if err != nil {

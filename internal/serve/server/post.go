@@ -69,6 +69,7 @@ func (s *Server) impose(request any) {
 	load.Session.UserAgent = cmp.Or(asked.Session.UserAgent, load.Session.UserAgent)
 	load.Session.Viewport = cmp.Or(asked.Session.Viewport, load.Session.Viewport)
 	load.Session.Locale = cmp.Or(asked.Session.Locale, load.Session.Locale)
+	load.Parameters = asked.Parameters
 	load.AllowEnv = nil // a posted recipe is a stranger's
 	field.Set(reflect.ValueOf(load))
 }

@@ -27,7 +27,7 @@ File = str | os.PathLike[str]
 Source = File | Html
 Texts = str | Sequence[str]
 Examples = Texts | Mapping[str, Texts]
-Option = File | bool | float | Sequence[File] | None
+Option = File | bool | float | Sequence[File] | Mapping[str, object] | None
 
 
 class Client:
@@ -35,6 +35,8 @@ class Client:
 
     Keyword arguments of the methods are the program's flags: min_confidence=0.8 is
     --min-confidence=0.8, static=True is --static, and a list repeats its flag.
+    parameters={"row": "Glass train"} is --set, and steps=["click Delete", "in {{row}}"]
+    gives flags whose order counts.
     """
 
     def __init__(self, binary: File | None = None) -> None:
@@ -202,11 +204,24 @@ def _encoded(content: str | bytes) -> bytes:
     return codecs.BOM_UTF8 + content.encode(errors="replace")
 
 
+def _step_flag(step: object) -> str:
+    action, _, rest = str(step).partition(" ")
+    if not isinstance(step, str) or not rest:
+        raise InputError('each step is an action and its target, such as "fill Search=kettle" or "press Enter"')
+    return f"--{action}={rest}"
+
+
 def _flags(options: Mapping[str, Option]) -> Iterator[str]:
     for name, value in options.items():
         flag = "--" + name.rstrip("_").replace("_", "-")
         if value is True:
             yield flag
+        elif isinstance(value, Mapping):
+            if any("=" in key for key in value):
+                raise InputError(f"a name in {name} cannot have = in it")
+            yield from (f"{'--set' if name == 'parameters' else flag}={key}={text}" for key, text in value.items())
+        elif name == "steps" and isinstance(value, Sequence):
+            yield from map(_step_flag, _listed(value))
         elif isinstance(value, Sequence):
             yield from (f"{flag}={text}" for text in _listed(value))
         elif value is not None and value is not False:

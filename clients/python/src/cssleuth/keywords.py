@@ -26,6 +26,8 @@ class Library:
     is known by its first character, ``<``. Named arguments are flags of the cssleuth
     program, as in ``min_confidence=0.8``, ``static=yes`` or ``timeout=10 seconds``. Where a
     selector is discovered, ``samples`` is a list of like sources, or how many to take from the links.
+    ``set=row=Glass train`` gives a parameter its value, and ``parameters=${dictionary}`` several.
+    ``steps`` is a list such as ``click Delete``, ``in {{row}}``.
     """
 
     ROBOT_LIBRARY_SCOPE = "GLOBAL"
