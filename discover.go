@@ -82,8 +82,9 @@ type DiscoverRequest struct {
 	StandardCSS bool `json:"standard_css,omitempty"`
 	// MinConfidence, from 0 to 1, makes a less certain rule an [ErrLowConfidence].
 	MinConfidence float64 `json:"min_confidence,omitempty"`
-	// Describe stands in for examples: it says in words which values are wanted, and
-	// the model picks examples of [DefaultField] on each page.
+	// Describe stands in for examples: it says in words which values are wanted. Examples
+	// of [DefaultField] are picked by what each page calls its values, or by the model if
+	// there is one. Without a model, a doubt is an [ErrNoSelector] that lists the candidates.
 	Describe string `json:"describe,omitempty"`
 	// Policy says who proposes selectors. With a model, the default is [discover.Hybrid].
 	Policy discover.Policy `json:"policy,omitempty"`
@@ -120,7 +121,7 @@ type Discovery struct {
 	// RawHTML is true if the live pages gave the same values before their scripts
 	// ran, so that the recipe needs no browser.
 	RawHTML bool `json:"raw_html,omitempty"`
-	// Chosen has, for a request with a description, the model's examples on each page.
+	// Chosen has, for a request with a description, the examples picked on each page.
 	Chosen []Choice `json:"chosen,omitempty"`
 	// Notices says how pages were loaded and examples chosen, where that was not as usual.
 	Notices []string `json:"notices,omitempty"`
@@ -148,11 +149,14 @@ type Finding struct {
 	Positional bool `json:"positional,omitempty"`
 }
 
-// A Choice is the examples that the model picked on one page, from a description.
+// A Choice is the examples that were picked on one page, from a description. Without
+// a model, they are By "builtin".
 type Choice struct {
 	// Source is the page's name.
 	Source string `json:"source"`
 	discover.Choice
+	// Why lists the labels, headers and names that led to a choice without a model.
+	Why []string `json:"why,omitempty"`
 }
 
 // Discover finds a rule for each field that the request has examples of. It

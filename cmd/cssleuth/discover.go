@@ -72,8 +72,8 @@ to. Standard output is the selector; the preview and warnings go to standard err
   # Several named fields
   cssleuth discover --task task.json -o shop.yaml --json
 
-  # No examples: a language model picks them
-  cssleuth discover kettles.html --describe "each product's current price" --model gpt-4.1-mini`,
+  # No examples: say what the page calls the values
+  cssleuth discover kettles.html --describe "each product's price"`,
 		RunE: d.run,
 	}
 	flags := cmd.Flags()
@@ -97,7 +97,7 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	addTraceFlag(cmd, &d.trace)
 	addLoadFlags(cmd, &d.load)
 	addEvidenceFlags(cmd, &d.load)
-	flags.StringVar(&d.describe, "describe", "", "instead of examples, a `text` that tells the model which values you want")
+	flags.StringVar(&d.describe, "describe", "", "instead of examples, a `text` that says which values you want")
 	flags.StringVar(&d.policy, "policy", "", "`who` proposes selectors: builtin, model or hybrid (default: hybrid with --model, else builtin)")
 	completeWith(cmd, "policy", string(discover.Builtin), string(discover.Model), string(discover.Hybrid))
 	flags.IntVar(&d.maxSteps, "max-steps", 0, fmt.Sprintf("give the model at most `N` steps for each field or description (default %d)", discover.DefaultModelSteps))

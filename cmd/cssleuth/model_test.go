@@ -45,7 +45,7 @@ func TestDiscoverWithAFailingModel(t *testing.T) {
 		{"-e Kettles --model m --min-confidence 1", unknown, exitNo, "the model was asked"},
 		{"-e Kettles --model m", wrongKey, 0, "found by builtin"},
 		{"--describe prices --model m", unknown, exitUnreachable, "looking for"},
-		{"--describe prices", unknown, exitUsage, "needs a model"},
+		{"--describe supplier", unknown, exitNo, "let a model choose"},
 		{"--describe prices -e Kettles --model m", unknown, exitUsage, "one or the other"},
 		{"-e Kettles --policy hybrid", unknown, exitUsage, "needs a model"},
 		{"-e Kettles --policy best", unknown, exitUsage, "unknown policy"},

@@ -2,6 +2,7 @@
 // how the learner does on sites that were left out of the fit. In the repository's root:
 //
 //	go run ./cmd/fit CORPUS
+//	go run ./cmd/fit -describe internal/learn/describe/weights.json CORPUS
 package main
 
 import (
@@ -19,13 +20,14 @@ import (
 	"github.com/cssleuth/cssleuth/internal/testkit/corpus"
 )
 
-type options struct{ corpus, traps, weights, plot string }
+type options struct{ corpus, traps, weights, plot, describe string }
 
 func main() {
 	var o options
 	flag.StringVar(&o.weights, "o", "internal/score/weights.json", "the weights `file` to write")
 	flag.StringVar(&o.plot, "plot", "docs/calibration.svg", "the `file` for the calibration plot")
 	flag.StringVar(&o.traps, "traps", "testdata/corpus/traps", "the `folder` of traps, in place of the corpus's own")
+	flag.StringVar(&o.describe, "describe", "", "fit the weights for descriptions instead, and write them to this `file`")
 	flag.Parse()
 	if o.corpus = flag.Arg(0); flag.NArg() != 1 {
 		fmt.Fprintln(os.Stderr, "fit: name one folder of labelled suites, after the flags")
@@ -43,6 +45,9 @@ func run(ctx context.Context, out io.Writer, o options) error {
 	suites, err := load(o)
 	if err != nil {
 		return err
+	}
+	if o.describe != "" {
+		return fitDescriptions(out, suites, o.describe)
 	}
 	tasks, err := tasksOf(suites)
 	if err != nil {

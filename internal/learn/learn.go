@@ -77,6 +77,8 @@ type search struct {
 	chosen  []Choice
 	notices []string
 	found   *Discovery
+	// described has, for each page, all the values that the description was taken to mean.
+	described [][]string
 	// reaching is held by reachOut.
 	reaching *sync.Mutex
 }
@@ -156,6 +158,9 @@ func (s *search) learnRecipe(ctx context.Context) error {
 				err = fmt.Errorf("field %q: %w", name, err)
 			}
 			return s.explained(err)
+		}
+		if err := s.checkDescribed(field); err != nil {
+			return err
 		}
 		learned.Fields = append(learned.Fields, field)
 	}

@@ -71,6 +71,8 @@ func (r Request) Check() error {
 		return fmt.Errorf("the count is %d: give a positive one", r.Count)
 	case !(r.MinConfidence >= 0 && r.MinConfidence <= 1):
 		return fmt.Errorf("the minimum confidence is %v: give a number from 0 to 1, such as 0.8", r.MinConfidence)
+	case r.Describe != "" && r.Target && r.Model == nil:
+		return errors.New("a description finds values, not controls: give the words as the target instead")
 	case r.Describe != "" && strings.TrimSpace(r.Describe) == "":
 		return errors.New("the description is blank: say which values you want")
 	}
@@ -131,10 +133,11 @@ func (r Request) checkNames() error {
 }
 
 func (r Request) options() discover.Options {
-	return discover.Options{
-		OnEvent: r.OnEvent, MaxSteps: r.MaxSteps, Policy: r.Policy, Model: r.Model,
-		Description: r.Describe, MinConfidence: r.MinConfidence,
+	options := discover.Options{OnEvent: r.OnEvent, MaxSteps: r.MaxSteps, Policy: r.Policy, Model: r.Model, MinConfidence: r.MinConfidence}
+	if r.Model != nil {
+		options.Description = r.Describe
 	}
+	return options
 }
 
 func (r Request) checkExamples(examples Examples) error {

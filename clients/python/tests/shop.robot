@@ -44,6 +44,8 @@ Records Keep Their Rows
     Should Be Equal    ${rows}[2]    ${{{"name": "Clay mug", "price": "£9.50"}}}
 
 No Selector Is Better Than A Wrong One
+    ${supplier}=    Discover Selector    <dl><dt>Supplier</dt><dd class="maker">Cato SA</dd></dl>    describe=supplier
+    Should Not Be Empty    ${supplier}
     Run Keyword And Expect Error    NoAnswerError: *Pay now*    Discover Target    <button>Clear</button>    Pay now
     Run Keyword And Expect Error    NoAnswerError: *shadow root*    Discover Target
     ...    <div><template shadowrootmode\="open"><button>Pay now</button></template></div>    Pay now

@@ -17,15 +17,16 @@ const sampleValues, sampleTokens = 3, 30
 
 type trainingPage struct {
 	Page     string            `json:"page" jsonschema:"handle from open"`
-	Examples cssleuth.Examples `json:"examples" jsonschema:"texts by field name, as {\"name\": [\"Steel kettle\", \"Glass teapot\"]}"`
+	Examples cssleuth.Examples `json:"examples,omitempty" jsonschema:"texts by field name, as {\"name\": [\"Steel kettle\", \"Glass teapot\"]}"`
 }
 
 type discoverInput struct {
 	trainingPage
-	Also    []trainingPage `json:"also,omitempty" jsonschema:"more pages that the selectors must hold on"`
-	Samples []string       `json:"samples,omitempty" jsonschema:"handles of like pages without examples"`
-	Prefer  []string       `json:"prefer,omitempty" jsonschema:"attribute, .class or #id to test for; * is a wildcard"`
-	Avoid   []string       `json:"avoid,omitempty" jsonschema:"the same, never to test for"`
+	Also     []trainingPage `json:"also,omitempty" jsonschema:"more pages that the selectors must hold on"`
+	Samples  []string       `json:"samples,omitempty" jsonschema:"handles of like pages without examples"`
+	Prefer   []string       `json:"prefer,omitempty" jsonschema:"attribute, .class or #id to test for; * is a wildcard"`
+	Avoid    []string       `json:"avoid,omitempty" jsonschema:"the same, never to test for"`
+	Describe string         `json:"describe,omitempty" jsonschema:"instead of examples, as \"supplier\" or \"each product's price\""`
 	goalInput
 	parameterInput
 	Target bool   `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on, or its purpose, such as: password of the login form"`
@@ -58,7 +59,7 @@ type finding struct {
 func (s *server) discover(ctx context.Context, in discoverInput) (discovered, error) {
 	request := cssleuth.DiscoverRequest{
 		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, In: in.In, LoadOptions: in.with(s.Load),
-		Prefer: in.Prefer, Avoid: in.Avoid,
+		Prefer: in.Prefer, Avoid: in.Avoid, Describe: in.Describe,
 	}
 	for _, handle := range in.Samples {
 		source, err := s.snapshot(handle)

@@ -61,6 +61,7 @@ class Client:
 
         samples are like pages without examples, or how many to take from the source's links.
         also has more pages, each with its examples; an empty list says that it lacks the field.
+        describe="each product's price" stands in for examples.
         """
         with tempfile.TemporaryDirectory() as folder:
             flags = _example_flags(examples)

@@ -37,7 +37,10 @@ class Library:
         self._binary = binary
 
     def discover_selector(self, source: str, *examples: str, **options: Any) -> str:
-        """Returns a standard CSS selector. One example means that value; more mean their whole list."""
+        """Returns a standard CSS selector. One example means that value; more mean their whole list.
+
+        ``describe=supplier`` stands in for examples.
+        """
         return usable_selector(self._discover(source, examples, {"standard_css": True, **options}))
 
     def discover_target(self, source: str, text: str, **options: Any) -> str:

@@ -47,7 +47,21 @@ class Locators(TypedDict):
     warnings: list[str]
 
 
-class Discovery(_Recorded):
+class _ChoiceExtras(TypedDict, total=False):
+    why: list[str]
+
+
+class Choice(_ChoiceExtras):
+    source: str
+    examples: list[str]
+    by: str
+
+
+class _Described(_Recorded, total=False):
+    chosen: list[Choice]
+
+
+class Discovery(_Described):
     fields: dict[str, Finding]
     recipe: dict[str, Any]
 
