@@ -96,6 +96,12 @@ func TestMCPAsksAboutASample(t *testing.T) {
 	}
 }
 
+func TestMCPTakesADescription(t *testing.T) {
+	a := newAssistant(t)
+	a.call("", "open", `{"html": "<h1>Bowl</h1><dl><dt>Supplier<dd>Cato SA<dt>Weight<dd>2 kg</dl>"}`)
+	a.call(`"sample":["Cato SA"]`, "discover", `{"page": "p1", "describe": "supplier"}`)
+}
+
 func TestMCPChecksAndRepairs(t *testing.T) {
 	a := newAssistant(t, "--static")
 	old := a.call("page: ", "open", `{"html": %q}`, catalogue("Mug", 4)).Page

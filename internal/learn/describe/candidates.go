@@ -24,11 +24,15 @@ type group struct {
 }
 
 // An Index holds a page's values and lists, for any description.
-type Index struct{ groups []*group }
+type Index struct {
+	groups []*group
+	// bearers has, for each class or other name, how many values have it.
+	bearers map[string]int
+}
 
 // NewIndex reads a page, with its frames and shadow roots.
 func NewIndex(p *page.Page) *Index {
-	var x Index
+	x := Index{bearers: map[string]int{}}
 	byText := map[string]*group{}
 	add := func(place []*value) {
 		var key []byte
@@ -47,6 +51,11 @@ func NewIndex(p *page.Page) *Index {
 	lists := map[string][]*value{}
 	for _, v := range values {
 		add([]*value{v})
+		for _, n := range v.namings {
+			if n.by == byName && !slices.ContainsFunc(v.traits, isBeside) {
+				x.bearers[n.text]++
+			}
+		}
 		for _, key := range v.lists {
 			if lists[key] = append(lists[key], v); len(lists[key]) == 2 {
 				keys = append(keys, key)
@@ -102,12 +111,14 @@ func (x *Index) Candidates(description string) []*Candidate {
 	var all []*Candidate
 	for _, g := range x.groups {
 		first := g.places[0][0]
-		inColumn := !slices.ContainsFunc(g.places, func(place []*value) bool { return !place[0].listed || !place[0].has(byHeader) })
-		if !g.list && (inColumn || w.each && (first.listed || !first.has(byHeader))) {
+		if !g.list && w.each && (first.listed || !first.has(byHeader)) {
 			continue
 		}
 		c := &Candidate{group: g}
 		c.compare(w)
+		if !g.list && c.best[byHeader] != unmatched && slices.ContainsFunc(g.places, func(place []*value) bool { return place[0].listed && place[0].has(byHeader) }) {
+			continue // a header means its whole column
+		}
 		c.Likelihood = c.promise(w)
 		all = append(all, c)
 	}
@@ -122,9 +133,31 @@ func (x *Index) Candidates(description string) []*Candidate {
 	slices.SortStableFunc(all, func(a, b *Candidate) int { return cmp.Compare(b.Likelihood, a.Likelihood) })
 	all = all[:min(len(all), shortlist)]
 	for _, c := range all {
+		x.compareNamesakes(c, w)
 		c.complete(w)
 	}
 	return all
+}
+
+// isBeside reports whether a trait keeps a value out of the page's own lists.
+func isBeside(trait string) bool {
+	return trait == "part" || trait == "aside" || trait == "hidden" || trait == "struck"
+}
+
+// compareNamesakes notes whether a list has all the values that bear its name.
+func (x *Index) compareNamesakes(c *Candidate, w wish) {
+	if !c.group.list || c.best[byName] < ends {
+		return
+	}
+	for _, place := range c.group.places {
+		for _, n := range place[0].namings {
+			if n.by == byName && w.match(n) == c.best[byName] && x.bearers[n.text] == len(place) {
+				c.Features = append(c.Features, "all of its name")
+				return
+			}
+		}
+	}
+	c.Features = append(c.Features, "not all of its name")
 }
 
 // sample returns some of the values that make up a group.

@@ -35,7 +35,7 @@ var Fitted = sync.OnceValue(func() (weights Weights) {
 // Priors returns the weights that fitting starts from. Callers do not change them.
 var Priors = sync.OnceValue(func() Weights {
 	priors := Weights{
-		Bias: -7, "whole column": 3, "label in its section": 6, "field": 1, "owner around": 2, "singular for list true": -2, "plural for list false": -1,
+		Bias: -7, "whole column": 3, "all of its name": 2, "not all of its name": -1, "label in its section": 6, "field": 1, "owner around": 2, "singular for list true": -2, "plural for list false": -1,
 		"is a label": -5, "holds a label": -3, "hidden": -2, "aside": -1, "struck": -3, "in a list": -2,
 		byText + " exactly": -5,
 	}
@@ -52,7 +52,7 @@ var Priors = sync.OnceValue(func() Weights {
 // Held returns the features that keep their priors. The corpus has few forms and tables, and
 // its labels often cut a labelled value oddly, so it would undervalue a page's own word.
 func Held() []string {
-	return []string{byLabel + " exactly", byHeader + " exactly", "is a label", "field"}
+	return []string{byLabel + " exactly", byHeader + " exactly", "each " + byHeader + " exactly", "whole column", "each whole column", "is a label", "field"}
 }
 
 // Choose sorts the candidates, likeliest first. It returns why the first cannot be

@@ -307,7 +307,7 @@ func (r *reader) place(n *html.Node, around *surroundings, text string) *value {
 			v.traits = append(v.traits, trait)
 		}
 	}
-	list := around.path + " " + kindOf(top.Parent) + " " + kindOf(top)
+	list := fmt.Sprint(around.path, " ", kindOf(top.Parent), " ", kindOf(top), " ", around.aside, around.hidden, node.Struck(n))
 	if cell := grid.CellOf(top); cell != nil {
 		header := ""
 		if table := r.tables.Of(cell); table.HasHeader() {
