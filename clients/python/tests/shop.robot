@@ -43,9 +43,11 @@ Records Keep Their Rows
     ${rows}=    Extract Records    ${OUTPUT DIR}/rows.yaml    ${page}
     Should Be Equal    ${rows}[2]    ${{{"name": "Clay mug", "price": "£9.50"}}}
 
-No Selector Is Better Than A Wrong One
+Words Stand In For Examples
     ${supplier}=    Discover Selector    <dl><dt>Supplier</dt><dd class="maker">Cato SA</dd></dl>    describe=supplier
-    Should Not Be Empty    ${supplier}
+    Should Be Equal    ${supplier}    .maker
+
+No Selector Is Better Than A Wrong One
     Run Keyword And Expect Error    NoAnswerError: *Pay now*    Discover Target    <button>Clear</button>    Pay now
     Run Keyword And Expect Error    NoAnswerError: *shadow root*    Discover Target
     ...    <div><template shadowrootmode\="open"><button>Pay now</button></template></div>    Pay now
