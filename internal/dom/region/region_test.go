@@ -50,11 +50,11 @@ func TestHolding(t *testing.T) {
 		}
 		var got []string
 		for _, r := range region.Holding(buttons, "Order 7", func(n *html.Node) bool { return node.HasAttr(n, "hidden") }) {
-			ids := ""
+			var ids strings.Builder
 			for _, n := range r.Elements {
-				ids += node.Attr(n, "id")
+				ids.WriteString(node.Attr(n, "id"))
 			}
-			got = append(got, ids)
+			got = append(got, ids.String())
 		}
 		if strings.Join(got, "|") != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

@@ -107,10 +107,11 @@ func textTest(like *html.Node) (test, bool) {
 func ownRuns(n *html.Node) (runs []string) {
 	var all strings.Builder
 	for child := range n.ChildNodes() {
+		if child.Type == html.ElementNode {
+			all.WriteByte(0)
+		}
 		if child.Type == html.TextNode {
 			all.WriteString(child.Data)
-		} else if child.Type == html.ElementNode {
-			all.WriteByte(0)
 		}
 	}
 	for run := range strings.SplitSeq(strings.NewReplacer("\u200b", "", "\u00ad", "").Replace(all.String()), "\x00") {
