@@ -23,10 +23,11 @@ func newExportCommand() *cobra.Command {
 	e := new(exportCommand)
 	cmd := &cobra.Command{
 		Use:   "export RECIPE --to TARGET",
-		Short: "Print a recipe as code for Playwright, Scrapy, JavaScript or XPath",
+		Short: "Print a recipe as code for Playwright, Selenium, Scrapy, JavaScript or XPath",
 		Long: `Print code that gives the same values as the recipe, without cssleuth.
 
   playwright  a Python script
+  selenium    a Python script, for Chrome or Chromium
   scrapy      a spider, for "scrapy runspider"
   js          an expression to paste into a browser's console
   xpath       XPath 1.0 expressions

@@ -108,6 +108,8 @@ func TestMCPChecksAndRepairs(t *testing.T) {
 	learned := a.call("", "discover", `{"page": %q, "examples": {"price": ["$10.50", "$11.50"]}}`, old).Recipe
 	changed := a.call("page: ", "open", `{"html": %q}`, strings.ReplaceAll(catalogue("Mug", 4), `span class="price"`, `span class="cost"`)).Page
 	a.call(`"status":"missing"`, "check", `{"page": %q, "recipe": %q}`, changed, learned)
+	own := a.call(`"line":2`, "import", `{"page": %q, "selectors": "cost\t.cost::text\ngone\ttext=No such words"}`, changed).Recipe
+	a.call(`"status":"ok"`, "extract", `{"page": %q, "recipe": %q}`, changed, own)
 	mended := a.call(`"selector":".cost"`, "repair", `{"page": %q, "recipe": %q}`, changed, learned).Recipe
 	a.call(`"ok":true`, "check", `{"page": %q, "recipe": %q}`, changed, mended)
 	a.try(true, "give a page too", "check", `{"recipe": %q}`, mended)
@@ -125,7 +127,7 @@ func TestMCPWritesAScraper(t *testing.T) {
 			names = append(names, tool.Name)
 		}
 	}
-	if want := []string{"check", "discover", "extract", "focus", "open", "repair", "select", "validate"}; !slices.Equal(names, want) {
+	if want := []string{"check", "discover", "extract", "focus", "import", "open", "repair", "select", "validate"}; !slices.Equal(names, want) {
 		t.Fatalf("the typed tools are %v, want %v", names, want)
 	}
 

@@ -27,7 +27,7 @@ func Selectors(data []byte) ([]learn.Line, error) {
 		}
 		cell, _, _ := strings.Cut(strings.TrimLeft(rest, " \t"), "\t") // further columns are notes
 		line.Name, line.Selector = unquoted(strings.TrimSpace(name), true), unquoted(strings.TrimSpace(cell), false)
-		_, declares := declaredSeparator(written + "\t")
+		declares := strings.Trim(written, "\"\t") == "sep="
 		switch {
 		case written == "", declares, strings.HasPrefix(line.Name, "#") && (found || !startsWithID(line.Name)):
 			continue

@@ -51,6 +51,9 @@ func Written(r *recipe.Recipe, p *page.Page, names []string) error {
 			if err := field.Learn([]recipe.Sample{{Page: p}}); err != nil {
 				return err
 			}
+			if matches := found.Fields[field.Name]; len(matches) > 0 && isToken(matches[0]) {
+				field.Profile, field.CrossCheck = &recipe.Profile{Count: field.Profile.Count}, nil
+			}
 		}
 	}
 	NoteLeftOut(r, found)
@@ -59,3 +62,8 @@ func Written(r *recipe.Recipe, p *page.Page, names []string) error {
 
 // negates reports whether a field's selector rules elements out in so many words.
 func negates(field recipe.Field) bool { return strings.Contains(field.Selector, ":not(") }
+
+// isToken reports whether a value is that of a hidden input, which may be anything the next time.
+func isToken(m recipe.Match) bool {
+	return m.Node.Data == "input" && strings.EqualFold(page.Attr(m.Node, "type"), "hidden") && m.Value == page.Attr(m.Node, "value")
+}

@@ -130,5 +130,14 @@ class ClientTest(unittest.TestCase):
             del os.environ["CSSLEUTH_BIN"]
             self.assertEqual(Client().binary, binary)
 
+    def test_selectors_are_imported(self):
+        found = self.sleuth.import_selectors(Html(PAGE), {"go": "text=-Go", "names": "b::text", "gone": "//h9"})
+        self.assertEqual({f["name"]: f["values"] for f in found["fields"]}, {"go": ["-Go"], "names": NAMES})
+        self.assertEqual([(line["line"], line["name"]) for line in found["skipped"]], [(3, "gone")])
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "own.tsv").write_text("names\t.name\n")
+            Library().import_selectors(PAGE, f"{folder}/own.tsv", f"{folder}/own.yaml")
+            self.assertTrue(self.sleuth.check(folder)["ok"])
+
     def test_types_are_installed(self):
         self.assertTrue(files("cssleuth").joinpath("py.typed").is_file())

@@ -5,14 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// browserFunction is a JavaScript function that reads the current document.
-func browserFunction(r *recipe.Recipe, gaps *gaps) string {
+// browserFunction is a JavaScript function that reads the current document. It takes
+// the elements of each of the locators, if the target has those.
+func browserFunction(r *recipe.Recipe, gaps *gaps, hasLocators bool) (function string, locators []string) {
 	s := newScript(javascript, gaps)
-	s.rendered = r.Render
+	s.rendered, s.hasLocators = r.Render, hasLocators
 	var fields strings.Builder
 	for _, f := range r.Fields {
 		gaps.enter(f)
@@ -28,10 +30,17 @@ func browserFunction(r *recipe.Recipe, gaps *gaps) string {
 		result = s.call("records", s.query(r.Rows.Selector), fmt.Sprintf("{ siblings: %t }", r.Rows.Siblings), result)
 	}
 	body := strings.Join(append(s.helpers(), "return "+result+";\n"), "\n\n")
-	return "() => {\n" + indent(body, "  ") + "}"
+	parameter := ""
+	if len(s.locators) > 0 {
+		parameter = "located"
+	}
+	return "(" + parameter + ") => {\n" + indent(body, "  ") + "}", s.locators
 }
 
 func (s *script) browserField(f recipe.Field, inRows bool) string {
+	if byPath(f.Selector) {
+		return s.pathField(f, inRows)
+	}
 	var omitted string
 	if f.Omit != "" && isStandard(f.Omit) {
 		omitted = s.call("select", s.quote(f.Omit), "node")
@@ -67,6 +76,9 @@ func scopeOf(f recipe.Field) string {
 
 // query uses XPath for what a browser's CSS lacks, such as labels.
 func (s *script) query(css string) string {
+	if dialect.Of(css) == dialect.Playwright {
+		return s.located(css)
+	}
 	if isStandard(css) {
 		return s.call("select", s.quote(css))
 	}
@@ -99,14 +111,20 @@ const loadAsServed = `    """The values are in the HTML as served, so no script 
 // playwright runs the JavaScript in the page. Locators would take a round trip for
 // each value, and would match inside shadow roots.
 func playwright(r *recipe.Recipe, gaps *gaps) string {
-	function := browserFunction(r, gaps)
+	function, locators := browserFunction(r, gaps, true)
+	extract := `    return json.loads(page.evaluate(f"JSON.stringify(({EXTRACT})())"))`
+	if len(locators) > 0 {
+		extract = "    locators = [\n"
+		for _, source := range locators {
+			extract += "        " + python.quote(source) + ",\n"
+		}
+		extract += `    ]
+    located = [page.locator(locator).element_handles() for locator in locators]
+    return json.loads(page.evaluate(f"(located) => JSON.stringify(({EXTRACT})(located))", located))`
+	}
 	imports, load := "import urllib.request\n", loadAsServed
 	if r.Render {
 		imports, load = "", "    page = browser.new_page()\n    page.goto(url, wait_until=\"networkidle\")\n"+waitFor(r)
-	}
-	address := "sys.argv[1]"
-	if r.URL != "" {
-		address += " if len(sys.argv) > 1 else " + python.quote(r.URL)
 	}
 	return fmt.Sprintf(`"""Prints a page's values as JSON. Run: python THIS_FILE URL"""
 
@@ -124,7 +142,7 @@ def load(browser, url):
 
 
 def extract(page):
-    return json.loads(page.evaluate(f"JSON.stringify(({EXTRACT})())"))
+%s
 
 
 if __name__ == "__main__":
@@ -132,22 +150,52 @@ if __name__ == "__main__":
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM_PATH"))
         print(json.dumps(extract(load(browser, url)), indent=2))
-`, imports, function, load, address)
+`, imports, function, load, extract, addressOf(r))
+}
+
+// addressOf is Python for the page to read.
+func addressOf(r *recipe.Recipe) string {
+	if r.URL == "" {
+		return "sys.argv[1]"
+	}
+	return "sys.argv[1] if len(sys.argv) > 1 else " + python.quote(r.URL)
 }
 
 // waitFor waits until scripts have made the first field that must be there.
 func waitFor(r *recipe.Recipe) string {
-	i := slices.IndexFunc(r.Fields, func(f recipe.Field) bool { return !f.Optional && !f.Page })
-	if i < 0 {
+	kind, query := awaited(r)
+	if query == "" {
 		return ""
 	}
-	css := r.Fields[i].Selector
-	if r.Fields[i].Column != "" { // which may have moved
-		css, _ = anyColumn(r.Fields[i].Rule)
-	}
-	query := "css=" + css
-	if !isStandard(css) {
-		query = "xpath=" + locator{gaps: new(gaps)}.onPage(css) // its gaps are told already
+	if kind != "" {
+		query = kind + "=" + query
 	}
 	return "    page.wait_for_selector(" + python.quote(query) + ", state=\"attached\")\n"
+}
+
+// awaited returns the elements of the first field that must be there, as css, as xpath or,
+// with no kind, as Playwright's selector.
+func awaited(r *recipe.Recipe) (kind, query string) {
+	i := slices.IndexFunc(r.Fields, func(f recipe.Field) bool { return !f.Optional && !f.Page })
+	if i < 0 {
+		return "", ""
+	}
+	f, x := r.Fields[i], locator{gaps: new(gaps)} // its gaps are told already
+	css := f.Selector
+	switch {
+	case byPath(css):
+		e := x.pathExpression(f, false)
+		if e.Nodes == "/*" {
+			return "xpath", "/*[" + e.Value + "]"
+		}
+		return "xpath", "(" + e.Nodes + ")/ancestor-or-self::*[1]"
+	case dialect.Of(css) == dialect.Playwright:
+		return "", css
+	case f.Column != "": // which may have moved
+		css, _ = anyColumn(f.Rule)
+	}
+	if !isStandard(css) {
+		return "xpath", x.onPage(css)
+	}
+	return "css", css
 }

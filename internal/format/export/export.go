@@ -28,7 +28,7 @@ type Program struct {
 }
 
 // Targets returns the names that Write takes.
-func Targets() []string { return []string{"playwright", "scrapy", "js", "xpath"} }
+func Targets() []string { return []string{"playwright", "scrapy", "js", "xpath", "selenium"} }
 
 // Write translates a recipe for a target.
 func Write(r *recipe.Recipe, target string) (*Program, error) {
@@ -51,12 +51,20 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 		p.Code = scrapy(r, gaps)
 		p.Notices = []string{"on badly nested markup, Scrapy's parser may build another tree than a browser's"}
 	case "js":
-		p.Code = "(" + browserFunction(r, gaps) + ")();\n"
+		function, _ := browserFunction(r, gaps, false)
+		p.Code = "(" + function + ")();\n"
+	case "selenium":
+		p.Code = selenium(r, gaps)
 	case "xpath":
 		p.XPath, p.Notices = expressions(r, gaps)
 		p.Code = p.XPath.table()
 	default:
 		return nil, fmt.Errorf("there is no target %q: use one of %s", target, strings.Join(Targets(), ", "))
+	}
+	for _, f := range r.Fields {
+		if f.Element != nil {
+			p.Notices = append(p.Notices, fmt.Sprintf("field %q: the code reads the match, if it has a value, and does not assert that it is the one %s", f.Name, f.Element))
+		}
 	}
 	if len(r.Steps) > 0 {
 		p.Notices = append(p.Notices, "the recipe's steps are not exported: take them before this reads the page")

@@ -2,6 +2,7 @@ package export_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -31,6 +32,16 @@ func python(t *testing.T, args ...string) *exec.Cmd {
 		t.Skip(reason)
 	}
 	return exec.CommandContext(t.Context(), path, args...)
+}
+
+// seleniumEnv names the browser and its driver, so that Selenium downloads neither.
+func seleniumEnv(t *testing.T) []string {
+	t.Helper()
+	driver, err := exec.LookPath(cmp.Or(os.Getenv("CSSLEUTH_TEST_DRIVER"), "chromedriver"))
+	if err != nil {
+		t.Skip("there is no chromedriver: put it on PATH, or name it in CSSLEUTH_TEST_DRIVER")
+	}
+	return append(os.Environ(), "CHROMIUM_PATH="+browsertest.Path(t), "CHROMEDRIVER_PATH="+driver, "SE_OFFLINE=true", "no_proxy=127.0.0.1,localhost")
 }
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -91,17 +102,18 @@ func TestSameValues(t *testing.T) {
 		Rows    bool            `json:"rows"`
 		sample  sample
 	}
-	address, samples := serve(t), slices.Concat(shopSamples(), seenSamples(), columnSamples(), trapSamples())
+	address, samples := serve(t), slices.Concat(shopSamples(), seenSamples(), columnSamples(), trapSamples(), dialectSamples())
 	for _, target := range export.Targets() {
 		t.Run(target, func(t *testing.T) {
 			t.Parallel()
 			var runs []run
+			like := strings.Replace(target, "selenium", "js", 1) // which is what it runs
 			for _, s := range samples {
 				program, err := export.Write(&s.recipe, target)
-				if refused := strings.Contains(s.refused, target); refused && !errors.Is(err, export.ErrInexpressible) || !refused && err != nil {
+				if refused := strings.Contains(s.refused, like); refused && !errors.Is(err, export.ErrInexpressible) || !refused && err != nil {
 					t.Errorf("%+v: refusal expected: %t; got %v", s.recipe, refused, err)
 				}
-				if err == nil && !strings.Contains(s.noticed, target) {
+				if err == nil && !strings.Contains(s.noticed, like) {
 					runs = append(runs, run{program, address + s.page, s.recipe.Rows != nil, s})
 				}
 				if err == nil && target == "js" && strings.Contains(program.Code, "</script") {
@@ -113,6 +125,9 @@ func TestSameValues(t *testing.T) {
 				chromium = browsertest.Path(t)
 			}
 			cmd := python(t, "testdata/run.py", target, chromium)
+			if target == "selenium" {
+				cmd.Env = seleniumEnv(t)
+			}
 			cmd.Stdin = bytes.NewReader(must(json.Marshal(runs))(t))
 			results := decode(t, must(cmd.Output())(t)).([]any)
 			for i, r := range runs {
@@ -135,6 +150,9 @@ func TestProgramsRunAlone(t *testing.T) {
 			must(0, os.WriteFile(file, []byte(must(export.Write(&r, target))(t).Code), 0o600))(t)
 			cmd := python(t, append(append(before, file), after...)...)
 			cmd.Env = append(os.Environ(), "CHROMIUM_PATH="+browsertest.Path(t), "no_proxy=127.0.0.1")
+			if target == "selenium" {
+				cmd.Env = seleniumEnv(t)
+			}
 			if got := decode(t, must(cmd.Output())(t)); !reflect.DeepEqual(got, map[string]any{"v": []any{want}}) {
 				t.Errorf("got %q, want %q", got, want)
 			}
@@ -142,6 +160,9 @@ func TestProgramsRunAlone(t *testing.T) {
 	}
 	check("playwright", "app.html", "b:contains(name) + i", "Late", nil, nil)
 	check("playwright", "served.html", "p", "Café as served", nil, nil)
+	check("selenium", "app.html", "b:contains(name) + i", "Late", nil, nil)
+	check("selenium", "served.html", "p", "Café as served", nil, nil)
+	check("playwright", "app.html", "//b/following-sibling::i/text()", "Late", nil, nil)
 	check("scrapy", "shop.html", "h1", "Kettles and more",
 		[]string{"-m", "scrapy", "runspider"}, []string{"-o", "-:jsonl", "-s", "TELNETCONSOLE_ENABLED=0"})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -69,6 +70,12 @@ func imports(code string) string {
 }
 
 func (s *script) scrapyField(f recipe.Field, inRows bool) string {
+	if byPath(f.Selector) {
+		return s.pathField(f, inRows)
+	}
+	if dialect.Of(f.Selector) == dialect.Playwright {
+		return s.located(f.Selector)
+	}
 	var omitted string
 	if f.Omit != "" {
 		omitted = "[m.root for m in node.xpath(" + s.quote(s.inside(f.Omit)) + ")]"

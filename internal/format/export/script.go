@@ -31,6 +31,9 @@ type script struct {
 	used map[string]bool
 	// rendered is true if the values are those of a page in a browser, with its style sheets.
 	rendered bool
+	// locators are Playwright's selectors, whose elements the code is given if hasLocators is true.
+	locators    []string
+	hasLocators bool
 }
 
 func newScript(l language, gaps *gaps) *script {

@@ -3,6 +3,7 @@ package export
 import (
 	"slices"
 
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -12,7 +13,7 @@ import (
 func needsTbody(r *recipe.Recipe) bool {
 	return r.Rows != nil && (r.Rows.Siblings || seesTbody(r.Rows.Selector)) ||
 		slices.ContainsFunc(r.Fields, func(f recipe.Field) bool {
-			return f.Heading || seesTbody(f.Selector) || f.Omit != "" && seesTbody(f.Omit)
+			return f.Heading || dialect.Of(f.Selector) != dialect.CSS || seesTbody(f.Selector) || f.Omit != "" && seesTbody(f.Omit)
 		})
 }
 

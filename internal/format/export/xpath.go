@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -54,6 +55,16 @@ func expressions(r *recipe.Recipe, gaps *gaps) (all *Expressions, notices []stri
 		}
 		if r.Rows != nil && f.Join != "" {
 			gaps.add("join: XPath 1.0 cannot join values; use another target")
+		}
+		if byPath(f.Selector) {
+			e := x.pathExpression(f, r.Rows != nil)
+			x.oneLine(e.Nodes + e.Value)
+			all.Fields = append(all.Fields, e)
+			continue
+		}
+		if dialect.Of(f.Selector) == dialect.Playwright {
+			gaps.refuseLocator()
+			continue
 		}
 		locate := x.onPage
 		if r.Rows != nil && !f.Page {

@@ -67,7 +67,11 @@ func Try(p *page.Page, rule recipe.Rule) ([]Trial, error) {
 	}
 	e := newEditor(targets)
 	var trials []Trial
-	for _, m := range mutations {
+	tried := mutations[:]
+	if slices.ContainsFunc(e.path, isCell) {
+		tried = append(tried, inTables)
+	}
+	for _, m := range tried {
 		got := targets
 		if m.apply(e); len(e.undos) > 0 {
 			if got, err = apply(); err != nil {

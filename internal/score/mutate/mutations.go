@@ -11,11 +11,16 @@ import (
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 )
 
-var mutations = [...]struct {
+type mutation struct {
 	change string
 	apply  func(*editor)
 	fault  fault
-}{
+}
+
+// inTables is tried only where the targets stand in a table.
+var inTables = mutation{"a column is added", addColumn, counting}
+
+var mutations = [...]mutation{
 	{"a banner is added", addBanners, counting},
 	{"a wrapper is added", addWrappers, nesting},
 	{"rows are reordered", reorderRows, counting},
@@ -44,6 +49,25 @@ func addBanners(e *editor) {
 				banner.AppendChild(&html.Node{Type: html.TextNode, Data: "Notice"})
 				return slices.Insert(children, 0, banner)
 			})
+		}
+	}
+}
+
+func isCell(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th }
+
+// addColumn puts a cell first in each row of the targets' tables.
+func addColumn(e *editor) {
+	for _, table := range e.path {
+		if table.DataAtom != atom.Table {
+			continue
+		}
+		for _, row := range slices.Collect(table.Descendants()) {
+			if row.DataAtom == atom.Tr && (row.Parent == table || row.Parent.Parent == table) {
+				e.setChildren(row, func(cells []*html.Node) []*html.Node {
+					cell := &html.Node{Type: html.ElementNode, DataAtom: atom.Td, Data: "td"}
+					return slices.Insert(cells, 0, cell)
+				})
+			}
 		}
 	}
 }

@@ -66,7 +66,8 @@ func Run(ctx context.Context, options Options) error {
 		add(tools, "open", openHelp, s.open), add(tools, "focus", focusHelp, s.focus),
 		add(tools, "select", selectHelp, s.selection), add(tools, "validate", validateHelp, s.validate),
 		add(tools, "discover", discoverHelp, s.discover), add(tools, "extract", extractHelp, s.extract),
-		add(tools, "check", checkHelp, s.check), add(tools, "repair", repairHelp, s.repair))
+		add(tools, "check", checkHelp, s.check), add(tools, "repair", repairHelp, s.repair),
+		add(tools, "import", importHelp, s.importSelectors))
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ sleuth.extract("shop.yaml", "https://shop.example/mugs")["fields"]["value"]
 from .client import Client, Html, Source
 from .errors import CssleuthError, InputError, NoAnswerError, PositionalWarning, ProgramNotFoundError, UnreachableError
 from .keywords import Library
-from .results import CheckReport, CheckResult, Discovery, Extraction, Finding, Locators, Question, Repair
+from .results import CheckReport, CheckResult, Discovery, Extraction, Finding, Imported, Locators, Question, Repair
 
 __all__ = [
     "CheckReport",
@@ -19,6 +19,7 @@ __all__ = [
     "Extraction",
     "Finding",
     "Html",
+    "Imported",
     "InputError",
     "Library",
     "Locators",

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from .errors import BY_EXIT_CODE, CssleuthError, InputError, NoAnswerError, PositionalWarning, ProgramNotFoundError
-from .results import CheckReport, Discovery, Extraction, Locators, Repair
+from .results import CheckReport, Discovery, Extraction, Imported, Locators, Repair
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,20 @@ class Client:
         if "pages" in options or "from_" in options:
             raise InputError("extract returns the values of one page: call it for each")
         return cast(Extraction, self._run(["extract", "--format=jsonl"], [recipe, source], options))
+
+    def import_selectors(self, source: Source, selectors: File | Mapping[str, str], **options: Option) -> Imported:
+        """Make a recipe of your own selectors, by name or in a file, and audit them; output=PATH saves it.
+
+        Those that cannot be read or find nothing are under "skipped". If all are, it raises.
+        """
+        with tempfile.TemporaryDirectory() as folder:
+            if isinstance(selectors, Mapping):
+                if any(mark in name + text for name, text in selectors.items() for mark in "\t\r\n"):
+                    raise InputError("a name or selector cannot have a tab or a line break in it")
+                lines = "".join(f"{name}\t{text}\n" for name, text in selectors.items())
+                selectors = Path(folder, "selectors.tsv")
+                selectors.write_text(lines, encoding="utf-8")
+            return cast(Imported, self._run(["import", "--json"], [source], {**options, "selectors": selectors}))
 
     def check(self, *paths: File, **options: Option) -> CheckReport:
         """Check recipes, or folders of them, against their fixtures. A failed check raises."""

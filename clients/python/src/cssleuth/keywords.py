@@ -9,7 +9,7 @@ from typing import Any
 
 from .client import Client, Html, Source, locators_of, positional_caveat, usable_selector
 from .errors import InputError
-from .results import CheckReport, Discovery, Locators, Record, Repair
+from .results import CheckReport, Discovery, Imported, Locators, Record, Repair
 
 # Robot passes named arguments as text, so it takes the flag's name to know what "no" means.
 SWITCHES = frozenset({
@@ -82,6 +82,13 @@ class Library:
         if "records" not in found:
             raise ValueError(f"{recipe} has no rows: use Extract Values")
         return found["records"]
+
+    def import_selectors(self, source: str, selectors: str, recipe: str, **options: Any) -> Imported:
+        """Saves a recipe of a file of names and selectors, and returns their audit.
+
+        Lines that cannot be read or find nothing are under ``skipped``.
+        """
+        return self._client().import_selectors(_source(source), selectors, **_typed({"output": recipe, **options}))
 
     def check_recipes(self, *paths: str, **options: Any) -> CheckReport:
         """Checks recipes, or folders of them, against their fixtures. Fails if any check does."""

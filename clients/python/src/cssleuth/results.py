@@ -97,3 +97,13 @@ class _RepairExtras(_Noticed, total=False):
 class Repair(_RepairExtras):
     status: str
     changes: list[dict[str, Any]]
+
+
+class _ImportExtras(_Noticed, total=False):
+    page: str
+
+
+class Imported(_ImportExtras):
+    recipe: dict[str, Any]
+    fields: list[dict[str, Any]]
+    skipped: list[dict[str, Any]]

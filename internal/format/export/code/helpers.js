@@ -11,6 +11,14 @@ const UNREAD = /^(script|style|template|noscript|iframe|noembed|noframes)$/;
 
 const collapse = (s) => s.replace(/[ \t\n\r\f]+/g, " ").replace(/^[\s\x85\u200b]+|[\s\x85\u200b]+$/g, "");
 
+// The values of an XPath, which may find elements, texts or attributes, or compute one.
+function evaluate(path, read) {
+  if (document.evaluate(path, document).resultType <= XPathResult.BOOLEAN_TYPE) {
+    return [collapse(document.evaluate(path, document, null, XPathResult.STRING_TYPE).stringValue)].filter(Boolean);
+  }
+  return xpath(path).map((node) => node.nodeType === Node.ELEMENT_NODE ? read(node) : collapse(node.nodeValue)).filter(Boolean);
+}
+
 // The text as a reader sees it: a space between blocks, and no scripts.
 function text(element, omitted = []) {
   const inner = (parent) => [...parent.childNodes].map((node) => {

@@ -42,6 +42,14 @@ def collapse(s):
     return re.sub(r"^[\s\u200b\ufeff]+|[\s\u200b\ufeff]+$", "", re.sub(r"[ \t\n\r\f]+", " ", s))
 
 
+def evaluate(page, path, read):
+    """The values of an XPath, which may find elements, texts or attributes, or compute one."""
+    found = page.root.xpath(path)
+    if not isinstance(found, list):
+        found = [page.root.xpath(f"string({path})")]
+    return [value for node in found if (value := collapse(node) if isinstance(node, str) else read(node))]
+
+
 def text(element, omitted=()):
     """The text as a reader sees it: a space between blocks, and no scripts."""
     def inner(parent):

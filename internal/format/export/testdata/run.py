@@ -33,7 +33,10 @@ def run_xpath(case):
     import lxml.html
 
     def values(context, field):
-        return [value for node in context.xpath(field["nodes"]) if (value := node.xpath(field["value"]))]
+        return [value for node in context.xpath(field["nodes"]) if (value := value_of(node, field["value"]))]
+
+    def value_of(node, expression):
+        return " ".join(node.split()) if isinstance(node, str) else node.xpath(expression)
 
     root = lxml.html.document_fromstring(fetch(case["url"]).decode())
     xpath = case["program"]["xpath"]
@@ -50,6 +53,13 @@ def run_playwright(case):
         pages.clear()
         pages[case["url"]] = exported["load"](browser, case["url"])
     return exported["extract"](pages[case["url"]])
+
+
+def run_selenium(case):
+    exported = module(case)
+    if driver.current_url != case["url"]:
+        exported["load"](driver, case["url"])
+    return exported["extract"](driver)
 
 
 def run_js(case):
@@ -80,6 +90,9 @@ if chromium:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--proxy-server=direct://"])
         pages, tab = {}, browser.new_page()
         console = tab.context.new_cdp_session(tab)
+        run_all()
+elif target == "selenium":
+    with module(cases[0])["start"]() as driver:
         run_all()
 else:
     run_all()
