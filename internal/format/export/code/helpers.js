@@ -184,10 +184,8 @@ function search(s, pattern) {
 }
 
 function absolute(link) {
-  if (!link || /^[a-z][a-z\d+.-]*:/i.test(link) || !URL.canParse(link, document.baseURI)) return link;
-  const query = link.match(/^[^?#]*(\?[^#]*)/)?.[1]; // stays as written
-  const { href } = new URL(link, document.baseURI);
-  return query ? href.replace(/\?[^#]*/, () => query) : href;
+  if (!link || !URL.canParse(link, document.baseURI)) return link;
+  return Object.assign(document.createElement("a"), { href: link }).href; // with the query in the page's encoding
 }
 
 // Gives the siblings after each start what that has in the map, up to one that has its own.

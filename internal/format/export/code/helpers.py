@@ -257,12 +257,15 @@ def search(s, pattern):
 
 
 def absolute(link, response):
-    if not link or re.match(r"[a-zA-Z][a-zA-Z\d+.-]*:", link):
+    if not link or re.match(r"(?!https?:)[a-z][a-z\d+.-]*:", link, re.IGNORECASE):
         return link
-    path, query, fragment = re.match(r"([^?#]*)([^#]*)(.*)", link).groups()
+    site, path, query, fragment = re.match(r"(?i)((?:https?:)?//[^/?#]*)?([^?#]*)([^#]*)(.*)", link).groups("")
     path, fragment = (urllib.parse.quote(part, safe="%/:@!$&'()*+,;=[]?#") for part in (path, fragment))
+    query = urllib.parse.quote(query.encode(response.encoding, "xmlcharrefreplace"), safe="%/:@!$&()*+,;=[]?^`{|}\\")
+    if site:
+        site, path = site if "@" in site else site.lower(), path or "/"
     try:
-        return response.urljoin(path + query + fragment)
+        return response.urljoin(site + path + query + fragment)
     except ValueError:
         return link
 
