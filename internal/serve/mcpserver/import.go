@@ -18,7 +18,7 @@ type importInput struct {
 
 type imported struct {
 	Recipe  string                 `json:"recipe"`
-	Fields  []audited              `json:"fields"`
+	Audit   []audited              `json:"audit"`
 	Skipped []cssleuth.SkippedLine `json:"skipped,omitempty"`
 	Notices []string               `json:"notices,omitempty"`
 	YAML    string                 `json:"yaml,omitempty"`
@@ -47,7 +47,7 @@ func (s *server) importSelectors(ctx context.Context, in importInput) (imported,
 		if f.Sturdier != nil {
 			field.Sturdier = f.Sturdier.Selector
 		}
-		answer.Fields = append(answer.Fields, field)
+		answer.Audit = append(answer.Audit, field)
 	}
 	if in.YAML {
 		file, err := result.Recipe.Marshal()
