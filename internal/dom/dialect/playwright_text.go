@@ -83,9 +83,10 @@ func ownTextIs(want string) elementTest {
 	return func(_ *view, n *html.Node) bool {
 		runs := []string{buttonValue(n)}
 		for child := range n.ChildNodes() {
-			if child.Type == html.TextNode {
+			switch child.Type {
+			case html.TextNode:
 				runs[len(runs)-1] += child.Data
-			} else if child.Type == html.ElementNode {
+			case html.ElementNode:
 				runs = append(runs, "")
 			}
 		}
@@ -105,9 +106,10 @@ func (v *view) text(n *html.Node) string {
 	var all strings.Builder
 	all.WriteString(buttonValue(n))
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode {
+		switch child.Type {
+		case html.TextNode:
 			all.WriteString(child.Data)
-		} else if child.Type == html.ElementNode {
+		case html.ElementNode:
 			all.WriteString(v.text(child))
 		}
 	}
