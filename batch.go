@@ -78,6 +78,9 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 			return
 		}
 		for result, err := range crawl.Extract(ctx, request.batch(bound)) {
+			if result != nil {
+				result.Notices, bound.notices = append(result.Notices, bound.notices...), nil // once is enough
+			}
 			if !yield(extractionOf(ctx, result), err) {
 				return
 			}

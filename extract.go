@@ -70,6 +70,7 @@ func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
 	if result.Err != nil {
 		return nil, result.Err
 	}
+	result.Notices = append(result.Notices, bound.notices...)
 	return extractionOf(ctx, result), nil
 }
 

@@ -3,6 +3,7 @@ package cssleuth
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -23,6 +24,8 @@ type binding struct {
 	ownSteps, writtenSteps []recipe.Step
 	// addresses has the sources' addresses as they were written, by what they became.
 	addresses map[string]string
+	// notices names the parameters that were left at their defaults.
+	notices []string
 	// in is a discovery's row as it was written.
 	in string
 }
@@ -46,6 +49,11 @@ func (o *LoadOptions) bind(r *recipe.Recipe, in *string, sources ...*Source) (*b
 			}
 		}
 		maps.DeleteFunc(b.values, func(_, value string) bool { return value == "" })
+		for _, name := range slices.Sorted(maps.Keys(b.values)) {
+			if _, given := o.Parameters[name]; !given {
+				b.notices = append(b.notices, fmt.Sprintf("the parameter %q was not set, so it is %.60q", name, b.values[name]))
+			}
+		}
 		maps.Copy(b.values, o.Parameters)
 	}
 	bound, err := whole.Bind(o.Parameters)

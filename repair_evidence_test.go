@@ -1,6 +1,7 @@
 package cssleuth_test
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -125,6 +126,40 @@ func TestAControlIsRepairedToItsLike(t *testing.T) {
 			if strings.TrimPrefix(got, "a") != want {
 				t.Errorf("%s: got %q, want %q: %+v", after, got, want, m)
 			}
+		}
+	}
+}
+
+func TestAControlOfARowKeepsToItsRecord(t *testing.T) {
+	const row, renamed = `<tr><td>%s<td><a class=del href="/del/%[1]s">Delete</a>`, `<tr><td>%s<td><a class=drop href="/drop/%[1]s">Delete</a>`
+	before := `<title>Orders</title><table>` + each(row, "Ann", "Bob")
+	if m := repairWritten(t, before, `a[href="/del/Ann"]`, `<title>Orders</title><table>`+each(row, "Bob"), cssleuth.RepairRequest{}); m.Status != cssleuth.RepairDeclined {
+		t.Errorf("with Bob's row alone: %+v", m)
+	}
+	m := repairWritten(t, before, `a[href="/del/Ann"]`, `<title>Orders</title><table>`+each(renamed, "Bob", "Ann"), cssleuth.RepairRequest{})
+	if m.Status != cssleuth.RepairDone || m.Changes[0].New.In != "Ann" {
+		t.Errorf("with both rows: %+v", m)
+	}
+}
+
+func TestAControlKeepsToItsSection(t *testing.T) {
+	const sections = `<title>Account</title><section><h2>Billing</h2>%s</section><section><h2>Newsletter</h2>%s</section>`
+	before, other := fmt.Sprintf(sections, `<button class=save>Save</button>`, ""), `<button class=send>Save</button>`
+	for after, want := range map[string]cssleuth.RepairStatus{fmt.Sprintf(sections, "", other): cssleuth.RepairDeclined, fmt.Sprintf(sections, other, ""): cssleuth.RepairDone} {
+		if m := repairWritten(t, before, ".save", after, cssleuth.RepairRequest{}); m.Status != want {
+			t.Errorf("%s: %+v", after, m)
+		}
+	}
+}
+
+func TestARowThatRefersToAnotherIsNotThatRow(t *testing.T) {
+	const own, referring = `<tr><td>Order 7<td>-<td>Locked`, `<tr><td>Order 70<td>Order 7<td><a href=/70>Delete</a>`
+	for _, rows := range []string{own + referring, referring + own} {
+		found, err := cssleuth.Discover(t.Context(), cssleuth.DiscoverRequest{Target: true, In: "Order 7", Pages: []cssleuth.TrainingPage{
+			{Source: cssleuth.Source{HTML: "<table>" + rows}, Examples: cssleuth.Examples{"value": {"Delete"}}},
+		}})
+		if !errors.Is(err, cssleuth.ErrNoSelector) {
+			t.Errorf("%s: got %+v, %v", rows, found, err)
 		}
 	}
 }

@@ -157,7 +157,7 @@ func TestBatchKeepsCredentialsToItsFirstOrigin(t *testing.T) {
 }
 
 func TestDecodedOptionsNameNothingOnThisComputer(t *testing.T) {
-	allowed := []string{"Static", "Render", "Session", "UserAgent", "Viewport", "Locale"}
+	allowed := []string{"Static", "Render", "Session", "UserAgent", "Viewport", "Locale", "Parameters"}
 	for _, kind := range []reflect.Type{reflect.TypeFor[cssleuth.LoadOptions](), reflect.TypeFor[cssleuth.Session]()} {
 		for member := range kind.Fields() {
 			if member.Tag.Get("json") != "-" && !slices.Contains(allowed, member.Name) {

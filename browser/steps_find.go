@@ -227,6 +227,9 @@ func (s *survey) ways(step recipe.Step) []func(*html.Node) bool {
 		named(kind, page.Collapse, whole), named(usable, page.Collapse, whole), matched,
 		named(kind, bare, whole), named(usable, bare, whole), named(aria.IsControl, bare, every), named(readable, bare, text),
 	}
+	if step.In != "" {
+		ways = append(ways, func(n *html.Node) bool { return aria.IsControl(n) && aria.Role(n) == target })
+	}
 	if actionOf(step) == "" {
 		ways = append(ways, func(n *html.Node) bool {
 			return readable(n) && n.Parent.Parent != nil && strings.Contains(page.Collapse(node.Text(n)), page.Collapse(target))

@@ -131,7 +131,7 @@ func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
 	// The result is printed even if it cannot be saved, and the other way round.
 	var unsaved error
 	if d.output != "" {
-		unsaved = d.save(found)
+		unsaved = d.save(cmd, found)
 	}
 	d.report(cmd, found, d.output != "" && unsaved == nil)
 	return errors.Join(unsaved, d.print(cmd, found))
@@ -171,7 +171,10 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 }
 
 // save writes the recipe. One that was added to keeps its comments.
-func (d *discoverCommand) save(found *cssleuth.Discovery) error {
+func (d *discoverCommand) save(cmd *cobra.Command, found *cssleuth.Discovery) error {
+	if old, err := recipe.Load(d.output); err == nil && d.addTo == "" && len(old.Fields) > len(found.Recipe.Fields) {
+		tell(cmd, "notice: this replaces a recipe of %d fields; to add to one, use --add-to in place of -o", len(old.Fields))
+	}
 	switch {
 	case d.saveFixture:
 		return found.SaveWithFixtures(d.output)

@@ -63,6 +63,8 @@ func readingSteps(rule recipe.Rule) []string {
 	}
 	add(rule.Within != "", fmt.Sprintf("matches it inside %s", rule.Within))
 	add(rule.Column != "", fmt.Sprintf("takes the column that is headed %q", rule.Column))
+	add(rule.In != "", fmt.Sprintf("keeps those in the row or section that has %q", rule.In))
+	add(rule.Exact, "takes that text only where it stands alone")
 	add(rule.Attribute != "", fmt.Sprintf("reads the %s attribute", rule.Attribute))
 	add(rule.Read == recipe.OwnText, "leaves out the text of child elements")
 	add(rule.Read == recipe.FollowingText, "reads the text that follows each match")

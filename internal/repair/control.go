@@ -10,6 +10,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/aria"
+	"github.com/cssleuth/cssleuth/internal/dom/label"
+	"github.com/cssleuth/cssleuth/internal/dom/region"
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/learn/memory"
@@ -75,6 +77,63 @@ func (r *repairer) hasSlipped(field recipe.Field, want recipe.Element, match *ht
 		!similarity.Contains(controls[0], match) && !similarity.Contains(match, controls[0]) && (want.Role != "link" || field.Fixed || aria.Role(match) != "link")
 }
 
+// placeOf returns a text that named the control's row or section on a fixture, if it was one of
+// several. Another record's Delete has the same role and name.
+func (r *repairer) placeOf(field recipe.Field, want recipe.Element, controls []*html.Node) (in, problem string) {
+	const advice = "; discover it again, with a text of its row"
+	for _, old := range r.fixtures {
+		matches, err := field.Apply(old.Page)
+		if err != nil || len(matches) != 1 {
+			continue
+		}
+		own, namesakes := matches[0].Node, controlsLike(old.Page, want)
+		if was := headingOver(own); len(controls) == 1 && was != "" && headingOver(controls[0]) != was && len(controlsLike(r.page, recipe.Element{Role: "heading", Name: was})) > 0 &&
+			len(region.Holding(controls, was, r.page.Hides)) == 0 {
+			return "", fmt.Sprintf("the section %.60q no longer has the %s; the one that is left is another section's", was, want)
+		}
+		around := own
+		for around.Parent != nil && !slices.ContainsFunc(namesakes, func(n *html.Node) bool { return n != own && similarity.Contains(around.Parent, n) }) && around.Data != "tr" {
+			around = around.Parent
+		}
+		if around.Parent == nil || len(namesakes) < 2 && firstText(around) == want.Name {
+			return "", ""
+		}
+		for n := range around.Descendants() {
+			if text := page.Collapse(n.Data); n.Type == html.TextNode && text != "" && !page.Unread(n.Parent) && !similarity.Contains(own, n) &&
+				slices.Equal(region.Narrow(namesakes, text, true, old.Page.Hides), []*html.Node{own}) {
+				return text, ""
+			}
+		}
+		if len(namesakes) > 1 && len(controls) < len(namesakes) {
+			return "", fmt.Sprintf("it was one of %d, and nothing says which %s is left%s", len(namesakes), want, advice)
+		}
+		return "", ""
+	}
+	if m := field.Remembered; m != nil && want.Name != "" && (strings.Contains(m.Path, "> td") || strings.Contains(m.Path, "> li")) && !relocate.SameRecord(m.Label, label.Of(controls[0])) {
+		return "", fmt.Sprintf("it stood in a row, and no fixture says whose %s it was%s", want, advice)
+	}
+	return "", ""
+}
+
+// headingOver returns the heading of the section, dialog or card that an element is in, or "".
+func headingOver(n *html.Node) string {
+	for up := range n.Ancestors() {
+		for child := range up.ChildNodes() {
+			if child.Type == html.ElementNode && child.Data != "h1" && aria.Role(child) == "heading" && up.Data != "body" {
+				return page.Text(child)
+			}
+		}
+	}
+	return ""
+}
+
+func firstText(n *html.Node) string {
+	if text := label.Holding(n, ""); text != nil {
+		return page.Collapse(text.Data)
+	}
+	return ""
+}
+
 // mendControl points a field at the control of the same role and name, or says why it cannot.
 func (r *repairer) mendControl(ctx context.Context, field *recipe.Field, want recipe.Element, e *examination) (problem string, err error) {
 	controls := controlsLike(r.page, want)
@@ -85,7 +144,13 @@ func (r *repairer) mendControl(ctx context.Context, field *recipe.Field, want re
 		return fmt.Sprintf("the page has no %s, and a control is only repaired to one of the same role and name", want), nil
 	}
 	var reasons []string
-	if field.In == "" && field.Remembered != nil && (len(controls) > 1 || want.Name == "") {
+	old := *field
+	if field.In == "" {
+		if old.In, problem = r.placeOf(*field, want, controls); problem != "" {
+			return problem, nil
+		}
+	}
+	if old.In == "" && field.Remembered != nil && (len(controls) > 1 || want.Name == "") {
 		candidates := make([]relocate.Candidate, len(controls))
 		for i, n := range controls {
 			candidates[i] = likeness(n)
@@ -99,7 +164,7 @@ func (r *repairer) mendControl(ctx context.Context, field *recipe.Field, want re
 		}
 		controls, reasons = controls[at:at+1], best.Reasons
 	}
-	mended, err := learn.Retarget(ctx, *field, r.page, cmp.Or(want.Name, want.Role), controls, r.request.StandardCSS)
+	mended, err := learn.Retarget(ctx, old, r.page, cmp.Or(want.Name, want.Role), controls, r.request.StandardCSS)
 	if err != nil {
 		return err.Error(), ctx.Err()
 	}
@@ -110,7 +175,7 @@ func (r *repairer) mendControl(ctx context.Context, field *recipe.Field, want re
 	if err != nil || len(matches) != 1 {
 		return fmt.Sprintf("the %s is there, but has no value to read", want), err
 	}
-	if both, ok := join(field.Rule, mended.Rule); ok && field.In == "" && !r.passesFixtures(field.Name, mended.Rule) && r.passesFixtures(field.Name, both) && sameValues(r.page, both, mended.Rule) {
+	if both, ok := join(field.Rule, mended.Rule); ok && !r.passesFixtures(field.Name, mended.Rule) && r.passesFixtures(field.Name, both) && sameValues(r.page, both, mended.Rule) {
 		mended.Rule = both
 	}
 	change := Change{

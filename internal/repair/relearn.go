@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/internal/dom/dialect"
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -89,13 +90,13 @@ func spread(values []string) []string {
 }
 
 // ruleFor runs discovery for the relocated values. The rule is standard CSS if that was
-// asked for or, where as good a one can be, if the old one was.
+// asked for or, where as good a one can be, if the old one was, or was for another tool.
 func (r *repairer) ruleFor(ctx context.Context, old recipe.Field, goal recipe.Goal, chosen relocate.Candidate) (*discover.Result, error) {
 	goal.StandardCSS = r.request.StandardCSS
 	values := chosen.Values
 	whole := chosen.IsStated() || chosen.HasOldValues() && old.Profile != nil && len(values) == old.Profile.Count[1]
 	result, err := ruleGiving(ctx, goal, values, whole)
-	if err != nil || isStandard(result.Rule) || !isStandard(old.Rule) {
+	if err != nil || isStandard(result.Rule) || !isStandard(old.Rule) && dialect.Of(old.Selector) == dialect.CSS {
 		return result, err
 	}
 	goal.StandardCSS = true

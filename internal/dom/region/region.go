@@ -40,10 +40,11 @@ func Holding(elements []*html.Node, text string, hides func(*html.Node) bool) []
 		}
 	}
 	slices.SortStableFunc(all, func(a, b mention) int { return b.rank - a.rank })
+	const mostRivals = 20
 	var found []Region
 	var without []mention // better mentions, in regions that have none of the elements
 	best := 0
-	for _, m := range all {
+	for i, m := range all {
 		if m.rank < best {
 			break
 		}
@@ -52,7 +53,11 @@ func Holding(elements []*html.Node, text string, hides func(*html.Node) bool) []
 			without = append(without, m)
 			continue
 		}
-		outdone := slices.ContainsFunc(without, func(o mention) bool { return o.rank > m.rank && inTwinOf(r.Node, o.node) })
+		outdone := slices.ContainsFunc(slices.Concat(without, all[i+1:min(i+1+mostRivals, len(all))]), func(o mention) bool {
+			twin := twinHolding(r.Node, o.node)
+			// A row is named by its first cells; a later one may refer to another row.
+			return twin != nil && (o.rank > m.rank || o.rank == m.rank && isRow(twin) && len(under[twin]) == 0 && cellOf(twin, o.node) < cellOf(r.Node, m.node))
+		})
 		if !outdone && (len(found) == 0 || found[len(found)-1].Node != r.Node) {
 			found, best = append(found, r), m.rank
 		}
@@ -189,14 +194,27 @@ func inOtherCard(n *html.Node, path []*html.Node) bool {
 	return hasWords(node.TextWithout(other, controls)) && (!aria.IsControl(other) || other.Parent != n.Parent || other.Data != n.Data)
 }
 
-// inTwinOf reports whether n is in a like sibling of row.
-func inTwinOf(row, n *html.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if n != row && n.Parent == row.Parent && alike(n, row) {
-			return true
+// cellOf counts the children of a row that stand before the one with n.
+func cellOf(row, n *html.Node) (place int) {
+	for n != row && n.Parent != row {
+		n = n.Parent
+	}
+	for before := n.PrevSibling; before != nil && n != row; before = before.PrevSibling {
+		if before.Type == html.ElementNode {
+			place++
 		}
 	}
-	return false
+	return place
+}
+
+// twinHolding returns the like sibling of row that n is in, or nil.
+func twinHolding(row, n *html.Node) *html.Node {
+	for ; n != nil; n = n.Parent {
+		if n != row && n.Parent == row.Parent && alike(n, row) {
+			return n
+		}
+	}
+	return nil
 }
 
 // alike reports whether two elements have one tag, and share a class or have none. Rows need no class.
