@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/typed"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -21,6 +22,10 @@ const (
 	StatusBlocked Status = extract.Blocked // a login or bot wall stands in the page's place
 	StatusError   Status = extract.Failed  // the page could not be loaded or read
 )
+
+// Money is a value of a field of that type. It has an Amount, and a Currency: an
+// ISO 4217 code, the page's own sign where several currencies share it, or "".
+type Money = typed.Amount
 
 // An ExtractRequest asks for a recipe's values on one page.
 type ExtractRequest struct {
@@ -41,6 +46,11 @@ type Extraction struct {
 	Fields map[string][]string `json:"fields"`
 	// Records has one for each row, if the recipe has rows, and is otherwise nil.
 	Records []recipe.Record `json:"records,omitzero"`
+	// Typed has, for each field with a type, what each value in Fields stands for: nil,
+	// a float64, an int64, a bool, a [Money], or a date or time as an ISO 8601 string.
+	Typed map[string][]any `json:"typed,omitempty"`
+	// TypedRecords has the same for each of Records.
+	TypedRecords []map[string]any `json:"typed_records,omitzero"`
 	// Notices explains the status, and anything unusual in how the page was loaded.
 	Notices []string `json:"notices,omitempty"`
 	// Err is the cause of [StatusError], and Error is its message.
@@ -80,7 +90,7 @@ func extractionOf(ctx context.Context, r *extract.Result) *Extraction {
 	}
 	e := &Extraction{
 		Source: r.Source, URL: r.URL, Status: Status(r.Status), Fields: r.Fields, Records: r.Records,
-		Notices: r.Notices, Err: r.Err, order: r.Order,
+		Typed: r.Typed, TypedRecords: r.TypedRecords, Notices: r.Notices, Err: r.Err, order: r.Order,
 	}
 	if r.Err != nil {
 		e.Error = fault.Explain(ctx, r.Err)

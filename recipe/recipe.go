@@ -69,6 +69,11 @@ type Field struct {
 	Otherwise []Rule `json:"otherwise,omitempty" yaml:"otherwise,omitempty"`
 	// Element, if set, makes the field assert one element rather than read a text.
 	Element *Element `json:"element,omitempty" yaml:"element,omitempty"`
+	// Type, if set, is what the values are also read as: number, integer, money, date,
+	// datetime, time or boolean.
+	Type string `json:"type,omitempty" yaml:"type,omitempty"`
+	// Format, if set, is how the site writes values of the Type, such as 1.234,5.
+	Format string `json:"format,omitempty" yaml:"format,omitempty"`
 	// Optional is true if a page without the field is still in order.
 	Optional bool `json:"optional,omitempty" yaml:"optional,omitempty"`
 	// Fixed is true if the values are the site's own words, such as labels, which a live

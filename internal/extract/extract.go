@@ -33,6 +33,9 @@ type Result struct {
 	Records             []recipe.Record
 	Notices             []string
 	Err                 error
+	// Typed and TypedRecords are aligned with Fields and Records. Judge fills them.
+	Typed        map[string][]any
+	TypedRecords []map[string]any
 	// Matches holds each field's matches until they are judged.
 	Matches map[string][]recipe.Match
 	// Order is that of the records' keys.

@@ -33,6 +33,9 @@ type Page struct {
 	Source, URL, Status string
 	Fields              map[string][]string
 	Records             []recipe.Record
+	// Typed and TypedRecords are aligned with Fields and Records, for fields with a type.
+	Typed        map[string][]any
+	TypedRecords []map[string]any
 	// Whole is what the JSON formats write.
 	Whole any `json:"-"`
 }
