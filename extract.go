@@ -51,6 +51,9 @@ type Extraction struct {
 	Typed map[string][]any `json:"typed,omitempty"`
 	// TypedRecords has the same for each of Records.
 	TypedRecords []map[string]any `json:"typed_records,omitzero"`
+	// RecordStatus has the status of each record, if the recipe follows links: the page's own,
+	// or else that of a followed page that is not ok. Such a record makes the page suspect.
+	RecordStatus []string `json:"record_status,omitempty"`
 	// Notices explains the status, and anything unusual in how the page was loaded.
 	Notices []string `json:"notices,omitempty"`
 	// Err is the cause of [StatusError], and Error is its message.
@@ -90,7 +93,7 @@ func extractionOf(ctx context.Context, r *extract.Result) *Extraction {
 	}
 	e := &Extraction{
 		Source: r.Source, URL: r.URL, Status: Status(r.Status), Fields: r.Fields, Records: r.Records,
-		Typed: r.Typed, TypedRecords: r.TypedRecords, Notices: r.Notices, Err: r.Err, order: r.Order,
+		Typed: r.Typed, TypedRecords: r.TypedRecords, RecordStatus: r.RecordStatus, Notices: r.Notices, Err: r.Err, order: r.Order,
 	}
 	if r.Err != nil {
 		e.Error = fault.Explain(ctx, r.Err)

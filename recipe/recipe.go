@@ -48,6 +48,8 @@ type Recipe struct {
 	Rows *Rows `yaml:"rows,omitempty"`
 	// Fields are in output order. They are saved as a mapping from name to rule.
 	Fields []Field `yaml:"fields"`
+	// Follow gives each record the fields of the pages that its links lead to.
+	Follow []Follow `yaml:"follow,omitempty"`
 	// Fixtures are saved pages that the recipe must keep giving the same values on.
 	Fixtures []Fixture `yaml:"fixtures,omitempty"`
 }
@@ -113,7 +115,7 @@ func (r Recipe) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(r.Rows.check(), r.checkSteps(), r.checkParameters(), r.Session.Check())
+	return cmp.Or(r.Rows.check(), r.checkSteps(), r.checkParameters(), r.Session.Check(), r.checkFollow())
 }
 
 func (f Field) check() error {

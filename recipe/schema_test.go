@@ -25,6 +25,12 @@ func TestSchemaHasEveryKey(t *testing.T) {
 		switch {
 		case s == nil:
 			t.Errorf("the schema lacks %s", path)
+		case structure == reflect.TypeFor[Follow]():
+			for name := range s.Properties { // the others are refused on a followed page
+				if !slices.ContainsFunc(keysOf(structure), func(k key) bool { return k.name == name }) {
+					t.Errorf("%s has no %s", path, name)
+				}
+			}
 		case structure == reflect.TypeFor[[]Field]():
 			compare(path, s.AdditionalProperties, structure.Elem())
 		case structure.Kind() == reflect.Slice:
@@ -54,10 +60,12 @@ func TestSchemaAgreesWithParse(t *testing.T) {
 	for file, valid := range map[string]bool{
 		`{version: 1, rows: {selector: li}, fields: {a: {selector: b, optional: true, profile: {count: [1, 2], shape: [text]}}}}`: true,
 		`{version: 1, fields: {a: {selector: b, read: lines, remembered: {values: [x], position: -2}}}}`:                          true,
-		`{version: 2, fields: {a: {selector: b}}}`:            false,
-		`{version: 1, fields: {a: {selecter: b}}}`:            false,
-		`{version: 1, fields: {a: {selector: b, read: all}}}`: false,
-		`{version: 1, fields: {}}`:                            false,
+		`{version: 1, fields: {a: {selector: a}}, follow: [{link: a, hosts: [b.example], fields: {b: {selector: b}}}]}`:           true,
+		`{version: 1, fields: {a: {selector: a}}, follow: [{link: a, fields: {b: {selecter: b}}}]}`:                               false,
+		`{version: 2, fields: {a: {selector: b}}}`:                                                                                false,
+		`{version: 1, fields: {a: {selecter: b}}}`:                                                                                false,
+		`{version: 1, fields: {a: {selector: b, read: all}}}`:                                                                     false,
+		`{version: 1, fields: {}}`: false,
 	} {
 		var document any
 		if err := yaml.Unmarshal([]byte(file), &document); err != nil {

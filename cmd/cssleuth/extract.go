@@ -152,7 +152,7 @@ func report(cmd *cobra.Command, out *destination, bar *progressBar, result *cssl
 		if out.file != nil && result.Status == cssleuth.StatusOK {
 			out.file.worthKeeping = true
 		}
-		written := output.Page{Source: result.Source, URL: result.URL, Status: string(result.Status), Fields: result.Fields, Records: result.Records, Typed: result.Typed, TypedRecords: result.TypedRecords, Whole: result}
+		written := output.Page{Source: result.Source, URL: result.URL, Status: string(result.Status), Fields: result.Fields, Records: result.Records, Typed: result.Typed, TypedRecords: result.TypedRecords, RecordStatus: result.RecordStatus, Whole: result}
 		if err = out.Write(written); err != nil {
 			return
 		}

@@ -36,6 +36,8 @@ type Result struct {
 	// Typed and TypedRecords are aligned with Fields and Records. Judge fills them.
 	Typed        map[string][]any
 	TypedRecords []map[string]any
+	// RecordStatus has the status of each record, if the recipe follows links.
+	RecordStatus []string
 	// Matches holds each field's matches until they are judged.
 	Matches map[string][]recipe.Match
 	// Order is that of the records' keys.

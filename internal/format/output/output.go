@@ -36,6 +36,8 @@ type Page struct {
 	// Typed and TypedRecords are aligned with Fields and Records, for fields with a type.
 	Typed        map[string][]any
 	TypedRecords []map[string]any
+	// RecordStatus, if set, has each record's own status, which its row shows in place of the page's.
+	RecordStatus []string `json:"record_status"`
 	// Whole is what the JSON formats write.
 	Whole any `json:"-"`
 }
