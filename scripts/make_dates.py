@@ -29,13 +29,15 @@ def locales() -> Iterator[Locale]:
 
 
 def order(locale: Locale) -> str:
-    return "".join(dict.fromkeys(re.findall("[dmy]", re.sub("'.*?'", "", locale.date_formats["short"].pattern).lower())))
+    return "".join(
+        dict.fromkeys(re.findall("[dmy]", re.sub("'.*?'", "", locale.date_formats["short"].pattern).lower()))
+    )
 
 
 def middle(locale: Locale, period: str) -> int | None:
     """The minute of the day in the middle of a period."""
-    if period in ("am", "pm"):
-        return AM if period == "am" else PM
+    if period in ("am", "pm", "morning1", "morning2"):
+        return PM if period == "pm" else AM
     for rule in locale.day_period_rules.get(None, {}).get(period, []):
         if "from" in rule:
             return int(rule["from"] + (rule["before"] - rule["from"]) % 86400 // 2) % 86400 // 60
@@ -60,14 +62,19 @@ def words(locale: Locale) -> Iterator[tuple[str, int, str]]:
         for kind, literal in dates.tokenize_pattern(re.sub(r"\{\d\}", " ", getattr(pattern, "pattern", pattern))):
             if kind == "chars":
                 yield from (("filler", 0, word) for word in literal.split() if any(map(str.isalpha, word)))
-    yield "filler", 0, locale.eras["abbreviated"][1]
+    if locale.language == "th":  # its patterns name the era
+        yield "filler", 0, locale.eras["abbreviated"][1]
 
 
 def table() -> Iterator[str]:
     yield f"# From Unicode CLDR {get_cldr_version()} by scripts/make_dates.py. See LICENSE.unicode."
     names = defaultdict(set)
     for locale in locales():
-        if str(locale) == locale.language or order(locale) != order(Locale.parse(locale.language)) or locale.language == "en":
+        if (
+            str(locale) == locale.language
+            or order(locale) != order(Locale.parse(locale.language))
+            or locale.language == "en"
+        ):
             tag = "-".join(filter(None, (locale.language, locale.territory)))
             if locale.territory or not locale.script:
                 yield f"{tag}\torder\t0\t{order(locale)}"
@@ -95,4 +102,6 @@ def samples() -> Iterator[str]:
 if __name__ == "__main__":
     (PACKAGE / "cldr.tsv").write_text("\n".join(dict.fromkeys(table())) + "\n", encoding="utf-8")
     (PACKAGE / "testdata/babel.tsv").write_text("\n".join(samples()) + "\n", encoding="utf-8")
-    (PACKAGE / "LICENSE.unicode").write_bytes((Path(babel.__file__).parent / "locale-data/LICENSE.unicode").read_bytes())
+    (PACKAGE / "LICENSE.unicode").write_bytes(
+        (Path(babel.__file__).parent / "locale-data/LICENSE.unicode").read_bytes()
+    )

@@ -63,6 +63,9 @@ func (r reading) year(t token) int {
 
 // day gives the date in ISO 8601. Without an order, all possible orders must agree.
 func (r reading) day(order Order) (string, error) {
+	if order == YMD && r.monthAt == 1 && len(r.numbers) == 2 && r.numbers[0].digits == 2 && r.numbers[1].digits <= 2 {
+		r.numbers = []token{r.numbers[1], r.numbers[0]} // 14-Mar-12
+	}
 	days := r.days()
 	if len(days) == 0 {
 		return "", errors.New("there is no such day, or its year is unclear")

@@ -157,7 +157,7 @@ func assemble(parts []part, c clock) (r reading, ok bool) {
 	switch {
 	case last < 0:
 		return r, true
-	case slices.ContainsFunc(parts[first:last], part.isUnknown):
+	case hasStrayWord(parts[first:last]):
 		return r, false
 	case r.month != 0:
 		return r, len(r.numbers) == 2
@@ -166,6 +166,16 @@ func assemble(parts []part, c clock) (r reading, ok bool) {
 	}
 	r.separator = r.numbers[1].before
 	return r, r.separator == r.numbers[2].before && slices.Contains([]string{"/", ".", "-", "–", ""}, r.separator)
+}
+
+// hasStrayWord reports an unknown word within a date, but for the zone of "Aug 5 12:00:00 CST 2015".
+func hasStrayWord(date []part) bool {
+	for i := 1; i < len(date); i++ {
+		if date[i].isUnknown() && date[i-1].key != clockMark {
+			return true
+		}
+	}
+	return false
 }
 
 // readTimeWords finds the part of the day and the zone. dateEnd is the date's last part, or -1.
