@@ -88,13 +88,13 @@ type name struct {
 // namesAt gives the names that tokens start with, longest first.
 func namesAt(tokens []token) (names []name) {
 	const longestName, shortestStem, longestEnding = 16, 5, 4
-	key := ""
+	var key []byte
 	for i, t := range tokens[:min(len(tokens), longestName)] {
 		if t.key == clockMark {
 			break
 		}
-		key += t.key
-		if senses := dictionary()[key]; senses != nil {
+		key = append(key, t.key...)
+		if senses := dictionary()[string(key)]; senses != nil {
 			names = append(names, name{i + 1, senses})
 		}
 	}
