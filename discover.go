@@ -60,6 +60,9 @@ type DiscoverRequest struct {
 	FieldOrder []string `json:"field_order,omitempty"`
 	// Optional names the fields that a page may lack.
 	Optional []string `json:"optional,omitempty"`
+	// Types gives fields, by name, a type such as "number", or a type and a format, such
+	// as "date:dmy". "auto" is the proposed type, and "text" none. The name "*" is all others.
+	Types map[string]string `json:"types,omitempty"`
 	// Extend, if set, is a recipe to add the fields to. It is not changed: the
 	// discovery has a longer copy.
 	Extend *recipe.Recipe `json:"extend,omitempty"`
@@ -147,6 +150,8 @@ type Finding struct {
 	Locators *discover.Locators `json:"locators,omitempty"`
 	// Positional is true if a target's selector counts rows or elements, since standard CSS cannot read text.
 	Positional bool `json:"positional,omitempty"`
+	// ProposedType is the type that all the values plainly have, if any. See [DiscoverRequest.Types].
+	ProposedType string `json:"proposed_type,omitempty"`
 }
 
 // A Choice is the examples that were picked on one page, from a description. Without
@@ -173,7 +178,7 @@ func (r DiscoverRequest) internal() learn.Request {
 		FieldOrder: r.FieldOrder, Optional: r.Optional, Extend: r.Extend, Next: r.Next, Target: r.Target, In: r.In,
 		All: r.All, Count: r.Count, Not: r.Not, StandardCSS: r.StandardCSS, MinConfidence: r.MinConfidence,
 		Describe: r.Describe, Policy: r.Policy, MaxSteps: r.MaxSteps, Model: r.Model, OnEvent: r.OnEvent,
-		Prefer: r.Prefer, Avoid: r.Avoid, Options: r.LoadOptions.internal(),
+		Types: r.Types, Prefer: r.Prefer, Avoid: r.Avoid, Options: r.LoadOptions.internal(),
 	}
 	if r.FindSamples > 0 {
 		request.FindSamples = crawl.Samples(r.FindSamples, DefaultPerHost)

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/base/typed"
 	"github.com/cssleuth/cssleuth/internal/dom/aria"
 	"github.com/cssleuth/cssleuth/page"
 )
@@ -37,18 +38,23 @@ func elementOf(n *html.Node) Element {
 }
 
 // applyRule gives each match of an element field a value: where the rule reads nothing,
-// its name, its role or its tag.
+// its name, its role or its tag. A boolean's match without text gives the state that it shows.
 func (f Field) applyRule(p *page.Page, rule Rule) ([]Match, error) {
-	if f.Element == nil {
+	readsState := f.Type == typed.Boolean && rule.readsAllText()
+	if f.Element == nil && !readsState {
 		return rule.Apply(p)
 	}
 	read, err := rule.Reader()
 	if err != nil {
 		return nil, err
 	}
+	state := inForm(shownState)
 	return rule.apply(p, func(p *page.Page, n *html.Node) []string {
 		if values := read(p, n); len(values) > 0 {
 			return values
+		}
+		if readsState {
+			return state(n)
 		}
 		e := elementOf(n)
 		return []string{cmp.Or(e.Name, e.Role, n.Data)}

@@ -23,6 +23,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/cssleuth/cssleuth/internal/base/typed"
 )
 
 // version is the newest format that this package reads, and the one it writes.
@@ -128,7 +130,10 @@ func (f Field) check() error {
 	if f.Heading && (f.Page || f.Join != "") {
 		return fmt.Errorf("field %q: a heading is one value for the rows below it: remove heading, or page and join", f.Name)
 	}
-	err := cmp.Or(f.Check(), f.Profile.check(),
+	if f.Type != "" && (f.Join != "" || f.Element != nil) {
+		return fmt.Errorf("field %q: a type is for single values: remove type, or join and element", f.Name)
+	}
+	err := cmp.Or(f.Check(), typed.Check(f.Type, f.Format), f.Profile.check(),
 		checkRules("otherwise", f.Otherwise), checkRules("witnesses", f.Witnesses), checkRules("cross_check", f.CrossCheck))
 	if err != nil {
 		return fmt.Errorf("field %q: %w", f.Name, err)

@@ -31,6 +31,7 @@ type discoverCommand struct {
 	maxSteps      int
 	model         modelFlags
 	optional      []string
+	types         []string
 	next          string
 	addTo         string
 	saveFixture   bool
@@ -86,6 +87,7 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.BoolVar(&d.saveFixture, "save-fixture", false, "store each page and its values beside the recipe, for check")
 	flags.StringVar(&d.addTo, "add-to", "", "add the fields to this `recipe`, in place unless -o names another file")
 	flags.StringArrayVar(&d.optional, "optional", nil, "the `name` of a field that a page may lack (repeatable)")
+	flags.StringArrayVar(&d.types, "type", nil, "`NAME=TYPE[:FORMAT]`: number, integer, money, date, datetime, time or boolean; or just auto (repeatable)")
 	flags.StringVar(&d.next, "next", "", "the `label` or selector of the control for the next page (default: the evident one)")
 	flags.BoolVar(&d.suggest, "suggest", false, "instead of taking examples, list what repeats on the page")
 	flags.IntVar(&d.pick, "pick", 1, "with --suggest and -o, save list number `N`")
@@ -163,6 +165,7 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	request.OnEvent, request.Optional = onEvent, append(request.Optional, d.optional...)
 	request.All, request.Count, request.Not, request.StandardCSS = d.goal.All, d.goal.Count, d.goal.Not, d.goal.StandardCSS
 	request.MinConfidence, request.LoadOptions, request.Next, request.Target = d.minConfidence, d.load, d.next, d.target
+	request.Types = typesOf(d.types)
 	request.In = d.in
 	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
 	request.Prefer, request.Avoid = append(request.Prefer, d.goal.Prefer...), append(request.Avoid, d.goal.Avoid...)

@@ -59,6 +59,9 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 		tell(cmd, "records: %d rows of %s%s", len(found.Records), rows.Selector, extent)
 		_ = output.Preview(cmd.ErrOrStderr(), found.Recipe, found.Records) // as with any message, there is nowhere to report its loss
 	}
+	if forPeople {
+		reportTypes(cmd, found)
+	}
 	if next := found.Recipe.Next; next != nil && forPeople {
 		tell(cmd, "next page: %s (%q); follow it with extract --pages N", next.Selector, next.Text)
 	}

@@ -26,6 +26,7 @@ var flagWording = fault.Wording{
 	fault.Sample:      "--sample",
 	fault.Selector:    "--selector",
 	fault.StandardCSS: "--standard-css",
+	fault.Type:        "--type %s",
 
 	fault.AllowEnv:     "--allow-env %s",
 	fault.Browser:      "--browser",

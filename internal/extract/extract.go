@@ -56,6 +56,11 @@ func Failure(r *recipe.Recipe, err error) *Result {
 	if r.Rows != nil {
 		result.Records = []recipe.Record{}
 	}
+	for _, field := range r.Columns() {
+		if field.Type != "" {
+			result.setTyped(field.Name, []any{})
+		}
+	}
 	if refusesAccess(err) {
 		result.Status, result.Notices = Blocked, []string{err.Error()}
 	} else {
@@ -148,6 +153,7 @@ func (e *Result) Judge(r *recipe.Recipe, p *page.Page) {
 			}
 		}
 	}
+	e.readTypes(r, p)
 	e.Matches = nil
 }
 

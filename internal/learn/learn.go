@@ -43,6 +43,7 @@ type Finding struct {
 	Warnings       []string
 	Locators       *discover.Locators
 	Positional     bool
+	ProposedType   string
 }
 
 // Discover finds a rule for each field that the request has examples of. It
@@ -177,6 +178,7 @@ func (s *search) learnRecipe(ctx context.Context) error {
 	if err := s.learnNext(); err != nil {
 		return err
 	}
+	s.learnTypes(ctx)
 	s.tryRawHTML(ctx)
 	s.noteUnmetPreferences()
 	return ctx.Err()

@@ -35,6 +35,7 @@ type Request struct {
 	Prefer, Avoid []string
 	FieldOrder    []string
 	Optional      []string
+	Types         map[string]string
 	Extend        *recipe.Recipe
 	Next          string
 	Target        bool
@@ -121,8 +122,8 @@ func (r Request) checkNames() error {
 			return fmt.Errorf("field %q has no examples: give one on some page, or leave the field out", name)
 		}
 	}
-	if r.Extend == nil {
-		return nil
+	if err := r.checkTypes(fields); err != nil || r.Extend == nil {
+		return err
 	}
 	for _, field := range r.Extend.Fields {
 		if slices.Contains(fields, field.Name) {

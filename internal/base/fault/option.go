@@ -30,6 +30,7 @@ var (
 	Sample      = Option{name: "sample"}
 	Selector    = Option{name: "selector"}
 	StandardCSS = Option{name: "standard CSS"}
+	Type        = Option{name: "type"}
 
 	// How to load.
 	AllowEnv     = Option{name: "allow env"}

@@ -62,6 +62,9 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 		return nil, fmt.Errorf("there is no target %q: use one of %s", target, strings.Join(Targets(), ", "))
 	}
 	for _, f := range r.Fields {
+		if f.Type != "" {
+			p.Notices = append(p.Notices, fmt.Sprintf("field %q: the code gives strings, and does not read them as %s", f.Name, f.Type))
+		}
 		if f.Element != nil {
 			p.Notices = append(p.Notices, fmt.Sprintf("field %q: the code reads the match, if it has a value, and does not assert that it is the one %s", f.Name, f.Element))
 		}

@@ -29,9 +29,10 @@ type discoverInput struct {
 	Describe string         `json:"describe,omitempty" jsonschema:"instead of examples, as \"supplier\" or \"each product's price\""`
 	goalInput
 	parameterInput
-	Target bool   `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on, or its purpose, such as: password of the login form"`
-	In     string `json:"in,omitempty" jsonschema:"a text of the target's row, card, dialog or section"`
-	YAML   bool   `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
+	Target bool              `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on, or its purpose, such as: password of the login form"`
+	In     string            `json:"in,omitempty" jsonschema:"a text of the target's row, card, dialog or section"`
+	Types  map[string]string `json:"types,omitempty" jsonschema:"by field: number, integer, money, date, datetime, time or boolean; {\"*\": \"auto\"} takes those proposed"`
+	YAML   bool              `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
 }
 
 type discovered struct {
@@ -45,21 +46,22 @@ type discovered struct {
 
 type finding struct {
 	recipe.Rule
-	Standard   bool               `json:"standard"`
-	Confidence float64            `json:"confidence"`
-	Count      int                `json:"count"`
-	Sample     []string           `json:"sample"`
-	Warnings   []string           `json:"warnings,omitempty"`
-	Witnesses  []recipe.Rule      `json:"witnesses,omitempty"`
-	Otherwise  []recipe.Rule      `json:"otherwise,omitempty" jsonschema:"rules for pages on which the first finds nothing"`
-	Ask        *discover.Question `json:"ask,omitempty" jsonschema:"a sample on which good rules differ: add it to also with the right values, or [] if it has none"`
-	Locators   *discover.Locators `json:"locators,omitempty"`
+	Standard     bool               `json:"standard"`
+	Confidence   float64            `json:"confidence"`
+	Count        int                `json:"count"`
+	Sample       []string           `json:"sample"`
+	Warnings     []string           `json:"warnings,omitempty"`
+	Witnesses    []recipe.Rule      `json:"witnesses,omitempty"`
+	Otherwise    []recipe.Rule      `json:"otherwise,omitempty" jsonschema:"rules for pages on which the first finds nothing"`
+	Ask          *discover.Question `json:"ask,omitempty" jsonschema:"a sample on which good rules differ: add it to also with the right values, or [] if it has none"`
+	Locators     *discover.Locators `json:"locators,omitempty"`
+	ProposedType string             `json:"proposed_type,omitempty"`
 }
 
 func (s *server) discover(ctx context.Context, in discoverInput) (discovered, error) {
 	request := cssleuth.DiscoverRequest{
 		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, In: in.In, LoadOptions: in.with(s.Load),
-		Prefer: in.Prefer, Avoid: in.Avoid, Describe: in.Describe,
+		Prefer: in.Prefer, Avoid: in.Avoid, Describe: in.Describe, Types: in.Types,
 	}
 	for _, handle := range in.Samples {
 		source, err := s.snapshot(handle)
@@ -81,7 +83,7 @@ func (s *server) discover(ctx context.Context, in discoverInput) (discovered, er
 	}
 	answer := discovered{Recipe: s.recipes.put(found.Recipe), Fields: map[string]finding{}, Render: found.Recipe.Render, Notices: found.Notices}
 	for name, f := range found.Fields {
-		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints), f.Witnesses, f.Otherwise, brief(f.Ask), f.Locators}
+		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints), f.Witnesses, f.Otherwise, brief(f.Ask), f.Locators, f.ProposedType}
 	}
 	if found.Recipe.Rows != nil {
 		answer.Rows = found.Recipe.Rows.Selector

@@ -24,12 +24,14 @@ type extractInput struct {
 }
 
 type extracted struct {
-	Status     cssleuth.Status     `json:"status" jsonschema:"ok, missing, suspect or blocked"`
-	Count      int                 `json:"count" jsonschema:"of records, or of the values of the longest field"`
-	Fields     map[string][]string `json:"fields,omitempty"`
-	Records    []recipe.Record     `json:"records,omitempty"`
-	NextOffset int                 `json:"next_offset,omitempty"`
-	Notices    []string            `json:"notices,omitempty"`
+	Status       cssleuth.Status     `json:"status" jsonschema:"ok, missing, suspect or blocked"`
+	Count        int                 `json:"count" jsonschema:"of records, or of the values of the longest field"`
+	Fields       map[string][]string `json:"fields,omitempty"`
+	Records      []recipe.Record     `json:"records,omitempty"`
+	Typed        map[string][]any    `json:"typed,omitempty"`
+	TypedRecords []map[string]any    `json:"typed_records,omitempty"`
+	NextOffset   int                 `json:"next_offset,omitempty"`
+	Notices      []string            `json:"notices,omitempty"`
 }
 
 func (s *server) extract(ctx context.Context, in extractInput) (extracted, error) {
@@ -82,8 +84,12 @@ func fitted(result *cssleuth.Extraction, offset, budget int) (extracted, error) 
 
 func excerpt(result *cssleuth.Extraction, offset, n int) extracted {
 	answer := extracted{Status: result.Status, Count: len(result.Records), Records: window(result.Records, offset, n), Notices: result.Notices}
+	answer.TypedRecords = window(result.TypedRecords, offset, n)
 	if answer.Count == 0 {
-		answer.Fields = map[string][]string{}
+		answer.Fields, answer.Typed = map[string][]string{}, map[string][]any{}
+		for name, values := range result.Typed {
+			answer.Typed[name] = window(values, offset, n)
+		}
 		for name, values := range result.Fields {
 			answer.Fields[name], answer.Count = window(values, offset, n), max(answer.Count, len(values))
 		}

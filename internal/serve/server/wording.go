@@ -21,6 +21,7 @@ var members = fault.Wording{
 	fault.Page:        `"pages"`,
 	fault.Sample:      `"samples"`,
 	fault.StandardCSS: `"standard_css"`,
+	fault.Type:        `"types"`,
 	fault.Render:      `"render"`,
 	fault.Static:      `"static"`,
 

@@ -83,6 +83,20 @@ class Library:
             raise ValueError(f"{recipe} has no rows: use Extract Values")
         return found["records"]
 
+    def extract_typed_values(self, recipe: str, source: str, field: str = "value", **options: Any) -> list[Any]:
+        """Returns a field's values as its ``type`` says, with ``None`` for a gap. Fails unless the status is ``ok``."""
+        typed = self._client().extract(recipe, _source(source), **_typed(options)).get("typed", {})
+        if field not in typed:
+            raise ValueError(f"{recipe} has no field {field!r} with a type: give it one, or use Extract Values")
+        return typed[field]
+
+    def extract_typed_records(self, recipe: str, source: str, **options: Any) -> list[dict[str, Any]]:
+        """Is `Extract Records`, with the fields that have a ``type`` read as that."""
+        found = self._client().extract(recipe, _source(source), **_typed(options))
+        if "typed_records" not in found:
+            raise ValueError(f"{recipe} has no rows or no types: use Extract Typed Values or Extract Records")
+        return [{**texts, **typed} for texts, typed in zip(found["records"], found["typed_records"], strict=True)]
+
     def import_selectors(self, source: str, selectors: str, recipe: str, **options: Any) -> Imported:
         """Saves a recipe of a file of names and selectors, and returns their audit.
 

@@ -27,6 +27,7 @@ class _FindingExtras(TypedDict, total=False):
     warnings: list[str]
     locators: dict[str, str]
     positional: bool
+    proposed_type: str
 
 
 class Finding(_FindingExtras):
@@ -66,7 +67,12 @@ class Discovery(_Described):
     recipe: dict[str, Any]
 
 
-class Extraction(_Recorded):
+class _Typed(_Recorded, total=False):
+    typed: dict[str, list[Any]]
+    typed_records: list[dict[str, Any]]
+
+
+class Extraction(_Typed):
     source: str
     status: str
     fields: dict[str, list[str]]

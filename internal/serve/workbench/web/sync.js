@@ -49,6 +49,7 @@ export function learnRequest(taught) {
     field_order: taught.map((field) => field.name),
     not: taught.flatMap((field) => field.excluded.map((pick) => pick.text)),
     optional: taught.filter((field) => field.rule?.optional).map((field) => field.name),
+    types: Object.fromEntries(taught.filter(({ rule }) => rule?.type).map(({ name, rule }) => [name, `${rule.type}:${rule.format ?? ""}`])),
     all: !state.single,
     standard_css: state.standard,
   };

@@ -89,7 +89,7 @@ function alternatives(field) {
 }
 
 function choose(field, rule) {
-  const { optional, page } = field.rule;
-  Object.assign(field, { rule: { ...rule, optional, page }, edited: true, draft: null, fault: null });
+  const { optional, page, type, format } = field.rule;
+  Object.assign(field, { rule: { ...rule, optional, page, type, format }, edited: true, draft: null, fault: null });
   reapply();
 }
