@@ -25,7 +25,7 @@ type Kind string
 // The kinds.
 const (
 	Date     Kind = "date"     // 2024-09-03
-	DateTime Kind = "datetime" // 2024-09-03T16:05:00, then Z or +02:00 if the text states a zone
+	DateTime Kind = "datetime" // 2024-09-03T16:05:00, then Z or +02:00 if the text states a zone; or the day alone
 	Time     Kind = "time"     // 16:05:00, and the zone likewise
 )
 

@@ -21,9 +21,10 @@ type reading struct {
 	monthAt   int     // how many numbers stand before its name
 	weekday   *sense
 
-	clock   clock
-	period  *sense
-	timeErr error // spoils the time, but not the day
+	clock       clock
+	period      *sense
+	namesPeriod bool  // even with no clock to apply it to
+	timeErr     error // spoils the time, but not the day
 }
 
 // A part is a token, or the first token of a name with the sense chosen for it.
@@ -149,6 +150,8 @@ func assemble(parts []part, c clock) (r reading, ok bool) {
 			first, last = min(first, i), i
 		case p.role == weekday:
 			r.weekday = &parts[i].sense
+		case p.role == period, p.role == hour:
+			r.namesPeriod = true
 		case p.isUnknown():
 			r.unknown++
 		}
@@ -215,7 +218,7 @@ func (r reading) iso(kind Kind, order Order) (string, error) {
 		return r.time()
 	}
 	day, err := r.day(order)
-	if err != nil || kind == Date {
+	if onlyDay := !r.clock.stated && !r.namesPeriod && r.unknown == 0; err != nil || kind == Date || onlyDay {
 		return day, err
 	}
 	time, err := r.time()
