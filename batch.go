@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"sync/atomic"
 	"time"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
@@ -69,17 +70,18 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 			yield(nil, err)
 			return
 		}
-		request := request // The sequence may be run again.
-		bound, err := request.bind(request.Recipe, nil)
-		if err != nil {
-			yield(nil, err)
-		}
-		if err != nil || request.Sources == nil {
+		options := request.LoadOptions
+		shared, unbound := options.bind(request.Recipe, nil) // Sources may bring the values that it lacks.
+		if request.Sources == nil {
+			if unbound != nil {
+				yield(nil, unbound)
+			}
 			return
 		}
-		for result, err := range crawl.Extract(ctx, request.batch(bound)) {
+		var notices atomic.Pointer[[]string]
+		for result, err := range crawl.Extract(ctx, request.batch(shared, unbound, &notices)) {
 			if result != nil {
-				result.Notices, bound.notices = append(result.Notices, bound.notices...), nil // once is enough
+				result.Notices = append(result.Notices, *notices.Swap(new([]string))...) // once is enough
 			}
 			if !yield(extractionOf(ctx, result), err) {
 				return
@@ -88,18 +90,30 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 	}
 }
 
-func (r BatchRequest) batch(bound *binding) crawl.Batch {
+func (r BatchRequest) batch(shared *binding, unbound error, notices *atomic.Pointer[[]string]) crawl.Batch {
+	options := r.internal()
+	options.StepsBound = true
 	return crawl.Batch{
-		Recipe: bound.recipe, Pages: r.Pages, Delay: r.Delay, IgnoreRobots: r.IgnoreRobots, Load: r.internal(),
+		Recipe: r.Recipe, Pages: r.Pages, Delay: r.Delay, IgnoreRobots: r.IgnoreRobots, Load: options,
 		Concurrency: cmp.Or(r.Concurrency, DefaultConcurrency),
 		PerHost:     cmp.Or(r.PerHost, DefaultPerHost),
 		Retries:     max(cmp.Or(r.Retries, DefaultRetries), 0),
 		Sources: func(yield func(load.Source) bool) {
 			r.Sources(func(source Source) bool {
-				if err := bound.fill(&source); err != nil {
-					source.read = func() ([]byte, error) { return nil, err }
+				bound, err := shared, unbound
+				if own := r.LoadOptions; source.values != nil {
+					bound, err = own.bind(r.Recipe, nil, &source)
+				} else if err == nil {
+					if unfit := bound.fill(&source); unfit != nil {
+						source.read = func() ([]byte, error) { return nil, unfit }
+					}
 				}
-				return yield(source.internal())
+				next := source.internal()
+				if next.Run = (&load.Run{Err: err}); err == nil {
+					next.Run = bound.run()
+					notices.CompareAndSwap(nil, &bound.notices)
+				}
+				return yield(next)
 			})
 		},
 	}

@@ -132,7 +132,7 @@ func checkLive(ctx context.Context, pages *load.Loader, file fixtures.File) fixt
 	if file.Recipe.URL == "" {
 		return fixtures.Result{Recipe: file.Path, Status: fixtures.Skipped, Notices: []string{"the recipe has no url to load"}}
 	}
-	result := CheckPage{Source: FromURL(file.Recipe.URL)}.check(ctx, pages, file)
+	result := CheckPage{Source: FromURL(file.Recipe.URL)}.check(ctx, pages.Apart(file.Recipe), file)
 	result.Recipe = file.Path
 	return result
 }

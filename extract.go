@@ -54,6 +54,8 @@ type Extraction struct {
 	// RecordStatus has the status of each record, if the recipe follows links: the page's own,
 	// or else that of a followed page that is not ok. Such a record makes the page suspect.
 	RecordStatus []string `json:"record_status,omitempty"`
+	// Parameters has the values that the page was read with, defaults included.
+	Parameters map[string]string `json:"parameters,omitempty"`
 	// Notices explains the status, and anything unusual in how the page was loaded.
 	Notices []string `json:"notices,omitempty"`
 	// Err is the cause of [StatusError], and Error is its message.
@@ -83,7 +85,7 @@ func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
 	if result.Err != nil {
 		return nil, result.Err
 	}
-	result.Notices = append(result.Notices, bound.notices...)
+	result.Notices, result.Parameters = append(result.Notices, bound.notices...), bound.values
 	return extractionOf(ctx, result), nil
 }
 
@@ -93,7 +95,7 @@ func extractionOf(ctx context.Context, r *extract.Result) *Extraction {
 	}
 	e := &Extraction{
 		Source: r.Source, URL: r.URL, Status: Status(r.Status), Fields: r.Fields, Records: r.Records,
-		Typed: r.Typed, TypedRecords: r.TypedRecords, RecordStatus: r.RecordStatus, Notices: r.Notices, Err: r.Err, order: r.Order,
+		Typed: r.Typed, TypedRecords: r.TypedRecords, RecordStatus: r.RecordStatus, Notices: r.Notices, Parameters: r.Parameters, Err: r.Err, order: r.Order,
 	}
 	if r.Err != nil {
 		e.Error = fault.Explain(ctx, r.Err)

@@ -34,6 +34,14 @@ type binding struct {
 // The recipe and in may be nil.
 func (o *LoadOptions) bind(r *recipe.Recipe, in *string, sources ...*Source) (*binding, error) {
 	b := &binding{written: r, writtenSteps: o.Steps, addresses: map[string]string{}, in: *cmp.Or(in, new(""))}
+	if len(sources) == 1 && sources[0].values != nil {
+		given := maps.Clone(sources[0].values)
+		maps.Copy(given, o.Parameters)
+		maps.Copy(given, sources[0].values)
+		o.Parameters = given
+	} else if slices.ContainsFunc(sources, func(s *Source) bool { return s.values != nil }) {
+		return nil, fault.Errorf(ErrInput, "these pages are read with one set of values: give it as the request's parameters")
+	}
 	whole := *cmp.Or(r, new(recipe.Recipe))
 	if len(o.Steps) > 0 {
 		whole.Steps = o.Steps
@@ -74,6 +82,15 @@ func (o *LoadOptions) bind(r *recipe.Recipe, in *string, sources ...*Source) (*b
 		b.recipe = bound
 	}
 	return b, nil
+}
+
+// run is the binding as a batch takes it, with the options' steps in the recipe.
+func (b *binding) run() *load.Run {
+	r := *b.recipe
+	if len(b.ownSteps) > 0 {
+		r.Steps = b.ownSteps
+	}
+	return &load.Run{Values: b.values, Recipe: &r}
 }
 
 // learnWith runs a discovery with its parameters bound, and leaves the caller's pages as they are.

@@ -2,8 +2,11 @@ package cssleuth
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
+	"maps"
+	"net/url"
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
@@ -22,9 +25,10 @@ type Source struct {
 	// HTML is the page's content.
 	HTML string `json:"html,omitempty"`
 
-	path string
-	read func() ([]byte, error)
-	tab  context.Context
+	path   string
+	read   func() ([]byte, error)
+	tab    context.Context
+	values map[string]string
 }
 
 // FromURL is the page at an http or https address.
@@ -66,6 +70,21 @@ func FromTab(tab context.Context) Source { return Source{tab: tab} }
 // ParseSource reads a source as a person types it: a URL, a path, or "-" for
 // standard input. The text becomes its name.
 func ParseSource(text string) Source { return sourceOf(load.ParseSource(text, "")) }
+
+// With returns the source with values of its own for parameters, which win over
+// [LoadOptions.Parameters]. In a batch, one address can so be read once for each row of a
+// table. The values are added to its name, as in "https://shop.example/#term=kettle".
+func (s Source) With(values map[string]string) Source {
+	if len(values) == 0 {
+		return s
+	}
+	query := url.Values{}
+	for name, value := range values {
+		query.Set(name, value)
+	}
+	s.Name, s.values = cmp.Or(s.Name, s.URL)+"#"+query.Encode(), maps.Clone(values)
+	return s
+}
 
 // Path returns the file that the source reads, or "".
 func (s Source) Path() string { return s.path }

@@ -93,9 +93,9 @@ type Request struct {
 type Browser struct {
 	// Only a whole process can be cut off from the network, so there are two.
 	online, offline launcher
-	// Plain requests have their own connections and cookies.
+	// Plain requests have their own connections, and their own cookies until KeepSession.
 	transport *http.Transport
-	jar       http.CookieJar
+	jar       *sharedJar
 }
 
 // New returns a Browser. Chromium starts on the first Load, and again if it dies.
@@ -104,7 +104,7 @@ func New(options Options) *Browser {
 		online:    launcher{options: options},
 		offline:   launcher{options: Options{Path: options.Path}, offline: true},
 		transport: newTransport(options),
-		jar:       newJar(options.Cookies),
+		jar:       &sharedJar{CookieJar: newJar(options.Cookies)},
 	}
 }
 
@@ -129,6 +129,11 @@ func (b *Browser) Load(ctx context.Context, request Request) (*page.Page, error)
 	if err != nil {
 		return nil, err
 	}
+	shareCookies := func() {}
+	if request.HTML == nil {
+		b.jar.giveTo(running)
+		shareCookies = func() { _, _ = b.jar.takeFrom(ctx, running) } // The next load makes up for a failure.
+	}
 	tab, err := running.attachedTab(limited, request)
 	if err != nil {
 		return nil, err
@@ -143,8 +148,12 @@ func (b *Browser) Load(ctx context.Context, request Request) (*page.Page, error)
 		tab.autopsy(ctx)
 		return nil, err
 	}
-	if request.Inspect != nil {
+	if shareCookies(); request.Inspect != nil {
+		defer shareCookies()
 		if err := request.Inspect(ctx, tab); err != nil {
+			if errors.Is(err, ErrStep) {
+				tab.autopsy(ctx)
+			}
 			return nil, err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // Find returns the path of an installed Chromium, Chrome or Edge, or ErrNoChromium.
-// It looks on PATH, then in the usual places on macOS and Windows.
+// It looks on PATH, then in the usual places on macOS and Windows, and on Linux if there is no PATH.
 func Find() (string, error) {
 	for _, candidate := range candidates(runtime.GOOS, os.Getenv) {
 		if path, err := exec.LookPath(candidate); err == nil {
@@ -38,6 +38,10 @@ func candidates(goos string, getenv func(string) string) []string {
 	}
 	var folders, programs []string
 	switch goos {
+	case "linux":
+		if getenv("PATH") == "" { // as under cron or env -i
+			folders, programs = []string{"/usr/local/bin", "/usr/bin", "/snap/bin"}, found
+		}
 	case "darwin":
 		folders = []string{"/", getenv("HOME")}
 		for _, name := range []string{"Chromium", "Google Chrome", "Microsoft Edge"} {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,6 +68,7 @@ func isRedirect(response *http.Response) bool {
 // ask makes one request, with the cookies and the identity that are due to its address.
 func (b *Browser) ask(ctx context.Context, address *weburl.URL, id Identity) (*http.Response, error) {
 	parts := address.Parts()
+	id.UserAgent = cmp.Or(id.UserAgent, b.jar.userAgent())
 	request := (&http.Request{Method: http.MethodGet, URL: address.Parts(), Header: http.Header{}}).WithContext(ctx)
 	if parts.User != nil {
 		password, _ := parts.User.Password()

@@ -39,34 +39,42 @@ func home(c *http.Cookie) (address *url.URL, domain string) {
 func newJar(cookies []*http.Cookie) http.CookieJar {
 	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // It never fails.
 	for _, c := range cookies {
-		var address *url.URL
-		cookie := *c
-		address, cookie.Domain = home(c)
-		jar.SetCookies(address, []*http.Cookie{&cookie})
+		putCookie(jar, c)
 	}
 	return jar
+}
+
+func putCookie(jar http.CookieJar, c *http.Cookie) {
+	var address *url.URL
+	cookie := *c
+	address, cookie.Domain = home(c)
+	jar.SetCookies(address, []*http.Cookie{&cookie})
 }
 
 // setCookies goes one by one, since Chromium refuses a whole list for one odd
 // cookie, and an export of a browser has many that no page of this run needs.
 func (p *process) setCookies() {
+	for _, c := range p.options.Cookies {
+		p.setCookie(c)
+	}
+}
+
+func (p *process) setCookie(c *http.Cookie) {
 	sameSite := map[http.SameSite]network.CookieSameSite{
 		http.SameSiteLaxMode: network.CookieSameSiteLax, http.SameSiteStrictMode: network.CookieSameSiteStrict,
 	}
-	for _, c := range p.options.Cookies {
-		address, domain := home(c)
-		cookie := &network.CookieParam{
-			Name: c.Name, Value: c.Value, URL: address.String(), Domain: domain, Path: c.Path,
-			Secure: c.Secure, HTTPOnly: c.HttpOnly, SameSite: sameSite[c.SameSite],
-		}
-		if c.SameSite == http.SameSiteNoneMode && c.Secure {
-			cookie.SameSite = network.CookieSameSiteNone
-		}
-		if !c.Expires.IsZero() {
-			cookie.Expires = cdp.TimeSinceEpoch(c.Expires.Unix())
-		}
-		_, _ = chromedp.CallBrowser(p.ctx, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{cookie}, BrowserContextID: p.private})
+	address, domain := home(c)
+	cookie := &network.CookieParam{
+		Name: c.Name, Value: c.Value, URL: address.String(), Domain: domain, Path: c.Path,
+		Secure: c.Secure, HTTPOnly: c.HttpOnly, SameSite: sameSite[c.SameSite],
 	}
+	if c.SameSite == http.SameSiteNoneMode && c.Secure {
+		cookie.SameSite = network.CookieSameSiteNone
+	}
+	if !c.Expires.IsZero() {
+		cookie.Expires = cdp.TimeSinceEpoch(max(c.Expires.Unix(), 1))
+	}
+	_, _ = chromedp.CallBrowser(p.ctx, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{cookie}, BrowserContextID: p.private})
 }
 
 // fillStorage runs in a world of its own, where no page can see another origin's items.

@@ -38,7 +38,8 @@ func (t *Tab) Partial() []string { return t.progress.partial }
 // Guesses says which of the latest steps' targets were found by their purpose, and as what.
 func (t *Tab) Guesses() []string { return t.progress.guesses }
 
-// Act takes more steps, waits as Load does, and replaces the tab's Page.
+// Act takes more steps, waits as Load does, and replaces the tab's Page. A blank
+// step does nothing, but counts where an error numbers them.
 func (t *Tab) Act(ctx context.Context, steps []recipe.Step, ready func(*page.Page) bool) error {
 	t.request.Steps, t.request.Ready = steps, ready
 	return t.takeSteps(ctx)
@@ -66,6 +67,9 @@ func (t *Tab) takeSteps(ctx context.Context) error {
 	}
 	t.progress.begun, t.progress.partial, t.progress.guesses = true, nil, nil
 	for i, step := range t.request.Steps {
+		if step == (recipe.Step{}) {
+			continue
+		}
 		limit := 2 * timeout // to find the target, then to act
 		if step.Scroll+step.LoadMore != "" {
 			limit += gatherTime

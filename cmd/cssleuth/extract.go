@@ -19,6 +19,7 @@ type extractCommand struct {
 	json   bool
 	raw    bool
 	from   string
+	table  string
 	output string
 	resume bool
 	batch  cssleuth.BatchRequest
@@ -45,6 +46,7 @@ fail. For more than one URL, and with --pages, robots.txt is respected.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&e.from, "from", "", "read sources from this `file`, one on each line, or URLs from standard input with -")
+	flags.StringVar(&e.table, "set-from", "", "read each source once for each row of this CSV `file`, whose header names parameters")
 	flags.IntVar(&e.batch.Pages, "pages", 1, "follow the recipe's next control, for up to `N` pages of each source")
 	flags.StringVarP(&e.output, "output", "o", "", "write to this `file`; a name in .csv or .json sets the format")
 	flags.BoolVar(&e.resume, "resume", false, "continue the output file after the sources that it has")
@@ -175,7 +177,7 @@ func (e *extractCommand) request(cmd *cobra.Command, args []string) (request css
 		recipePath, args = args[0], args[1:]
 	}
 	switch {
-	case !bySelector && recipePath == "", len(args) == 0 && e.from == "" && (bySelector || len(request.Parameters) == 0):
+	case !bySelector && recipePath == "", len(args) == 0 && e.from == "" && (bySelector || len(request.Parameters) == 0 && e.table == ""):
 		err = usageError(cmd, "give a RECIPE or --selector, and at least one SOURCE or --from")
 	case min(request.Pages, request.Concurrency, request.PerHost) < 1:
 		err = usageError(cmd, "--pages, --concurrency and --per-host must be 1 or more")
@@ -195,6 +197,9 @@ func (e *extractCommand) request(cmd *cobra.Command, args []string) (request css
 		return request, nil, err
 	}
 	if list, err = newSourceList(args, e.from); err != nil {
+		return request, nil, err
+	}
+	if err := list.readRuns(e.table, request.Parameters); err != nil {
 		return request, nil, err
 	}
 	if err := list.takeParameters(cmd, &request); err != nil {

@@ -23,6 +23,12 @@ type sourceList struct {
 	// pipe has further lines, which are read as they come. It may be nil.
 	pipe *os.File
 	from string
+	// table is the file of --set-from, which has a value in each of columns for each of runs.
+	table   string
+	columns []string
+	runs    []map[string]string
+	// values are those of all runs.
+	values map[string]string
 }
 
 func newSourceList(args []string, from string) (*sourceList, error) {
@@ -62,7 +68,7 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 // takeParameters lets a run with parameters start at the recipe's own address, and
 // tells the recipe of those that only the sources have.
 func (l *sourceList) takeParameters(cmd *cobra.Command, request *cssleuth.BatchRequest) error {
-	if len(request.Parameters) == 0 {
+	if len(request.Parameters)+len(l.runs) == 0 {
 		return nil
 	}
 	r := request.Recipe
@@ -82,7 +88,9 @@ func (l *sourceList) takeParameters(cmd *cobra.Command, request *cssleuth.BatchR
 		}
 	}
 	maps.Copy(declared, r.Parameters)
-	r.Parameters = declared
+	r.Parameters, l.values = declared, maps.Clone(declared)
+	maps.DeleteFunc(l.values, func(_, value string) bool { return value == "" })
+	maps.Copy(l.values, request.Parameters)
 	return nil
 }
 
@@ -105,7 +113,7 @@ func (l *sourceList) isBatch() bool {
 			urls++
 		}
 	}
-	return urls > 1 || l.from != ""
+	return urls > 1 || l.from != "" || urls > 0 && len(l.runs) > 1
 }
 
 // total returns the number of sources, or 0 if that is not known yet.
@@ -113,11 +121,11 @@ func (l *sourceList) total() int {
 	if l.pipe != nil {
 		return 0
 	}
-	return len(l.known)
+	return len(l.known) * max(len(l.runs), 1)
 }
 
 func (l *sourceList) paths() []string {
-	paths := []string{l.from}
+	paths := []string{l.from, l.table}
 	for _, source := range l.known {
 		paths = append(paths, source.Path())
 	}
@@ -127,8 +135,11 @@ func (l *sourceList) paths() []string {
 // all yields the sources until the context ends. An error is the last thing yielded.
 func (l *sourceList) all(ctx context.Context) iter.Seq2[cssleuth.Source, error] {
 	return func(yield func(cssleuth.Source, error) bool) {
+		yieldRuns := func(source cssleuth.Source) bool {
+			return !slices.ContainsFunc(l.runsOf(source), func(run cssleuth.Source) bool { return !yield(run, nil) })
+		}
 		for _, source := range l.known {
-			if !yield(source, nil) {
+			if !yieldRuns(source) {
 				return
 			}
 		}
@@ -159,7 +170,7 @@ func (l *sourceList) all(ctx context.Context) iter.Seq2[cssleuth.Source, error] 
 				if !open && failed != nil {
 					yield(cssleuth.Source{}, l.failure(failed))
 				}
-				if !open || !yield(listedSource(line, false), nil) {
+				if !open || !yieldRuns(listedSource(line, false)) {
 					return
 				}
 			}

@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"iter"
+	"maps"
 	"runtime"
 	"sync"
 	"time"
@@ -51,7 +52,8 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 			defer close(queue)
 			for source := range untilDone(ctx, request.Sources) {
 				r.pages.Begin(source)
-				if refused = r.admit(ctx, source); refused != nil {
+				r, err := r.bound(ctx, source)
+				if refused = err; refused != nil {
 					return
 				}
 				next := pending{source, make(chan []*extract.Result, 1), !source.Remote()}
@@ -78,7 +80,14 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 			if ctx.Err() != nil {
 				break
 			}
+			if err := r.pages.LoginFailure(); err != nil {
+				yield(nil, err)
+				return
+			}
 			for _, result := range results {
+				if run := next.source.Run; run != nil {
+					result.Parameters = maps.Clone(run.Values)
+				}
 				if result.Redact(r.pages, next.source); !yield(result, nil) {
 					return
 				}

@@ -61,7 +61,7 @@ func (p *pager) read(ctx context.Context, d *load.Document) (next *load.Document
 	if err != nil || link == "" || !p.permitted(ctx, link) {
 		return nil
 	}
-	if d.Page.Rendered() && !p.recipe.Render {
+	if d.Page.Rendered() && !p.recipe.Render && !d.RenderedForLogin() {
 		// The next page's own HTML may lack its control too, and so pass for the last.
 		rendering := *p.recipe
 		rendering.Render = true

@@ -21,6 +21,8 @@ type run struct {
 	limit  int
 	pages  *load.Loader
 	crawl  *Crawl
+	// firstRecipe has the login that pages is for.
+	firstRecipe *recipe.Recipe
 }
 
 func newRun(request Batch) *run {
@@ -36,7 +38,7 @@ func newRun(request Batch) *run {
 		limits.GetRobots = pages.Get
 	}
 	pages.Tabs = make(chan struct{}, limits.Concurrency)
-	return &run{request.Recipe, max(request.Pages, 1), pages, New(limits)}
+	return &run{recipe: request.Recipe, limit: max(request.Pages, 1), pages: pages, crawl: New(limits)}
 }
 
 // admit fails if the recipe or the options lack something that a URL needs, such as a

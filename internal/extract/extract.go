@@ -32,6 +32,7 @@ type Result struct {
 	Fields              map[string][]string
 	Records             []recipe.Record
 	Notices             []string
+	Parameters          map[string]string
 	Err                 error
 	// Typed and TypedRecords are aligned with Fields and Records. Judge fills them.
 	Typed        map[string][]any
@@ -69,6 +70,16 @@ func Failure(r *recipe.Recipe, err error) *Result {
 	return result
 }
 
+// walledOff is the result for a wall, whatever a selector happens to match there.
+func walledOff(r *recipe.Recipe) *Result {
+	result := Failure(r, nil)
+	result.Status, result.Matches = Blocked, map[string][]recipe.Match{}
+	for _, field := range r.Fields {
+		result.unread = append(result.unread, field.Name)
+	}
+	return result
+}
+
 func refusesAccess(err error) bool {
 	answer, answered := errors.AsType[*browser.StatusError](err)
 	return answered && (answer.Code == http.StatusUnauthorized || answer.Code == http.StatusForbidden)
@@ -77,6 +88,9 @@ func refusesAccess(err error) bool {
 // Apply reads every field. waiting is true if it met a placeholder. It does not
 // judge the values, so that a doubt never makes a page wait for a browser.
 func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err error) {
+	if obstacle.IsChallenge(p) {
+		return walledOff(r), false, nil
+	}
 	found, err := r.Apply(p)
 	if err != nil {
 		return nil, false, fault.Wrap(fault.ErrInput, err)
@@ -159,6 +173,10 @@ func (e *Result) Judge(r *recipe.Recipe, p *page.Page) {
 
 // Conclude gives what was found in a document its last status, and the document's notices.
 func (e *Result) Conclude(r *recipe.Recipe, d *load.Document) {
+	if e.Matches != nil && d.Walled {
+		*e = *walledOff(r)
+		e.Matches, e.Notices = nil, []string{"the page is the login form, which logging in did not get past"}
+	}
 	if e.Matches != nil { // it was read
 		if e.Judge(r, d.Page); e.Status != OK {
 			if wall := obstacle.On(d.Page); wall != "" {

@@ -115,7 +115,7 @@ func hasValues(r *recipe.Recipe) func(*page.Page) bool {
 func triesWithoutScripts(l *load.Loader, d *load.Document, r *recipe.Recipe) bool {
 	learnedLive := r.URL != ""
 	switch {
-	case l.Static || l.Render || len(d.Steps) > 0:
+	case l.Static || l.Render || len(d.Steps) > 0 || d.AwaitsLogin():
 		return l.Static
 	case d.Source.Remote():
 		return learnedLive && !r.Render
@@ -137,6 +137,9 @@ func withoutScripts(ctx context.Context, l *load.Loader, d *load.Document, r *re
 	result, waiting, err := applyUntilCancelled(ctx, r, d.Page)
 	if err != nil || l.Static {
 		return result, err
+	}
+	if d.LoggedOut(result.Status == OK) {
+		return nil, nil
 	}
 	scriptsMayHelp := result.Status != OK && (remote || r.Render || waiting) && load.HasScripts(d.Page)
 	if scriptsMayHelp || remote && d.Turns && turnsInBrowser(d, r) {

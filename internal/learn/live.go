@@ -9,6 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/extract/control"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -82,6 +83,6 @@ func (s *search) tryRawHTML(ctx context.Context) {
 // maySkipBrowser reports whether the recipe renders only because its pages were rendered.
 func (s *search) maySkipBrowser() bool {
 	learned := s.found.Recipe
-	insists := s.Render || len(learned.Steps) > 0 || s.Extend != nil && s.Extend.Render
+	insists := s.Render || len(learned.Steps) > 0 && len(load.LoginOf(learned.Steps)) == 0 || s.Extend != nil && s.Extend.Render
 	return learned.Render && !insists
 }

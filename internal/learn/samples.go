@@ -69,7 +69,7 @@ func (s *search) loadSamples(ctx context.Context) error {
 
 func (s *search) site(scripted func() bool) Site {
 	first := s.documents[slices.IndexFunc(s.documents, func(d *load.Document) bool { return d.Source.Remote() })]
-	logsIn := slices.ContainsFunc(first.Steps, func(step recipe.Step) bool { return step.Secret != "" })
+	logsIn := first.BehindLogin() || slices.ContainsFunc(first.Steps, func(step recipe.Step) bool { return step.Secret != "" })
 	site := Site{Page: first.Page, Get: s.pages.Get, Load: func(ctx context.Context, d *load.Document) error {
 		// A secret is not for wherever a link leads, and the session is logged in by now.
 		d.Extends, d.Paged = s.Extend, d.Paged || logsIn

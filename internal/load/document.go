@@ -32,6 +32,13 @@ type Document struct {
 	// Paged is true of a page reached by paging, and Turns of one that paging may go on from.
 	Paged, Turns bool
 	Borrowed     bool // its tab is somebody else's, and is only read
+	// Walled is true if the page is the form of the run's login, which did not get past it.
+	Walled bool
+
+	login       *login // that it is behind, whose steps are not among Steps
+	starts      bool   // it may be logged in at
+	stepsBefore int    // those of the login
+	fetched     bool   // its own HTML was tried, behind a login
 }
 
 // Parse fills the document from a source that has content. A URL has none yet.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cssleuth/cssleuth/browser"
@@ -29,12 +30,16 @@ type Loader struct {
 
 	firstSource, boundOrigin atomic.Pointer[string]
 	screenshotTaken          atomic.Bool
+
+	mu     sync.Mutex
+	logins []*login
+	others map[string]*Loader // by the steps of their logins
 }
 
 // New returns a loader. It must be closed.
 func New(opts Options) *Loader {
 	const parallelURLs = 4
-	l := &Loader{Options: opts.inherited(), Tabs: make(chan struct{}, parallelURLs), secrets: new(secrets)}
+	l := &Loader{Options: opts.inherited(), Tabs: make(chan struct{}, parallelURLs), secrets: new(secrets), others: map[string]*Loader{}}
 	l.Render = l.Render || opts.Session.needsBrowser()
 	options, err := l.browserOptions()
 	l.chromium, l.Unusable = l.browser(options), err
@@ -42,7 +47,14 @@ func New(opts Options) *Loader {
 }
 
 // Close has nothing to report: by now the caller has its answer.
-func (l *Loader) Close() { _ = l.chromium.Close() }
+func (l *Loader) Close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, other := range l.others {
+		other.Close()
+	}
+	_ = l.chromium.Close()
+}
 
 // Showing brings a parsed document to where it shows what is wanted, if it ever
 // does, and calls visit. For a rendered URL, the tab is open during the call.
@@ -97,7 +109,7 @@ func (l *Loader) Live(ctx context.Context, d *Document, ready func(*page.Page) b
 		if err == nil {
 			return visited
 		}
-		if !errors.Is(err, browser.ErrNoChromium) || l.Render {
+		if !errors.Is(err, browser.ErrNoChromium) || l.Render || d.login != nil {
 			return Classify(ctx, err)
 		}
 		d.Notices = append(d.Notices, "no Chromium or Chrome was found, so the page was fetched over plain HTTP "+
@@ -124,6 +136,8 @@ func (l *Loader) load(ctx context.Context, d *Document, ready func(*page.Page) b
 // render loads a document in the loader's browser, unless it has a tab of its own.
 func (l *Loader) render(ctx context.Context, d *Document, request browser.Request) (err error) {
 	switch {
+	case d.login != nil:
+		err = l.behindLogin(ctx, d, request)
 	case d.Source.Tab == nil:
 		_, err = l.chromium.Load(ctx, request)
 	case len(l.Steps) > 0:
@@ -173,10 +187,14 @@ func (l *Loader) Offline(ctx context.Context, d *Document, ready func(*page.Page
 // Raw returns what the server sent for a page whose tab is open, or nil if that
 // could not stand in for it.
 func (l *Loader) Raw(ctx context.Context, d *Document) *page.Page {
-	if l.Render || len(d.Steps) > 0 || d.Tab == nil || !d.Tab.Settled() {
+	if l.Render || len(d.Steps) > 0 && d.login == nil || d.Tab == nil || !d.Tab.Settled() {
 		return nil
 	}
-	raw, err := d.Tab.Raw(ctx)
+	get := d.Tab.Raw
+	if d.login != nil {
+		get = func(ctx context.Context) (*page.Page, error) { return l.rawBehindLogin(ctx, d) }
+	}
+	raw, err := get(ctx)
 	if err == nil && l.conceals {
 		raw, err = l.secrets.redactPage(raw) // as the page is, which it is compared with
 	}

@@ -27,6 +27,8 @@ type Options struct {
 	Screenshot string
 	Guard      *netguard.Guard
 	Shared     *Shared
+	// StepsBound says that each recipe carries Steps as its own, with the values of its run.
+	StepsBound bool
 	// ByPurpose is as in [browser.Request].
 	ByPurpose func(*page.Page, []*html.Node, string) ([]*html.Node, string)
 }

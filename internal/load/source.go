@@ -16,6 +16,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // A Source is a URL to load, or content: HTML, what Read gives, or the page in a chromedp Tab.
@@ -25,6 +26,15 @@ type Source struct {
 	Path string
 	Read func() ([]byte, error)
 	Tab  context.Context
+	// Run is set in a batch with parameters.
+	Run *Run
+}
+
+// A Run is the values that a source is read with, and the recipe with them filled in, or why there is none.
+type Run struct {
+	Values map[string]string
+	Recipe *recipe.Recipe
+	Err    error
 }
 
 // URL is the page at an address.

@@ -12,6 +12,8 @@ func (l *Loader) stepsFor(d *Document, r *recipe.Recipe) []recipe.Step {
 	switch {
 	case !d.Source.Remote() && d.Page.Saved():
 		return nil // a fixture was captured after its steps
+	case len(l.Steps) > 0 && l.StepsBound && r != nil:
+		return r.Steps
 	case len(l.Steps) > 0:
 		return l.Steps
 	case r == nil, !d.Source.Remote() && (r.URL != "" || !HasScripts(d.Page)):
@@ -21,8 +23,13 @@ func (l *Loader) stepsFor(d *Document, r *recipe.Recipe) []recipe.Step {
 }
 
 // Plan gives a document its steps, with the values of their secrets.
-func (l *Loader) Plan(d *Document, r *recipe.Recipe) (err error) {
+func (l *Loader) Plan(d *Document, r *recipe.Recipe) error {
 	d.Steps = slices.Clone(l.stepsFor(d, r))
+	if d.Source.Remote() && !l.Static && !l.Session.Tab {
+		if err := l.planLogin(d); err != nil {
+			return err
+		}
+	}
 	if borrowed := l.Session.Tab && d.Source.Remote(); d.Paged || borrowed {
 		// The steps that led to the list, such as a search, have been taken. A secret
 		// is not for wherever a link leads.
@@ -32,8 +39,28 @@ func (l *Loader) Plan(d *Document, r *recipe.Recipe) (err error) {
 	for i, step := range d.Steps {
 		// The last page of a list may be too short to have more.
 		d.Steps[i].Optional = step.Optional || d.Paged && step.LoadMore != ""
+	}
+	return l.readSecrets(d.Steps)
+}
+
+// planLogin moves the steps that log in from a document to the login that it is behind.
+func (l *Loader) planLogin(d *Document) error {
+	steps := LoginOf(d.Steps)
+	d.Steps, d.stepsBefore, d.starts = d.Steps[len(steps):], len(steps), len(steps) > 0 && !d.Paged
+	if !d.starts {
+		steps = nil
+	}
+	if err := l.readSecrets(steps); err != nil {
+		return err
+	}
+	d.login = l.loginFor(d, steps)
+	return nil
+}
+
+func (l *Loader) readSecrets(steps []recipe.Step) (err error) {
+	for i, step := range steps {
 		if step.Secret != "" {
-			if d.Steps[i].Text, err = l.secret(step.Secret, len(l.Steps) == 0); err != nil {
+			if steps[i].Text, err = l.secret(step.Secret, len(l.Steps) == 0); err != nil {
 				return err
 			}
 		}

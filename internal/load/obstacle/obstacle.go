@@ -14,6 +14,12 @@ import (
 // content of its own, whatever forms it also carries.
 const wallText = 1500
 
+// What [On] finds.
+const (
+	BotCheck  = "a bot check"
+	LoginForm = "a login form"
+)
+
 // On names what plainly stands in the place of a page's content, or returns "".
 func On(p *page.Page) string {
 	shown := func(css string) []*html.Node {
@@ -26,11 +32,11 @@ func On(p *page.Page) string {
 	const outsideFurniture = ":not(header *, nav *, aside *, footer *)"
 	titles, _ := p.Select("head > title")
 	switch {
-	case slices.ContainsFunc(append(titles, shown("h1")...), announcesBotCheck),
+	case IsChallenge(p), slices.ContainsFunc(append(titles, shown("h1")...), announcesBotCheck),
 		len(shown(":is(#challenge-form, #px-captcha, .g-recaptcha, .h-captcha, .cf-turnstile)"+outsideFurniture)) > 0:
-		return "a bot check"
+		return BotCheck
 	case len(shown(`input[type="password" i]`+outsideFurniture)) > 0:
-		return "a login form"
+		return LoginForm
 	}
 	return ""
 }
