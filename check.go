@@ -10,6 +10,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/fixtures"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -140,6 +141,11 @@ func checkLive(ctx context.Context, pages *load.Loader, file fixtures.File) fixt
 func (p CheckPage) check(ctx context.Context, pages *load.Loader, file fixtures.File) fixtures.Result {
 	r := file.Recipe
 	found := extract.Source(ctx, pages, r, p.Source.internal())
+	if len(r.Follow) > 0 {
+		crawl.Follow(ctx, pages, followLimits(r), p.Source.internal(), found)
+		r = new(*r)
+		r.Fields, r.Follow = r.Columns(), nil
+	}
 	result := resultOf(ctx, r, found)
 	result.Page = p.Source.String()
 	if found.Status == extract.Failed || found.Status == extract.Blocked {

@@ -66,6 +66,10 @@ type DiscoverRequest struct {
 	// Extend, if set, is a recipe to add the fields to. It is not changed: the
 	// discovery has a longer copy.
 	Extend *recipe.Recipe `json:"extend,omitempty"`
+	// Follow names a link field of Extend, at any depth. The pages are then ones that it
+	// leads to, and each record gains their fields. If they are live, the list's other
+	// links are samples: five, or FindSamples.
+	Follow string `json:"follow,omitempty"`
 	// Next is the label of, or a selector for, the control that leads to the next
 	// page. Without it, a live list's evident one is taken.
 	Next string `json:"next,omitempty"`
@@ -132,6 +136,8 @@ type Discovery struct {
 	// pages are the training pages as they were seen, and sources[i] is that of pages[i].
 	pages   []*page.Page
 	sources []load.Source
+	// follow is the link that leads to them, if any.
+	follow string
 }
 
 // A Finding is the rule for one field, and how far to trust it.
@@ -169,6 +175,9 @@ type Choice struct {
 func Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
 	if most := MaxSamples - len(request.Samples); request.FindSamples < 0 || request.FindSamples > max(most, 0) {
 		return nil, fault.Errorf(ErrInput, "%d samples are to be found: give a number from 0 to %d", request.FindSamples, max(most, 0))
+	}
+	if request.Follow != "" {
+		return request.discoverFollowed(ctx)
 	}
 	return request.learnWith(ctx, learn.Discover)
 }

@@ -1,11 +1,13 @@
 package cssleuth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/typed"
+	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -44,7 +46,7 @@ type Extraction struct {
 	// Fields has a list for every field of the recipe, whatever the status. Values
 	// are in document order, with repeats.
 	Fields map[string][]string `json:"fields"`
-	// Records has one for each row, if the recipe has rows, and is otherwise nil.
+	// Records has one for each row, if the recipe has rows or follows links, and is otherwise nil.
 	Records []recipe.Record `json:"records,omitzero"`
 	// Typed has, for each field with a type, what each value in Fields stands for: nil,
 	// a float64, an int64, a bool, a [Money], or a date or time as an ISO 8601 string.
@@ -69,6 +71,8 @@ type Extraction struct {
 // Extract applies a recipe to a page. A page that lacks the values is a result
 // with a status that says so; one that cannot be loaded is an error.
 //
+// Links that the recipe follows are read too, within robots.txt and the default limits.
+//
 // Each call that needs a browser starts its own, unless [LoadOptions.Shared]
 // gives it one. [ExtractAll] uses one for all its pages.
 func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
@@ -82,8 +86,9 @@ func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
 	pages := load.New(request.internal())
 	defer pages.Close()
 	result := extract.Source(ctx, pages, bound.recipe, request.Source.internal())
-	if result.Err != nil {
-		return nil, result.Err
+	crawl.Follow(ctx, pages, followLimits(bound.recipe), request.Source.internal(), result)
+	if err := cmp.Or(result.Err, ctx.Err()); err != nil {
+		return nil, err
 	}
 	result.Notices, result.Parameters = append(result.Notices, bound.notices...), bound.values
 	return extractionOf(ctx, result), nil

@@ -104,7 +104,7 @@ func Import(ctx context.Context, request ImportRequest) (*Imported, error) {
 		return nil, err
 	}
 	if request.Path != "" && len(added) > 0 {
-		f, _, err := snapshot.store(result.Recipe, bound.values, old, d, added)
+		f, _, err := snapshot.store(nil, result.Recipe, bound.values, old, d, added)
 		if err != nil {
 			return nil, fault.Wrap(ErrInput, err)
 		}

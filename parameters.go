@@ -139,6 +139,7 @@ func (b *binding) unbind(made *recipe.Recipe) *recipe.Recipe {
 	}
 	r, written := *made, cmp.Or(b.written, new(recipe.Recipe))
 	r.URL, r.Steps = cmp.Or(written.URL, b.addresses[made.URL], made.URL), written.Steps
+	r.Follow = written.Follow
 	if len(b.ownSteps) > 0 && slices.Equal(made.Steps, b.ownSteps) {
 		r.Steps = b.writtenSteps
 	}

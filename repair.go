@@ -6,6 +6,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/repair"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -23,6 +24,9 @@ type RepairRequest struct {
 	Accept bool `json:"accept,omitempty"`
 	// StandardCSS forbids new selectors that a browser would reject.
 	StandardCSS bool `json:"standard_css,omitempty"`
+	// Follow, if set, says that the page is one that this link field leads to. Otherwise
+	// a live list is examined with one page for each link that it follows.
+	Follow string `json:"follow,omitempty"`
 	LoadOptions
 }
 
@@ -80,6 +84,14 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
 		return nil, err
 	}
+	unbound := request
+	var err error
+	if request.Recipe, err = crawl.Part(request.Recipe, request.Follow); err == nil && request.Follow != "" {
+		request.Source.via, err = request.boundWhole(unbound.Recipe)
+	}
+	if err != nil {
+		return nil, err
+	}
 	bound, err := request.bind(request.Recipe, nil, &request.Source)
 	if err != nil {
 		return nil, err
@@ -101,6 +113,12 @@ func Repair(ctx context.Context, request RepairRequest) (*Mending, error) {
 	}
 	if old := request.Recipe.Rows; old != nil && m.Recipe != nil && *m.Recipe.Rows != *old {
 		m.Rows = &RowsChange{Old: *old, New: *m.Recipe.Rows}
+	}
+	if m.Recipe = crawl.WithPart(unbound.Recipe, request.Follow, m.Recipe); m.Recipe != nil {
+		unbound.repairLinked(ctx, m, outcome.Recipe, outcome.Document)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	return m, nil
 }

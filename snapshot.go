@@ -16,6 +16,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
+	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -35,6 +36,9 @@ type SnapshotRequest struct {
 	// Field, if set, is a rule written by hand. It is added to the recipe, which
 	// then need not exist yet. Its name defaults to [DefaultField].
 	Field *recipe.Field `json:"field,omitempty"`
+	// Follow, if set, says that the page is one that this link field leads to. Otherwise
+	// a live list is stored with one page for each link that it follows.
+	Follow string `json:"follow,omitempty"`
 	LoadOptions
 }
 
@@ -58,6 +62,13 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 	if err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
+	whole, unbound := r, request
+	if request.Follow != "" {
+		whole, _ = recipe.Parse(old) // it has just been read
+		if request.Source.via, err = request.boundWhole(whole); err != nil {
+			return nil, err
+		}
+	}
 	bound, err := request.bind(r, nil, &request.Source)
 	if err != nil {
 		return nil, err
@@ -76,15 +87,15 @@ func Snapshot(ctx context.Context, request SnapshotRequest) (*SavedFixture, erro
 			return nil, fault.Wrap(ErrInput, err)
 		}
 	}
-	f, expected, err := request.store(bound.unbind(r), bound.values, old, d, added)
+	f, expected, err := request.store(whole, bound.unbind(r), bound.values, old, d, added)
 	if err != nil {
 		return nil, fault.Wrap(ErrInput, err)
 	}
-	return &SavedFixture{f.Page, f.Expected, expected.Fields, expected.Records, d.Notices}, nil
+	return &SavedFixture{f.Page, f.Expected, expected.Fields, expected.Records, append(d.Notices, unbound.snapshotLinked(ctx, r, d)...)}, nil
 }
 
 // store saves a recipe over its old file, with the page as a fixture that expects the added fields too.
-func (s SnapshotRequest) store(r *recipe.Recipe, parameters map[string]string, old []byte, d *load.Document, added []string) (f recipe.Fixture, expected *fixtures.Expected, err error) {
+func (s SnapshotRequest) store(whole, r *recipe.Recipe, parameters map[string]string, old []byte, d *load.Document, added []string) (f recipe.Fixture, expected *fixtures.Expected, err error) {
 	if err := os.MkdirAll(filepath.Dir(s.Path), 0o777); err != nil {
 		return f, nil, err
 	}
@@ -100,7 +111,7 @@ func (s SnapshotRequest) store(r *recipe.Recipe, parameters map[string]string, o
 	if r.Parameters = defaults; err != nil {
 		return f, nil, err
 	}
-	return f, expected, saveOver(s.Path, old, r)
+	return f, expected, saveOver(s.Path, old, crawl.WithPart(whole, s.Follow, r))
 }
 
 // recipe returns the recipe and its file's content, which is nil if there is no
@@ -113,6 +124,9 @@ func (s SnapshotRequest) recipe() (r *recipe.Recipe, file []byte, added bool, er
 		r, err = new(recipe.Recipe), nil
 	case errors.Is(err, fs.ErrNotExist):
 		err = fault.Advise(fmt.Errorf("%w; to make a recipe of a selector, give the selector", err), fault.Selector)
+	}
+	if err == nil {
+		r, err = crawl.Part(r, s.Follow)
 	}
 	if err != nil {
 		return nil, nil, false, err
@@ -137,6 +151,9 @@ func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bo
 	defer pages.Close()
 	d := &load.Document{Source: s.Source.internal()}
 	if err := d.Parse(ctx); err != nil {
+		return nil, err
+	}
+	if err := extract.LogInFor(ctx, pages, d.Source); err != nil {
 		return nil, err
 	}
 	var found *extract.Result
@@ -216,13 +233,18 @@ func (d *Discovery) SaveWithFixtures(recipePath string) error {
 }
 
 func (d *Discovery) addFixture(recipePath string, source load.Source, p *page.Page) error {
-	found, _, err := extract.Apply(d.Recipe, p)
+	part, err := crawl.Part(d.Recipe, d.follow)
+	if err != nil {
+		return err
+	}
+	found, _, err := extract.Apply(part, p)
 	switch {
 	case err != nil:
 	case found.Status != extract.OK:
 		d.Notices = append(d.Notices, fmt.Sprintf("%s is not stored: %s", source.String(), strings.Join(found.Notices, "; ")))
 	default:
-		_, _, err = fixtures.Add(recipePath, d.Recipe, fixtureName(source), p, load.WithoutCredentials)
+		_, _, err = fixtures.Add(recipePath, part, fixtureName(source), p, load.WithoutCredentials)
+		d.Recipe = crawl.WithPart(d.Recipe, d.follow, part)
 	}
 	return err
 }

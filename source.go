@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // A Source says where a page comes from. Its JSON form holds a URL or HTML and
@@ -29,6 +30,7 @@ type Source struct {
 	read   func() ([]byte, error)
 	tab    context.Context
 	values map[string]string
+	via    *recipe.Recipe
 }
 
 // FromURL is the page at an http or https address.
@@ -93,7 +95,7 @@ func (s Source) Path() string { return s.path }
 func (s Source) String() string { return s.internal().String() }
 
 func (s Source) internal() load.Source {
-	return load.Source{Name: s.Name, URL: s.URL, HTML: s.HTML, Path: s.path, Read: s.read, Tab: s.tab}
+	return load.Source{Name: s.Name, URL: s.URL, HTML: s.HTML, Path: s.path, Read: s.read, Tab: s.tab, Via: s.via}
 }
 
 func sourceOf(s load.Source) Source {

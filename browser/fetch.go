@@ -91,7 +91,7 @@ func (b *Browser) Get(ctx context.Context, request Request) (status int, body []
 
 // newTransport follows the environment's proxy settings unless it is given a way of its own.
 func newTransport(options Options) *http.Transport {
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConns: 100, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute}
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConns: 256, MaxIdleConnsPerHost: 256, IdleConnTimeout: time.Minute}
 	transport.OnProxyConnectResponse = checkTunnel
 	switch {
 	case options.Dial != nil:

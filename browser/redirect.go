@@ -38,6 +38,11 @@ func redirectsError(limit int) error {
 func (b *Browser) get(ctx context.Context, request Request, r *route) (*http.Response, string, error) {
 	for ; r.hops <= mostRedirects; r.hops++ {
 		address := r.address
+		if r.hops > 0 {
+			if err := weburl.CheckRedirect(ctx, redact(address.String())); err != nil {
+				return nil, request.URL, err
+			}
+		}
 		response, err := b.ask(ctx, address, request.Identity)
 		if err != nil || !isRedirect(response) {
 			return response, redact(address.String()), err

@@ -29,7 +29,7 @@ func (r *Recipe) Bind(given map[string]string) (*Recipe, error) {
 	}
 	values := r.defaults()
 	maps.Copy(values, given)
-	err := bound.fillRules(values)
+	err := cmp.Or(bound.fillRules(values), bound.fillFollowed(values, len(given)+len(r.Parameters) > 0))
 	if len(given)+len(r.Parameters) == 0 {
 		for _, step := range r.Steps {
 			_, unset := placeholder.Label(step.In, nil)
@@ -67,7 +67,12 @@ func (r *Recipe) placeholders() []string {
 			texts = append(texts, rule.In)
 		}
 	}
-	return placeholder.Names(texts...)
+	names := placeholder.Names(texts...)
+	for _, follow := range r.Follow {
+		follow.Recipe.URL = "" // it is only where the page was learned
+		names = append(names, follow.Recipe.placeholders()...)
+	}
+	return names
 }
 
 // fillRules gives the recipe fields of its own, with the values in them, and no parameters.
@@ -84,6 +89,20 @@ func (r *Recipe) fillRules(values map[string]string) error {
 		}
 	}
 	return nil
+}
+
+// fillFollowed does the same for the recipes of followed pages, and for their steps if asked.
+func (r *Recipe) fillFollowed(values map[string]string, steps bool) (err error) {
+	r.Follow = slices.Clone(r.Follow)
+	for i := range r.Follow {
+		linked := &r.Follow[i].Recipe
+		err = cmp.Or(err, linked.fillRules(values), linked.fillFollowed(values, steps))
+		linked.Steps = slices.Clone(linked.Steps)
+		for j := 0; steps && j < len(linked.Steps); j++ {
+			err = cmp.Or(err, linked.Steps[j].fill(values))
+		}
+	}
+	return err
 }
 
 func (f *Field) everyRule() []*Rule {

@@ -34,6 +34,7 @@ type discoverCommand struct {
 	types         []string
 	next          string
 	addTo         string
+	follow        string
 	saveFixture   bool
 	suggest       bool
 	target        bool
@@ -63,6 +64,9 @@ to. Standard output is the selector; the preview and warnings go to standard err
   cssleuth discover kettles.html -f name="Steel kettle" -f price="£24.00" --all -o shop.yaml
   cssleuth discover kettles.html --examples rows.csv -o shop.yaml
 
+  # Each record gains the fields of the page that its link leads to
+  cssleuth discover https://shop.example/kettles/steel -f sku=K1 --add-to shop.yaml --follow link
+
   # A button, link or field to act on
   cssleuth discover login.html --target "Sign in"
   cssleuth discover toys.html --target Delete --in "Glass train"
@@ -86,6 +90,7 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.StringVarP(&d.output, "output", "o", "", "save the recipe to this `file`")
 	flags.BoolVar(&d.saveFixture, "save-fixture", false, "store each page and its values beside the recipe, for check")
 	flags.StringVar(&d.addTo, "add-to", "", "add the fields to this `recipe`, in place unless -o names another file")
+	flags.StringVar(&d.follow, "follow", "", "with --add-to: the page is one that the link `field` leads to, and adds its fields to each record")
 	flags.StringArrayVar(&d.optional, "optional", nil, "the `name` of a field that a page may lack (repeatable)")
 	flags.StringArrayVar(&d.types, "type", nil, "`NAME=TYPE[:FORMAT]`: number, integer, money, date, datetime, time or boolean; or just auto (repeatable)")
 	flags.StringVar(&d.next, "next", "", "the `label` or selector of the control for the next page (default: the evident one)")
@@ -149,6 +154,8 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 		err = usageError(cmd, "--pick goes with --suggest")
 	case d.saveFixture && (d.output == "" || d.addTo != ""):
 		err = usageError(cmd, "--save-fixture goes with -o and a new recipe; for one that exists, use cssleuth snapshot")
+	case d.follow != "" && d.addTo == "":
+		err = usageError(cmd, "--follow names a field of the list's recipe: give that with --add-to")
 	case d.task == "":
 		err = d.addPages(cmd, args, &request)
 	case len(args) > 0 || len(d.typed) > 1 || d.typed[0].hasExamples() || d.describe != "":
@@ -166,7 +173,7 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	request.All, request.Count, request.Not, request.StandardCSS = d.goal.All, d.goal.Count, d.goal.Not, d.goal.StandardCSS
 	request.MinConfidence, request.LoadOptions, request.Next, request.Target = d.minConfidence, d.load, d.next, d.target
 	request.Types = typesOf(d.types)
-	request.In = d.in
+	request.In, request.Follow = d.in, d.follow
 	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
 	request.Prefer, request.Avoid = append(request.Prefer, d.goal.Prefer...), append(request.Avoid, d.goal.Avoid...)
 	err = d.addSamples(cmd, &request)

@@ -8,6 +8,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 )
 
@@ -15,13 +16,13 @@ func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) e
 	if d.json {
 		return output.JSON(cmd.OutOrStdout(), found)
 	}
-	for _, field := range found.Recipe.Fields {
+	for _, field := range found.Recipe.Columns() {
 		finding := found.Fields[field.Name]
 		if finding == nil {
 			continue // it was in the recipe before
 		}
 		line := terminal.Line(finding.Selector)
-		if len(found.Recipe.Fields) > 1 {
+		if len(found.Recipe.Columns()) > 1 {
 			line = terminal.Line(field.Name) + "\t" + line
 		}
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), line); err != nil {
@@ -36,7 +37,7 @@ func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) e
 func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, saved bool) {
 	forPeople := !d.json && !d.trace.isJSON()
 	d.trace.tell(cmd, "notice", found.Notices...)
-	for _, field := range found.Recipe.Fields {
+	for _, field := range found.Recipe.Columns() {
 		finding, label := found.Fields[field.Name], "warning"
 		if finding == nil {
 			continue
@@ -49,7 +50,8 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 		}
 		d.trace.tell(cmd, label, finding.Warnings...)
 	}
-	if rows := found.Recipe.Rows; rows != nil && forPeople {
+	learned, _ := crawl.Part(found.Recipe, d.follow) // the link has just been followed
+	if rows := learned.Rows; rows != nil && forPeople {
 		extent := ""
 		if rows.Siblings {
 			extent = ", each with the elements that follow it"
@@ -57,12 +59,12 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 			extent = ", each with the rest of its column"
 		}
 		tell(cmd, "records: %d rows of %s%s", len(found.Records), rows.Selector, extent)
-		_ = output.Preview(cmd.ErrOrStderr(), found.Recipe, found.Records) // as with any message, there is nowhere to report its loss
+		_ = output.Preview(cmd.ErrOrStderr(), learned, found.Records) // as with any message, there is nowhere to report its loss
 	}
 	if forPeople {
 		reportTypes(cmd, found)
 	}
-	if next := found.Recipe.Next; next != nil && forPeople {
+	if next := learned.Next; next != nil && forPeople {
 		tell(cmd, "next page: %s (%q); follow it with extract --pages N", next.Selector, next.Text)
 	}
 	if found.RawHTML && forPeople {

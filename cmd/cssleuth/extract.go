@@ -36,7 +36,7 @@ Every source gets a result, in the order given, with a status: ok, missing,
 suspect, blocked or error. The exit code is 0 only if all are ok.
 
 Several URLs load at once, within a limit for each host, and are retried if they
-fail. For more than one URL, and with --pages, robots.txt is respected.`,
+fail. For more than one URL, with --pages and for followed links, robots.txt is respected.`,
 		Example: `  cssleuth extract shop.yaml https://shop.example/mugs --format csv
   cssleuth extract shop.yaml saved/*.html > values.jsonl
   cssleuth extract shop.yaml --from urls.txt -o values.csv --resume
@@ -45,7 +45,7 @@ fail. For more than one URL, and with --pages, robots.txt is respected.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&e.from, "from", "", "read sources from this `file`, one on each line, or URLs from standard input with -")
+	flags.StringVar(&e.from, "from", "", "read sources from this `file`, one on each line; or from a sitemap, by path or URL; or URLs from standard input with -")
 	flags.StringVar(&e.table, "set-from", "", "read each source once for each row of this CSV `file`, whose header names parameters")
 	flags.IntVar(&e.batch.Pages, "pages", 1, "follow the recipe's next control, for up to `N` pages of each source")
 	flags.StringVarP(&e.output, "output", "o", "", "write to this `file`; a name in .csv or .json sets the format")
@@ -205,8 +205,9 @@ func (e *extractCommand) request(cmd *cobra.Command, args []string) (request css
 	if err := list.takeParameters(cmd, &request); err != nil {
 		return request, nil, err
 	}
+	list.options = request.LoadOptions
 	request.Retries = cmp.Or(request.Retries, -1)
-	request.IgnoreRobots = request.IgnoreRobots || !list.isBatch() && request.Pages == 1
+	request.IgnoreRobots = request.IgnoreRobots || !list.isBatch() && request.Pages == 1 && len(request.Recipe.Follow) == 0
 	if e.output != "" && e.output != "-" {
 		err = spareInputs("-o", e.output, append(list.paths(), recipePath)...)
 	}

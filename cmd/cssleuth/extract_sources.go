@@ -13,6 +13,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/placeholder"
+	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/input"
 	"github.com/cssleuth/cssleuth/internal/load"
 )
@@ -29,6 +30,9 @@ type sourceList struct {
 	runs    []map[string]string
 	// values are those of all runs.
 	values map[string]string
+	// sitemap is true if from is one, which is loaded with the options.
+	sitemap bool
+	options cssleuth.LoadOptions
 }
 
 func newSourceList(args []string, from string) (*sourceList, error) {
@@ -40,7 +44,7 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 	for _, arg := range args {
 		list.known = append(list.known, cssleuth.ParseSource(arg))
 	}
-	if from == "" {
+	if list.sitemap = cssleuth.ParseSource(from).URL != ""; from == "" || list.sitemap {
 		return list, nil
 	}
 	file := os.Stdin
@@ -56,6 +60,11 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 		return list, nil
 	}
 	defer func() { _ = file.Close() }()
+	start := make([]byte, 1024)
+	size, _ := file.ReadAt(start, 0) // The reading proper reports an error.
+	if list.sitemap = crawl.IsSitemap(start[:size]); list.sitemap {
+		return list, nil
+	}
 	for line, err := range input.FileLines(file, from) {
 		if err != nil {
 			return nil, list.failure(err)
@@ -103,7 +112,9 @@ func listedSource(line string, named bool) cssleuth.Source {
 	return cssleuth.Source{Name: line, URL: line}
 }
 
-func (l *sourceList) failure(err error) error { return fmt.Errorf("--from %s: %w", l.from, err) }
+func (l *sourceList) failure(err error) error {
+	return fmt.Errorf("--from %s: %w", load.Masked(l.from), err)
+}
 
 // isBatch is false for a single URL, which is a visit like one in a browser.
 func (l *sourceList) isBatch() bool {
@@ -118,7 +129,7 @@ func (l *sourceList) isBatch() bool {
 
 // total returns the number of sources, or 0 if that is not known yet.
 func (l *sourceList) total() int {
-	if l.pipe != nil {
+	if l.pipe != nil || l.sitemap {
 		return 0
 	}
 	return len(l.known) * max(len(l.runs), 1)
@@ -142,6 +153,9 @@ func (l *sourceList) all(ctx context.Context) iter.Seq2[cssleuth.Source, error] 
 			if !yieldRuns(source) {
 				return
 			}
+		}
+		if l.sitemap {
+			cssleuth.Sitemap(ctx, cssleuth.ParseSource(l.from), l.options)(yield)
 		}
 		if l.pipe == nil {
 			return

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ import (
 )
 
 type repairCommand struct {
-	output           string
+	output, follow   string
 	write, json      bool
 	accept, standard bool
 	model            modelFlags
@@ -43,6 +44,7 @@ exits with 1. Nothing is written without -o or --write.`,
 	flags.SortFlags = false
 	flags.StringVarP(&r.output, "output", "o", "", "save the healthy or repaired recipe to this `file`")
 	flags.BoolVar(&r.write, "write", false, "change RECIPE itself")
+	flags.StringVar(&r.follow, "follow", "", "the page is one that this link `field` leads to")
 	flags.BoolVar(&r.accept, "accept", false, "also make the changes that are only suggested")
 	flags.BoolVar(&r.standard, "standard-css", false, "use only CSS that browsers know")
 	flags.BoolVar(&r.json, "json", false, "print the result as JSON")
@@ -59,7 +61,7 @@ func (r *repairCommand) run(cmd *cobra.Command, args []string) (err error) {
 	case r.write && r.output != "":
 		return usageError(cmd, "give -o or --write, not both")
 	}
-	request := cssleuth.RepairRequest{RecipePath: args[0], Source: cssleuth.ParseSource(args[1]), Accept: r.accept, StandardCSS: r.standard, LoadOptions: r.load}
+	request := cssleuth.RepairRequest{RecipePath: args[0], Source: cssleuth.ParseSource(args[1]), Follow: r.follow, Accept: r.accept, StandardCSS: r.standard, LoadOptions: r.load}
 	if request.Recipe, err = recipe.Load(args[0]); err != nil {
 		return orSwapped(cmd, args, err)
 	}
@@ -97,11 +99,11 @@ func (r *repairCommand) save(mending *cssleuth.Mending, path string, old []byte)
 	}
 	mended, text := *mending.Recipe, old
 	if r.output != "" {
-		if mended.Fixtures, err = movedFixtures(mended.Fixtures, path, r.output); err != nil {
+		if mended, err = withMovedFixtures(mended, path, r.output); err != nil {
 			return nil, err
 		}
 	}
-	if mending.Status == cssleuth.RepairDone || !slices.Equal(mended.Fixtures, mending.Recipe.Fixtures) {
+	if mending.Status == cssleuth.RepairDone || !reflect.DeepEqual(mended, *mending.Recipe) {
 		if text, err = mended.Rewrite(old); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -110,6 +112,15 @@ func (r *repairCommand) save(mending *cssleuth.Mending, path string, old []byte)
 		err = atomicfile.Write(cmp.Or(r.output, path), text)
 	}
 	return text, err
+}
+
+func withMovedFixtures(r recipe.Recipe, from, to string) (_ recipe.Recipe, err error) {
+	r.Fixtures, err = movedFixtures(r.Fixtures, from, to)
+	r.Follow = slices.Clone(r.Follow)
+	for i := 0; err == nil && i < len(r.Follow); i++ {
+		r.Follow[i].Recipe, err = withMovedFixtures(r.Follow[i].Recipe, from, to)
+	}
+	return r, err
 }
 
 // movedFixtures returns the same files' paths as seen from another recipe file.

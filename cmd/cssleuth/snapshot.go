@@ -36,6 +36,7 @@ made if it does not exist. Standard output is the path of the stored page.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&s.request.Name, "name", "", "`name` of the fixture's files (default: from the source)")
+	flags.StringVar(&s.request.Follow, "follow", "", "the page is one that this link `field` leads to")
 	flags.BoolVar(&s.json, "json", false, "print the files and values as JSON")
 	flags.StringVar(&s.field.Selector, "selector", "", "add a field with this `CSS` selector")
 	flags.StringVar(&s.field.Name, "field", "", "`name` of that field (default: "+cssleuth.DefaultField+")")

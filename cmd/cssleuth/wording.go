@@ -18,6 +18,7 @@ var flagWording = fault.Wording{
 	fault.Count:       "--count",
 	fault.Example:     "-e %s",
 	fault.Field:       "--field",
+	fault.Follow:      "--follow",
 	fault.In:          "--in",
 	fault.Next:        "discover --next",
 	fault.Not:         "--not %s",

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/cssleuth/cssleuth/internal/base/fault"
@@ -26,6 +27,9 @@ func (r *run) bound(ctx context.Context, source load.Source) (*run, error) {
 		if own.pages = r.pages.Apart(own.recipe); own.pages == r.pages {
 			return nil, fault.Errorf(fault.ErrInput, "the runs log in with different values, but a profile, a window or a running browser has one session: leave that out, or make one run for each login")
 		}
+	}
+	if own.pages != r.pages || !reflect.DeepEqual(own.recipe.Follow, r.recipe.Follow) {
+		own.addFollowers(own.recipe) // What was read for other values, or as another user, does not hold.
 	}
 	return &own, own.admit(ctx, source)
 }

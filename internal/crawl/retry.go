@@ -45,6 +45,9 @@ func (c *Crawl) judge(address string, err error, tries *attempts) (pause time.Du
 		return c.backoff(tries.crashes), true
 	}
 
+	if errors.Is(err, errNotFollowed) || errors.Is(err, ErrDisallowed) { // where a redirect led
+		return 0, false
+	}
 	answer, answered := errors.AsType[*browser.StatusError](err)
 	silent := errors.Is(err, browser.ErrUnreachable) && !errors.Is(err, browser.ErrCertificate) || errors.Is(err, browser.ErrTimeout)
 	// Someone who asks for a single address is waiting to hear that it gives no answer.

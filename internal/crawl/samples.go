@@ -30,20 +30,25 @@ const (
 // obeys robots.txt, and loads at most perHost pages at once.
 func Samples(count, perHost int) learn.SampleFinder {
 	return func(ctx context.Context, site learn.Site) ([]*load.Document, []string) {
-		model, err := weburl.Parse(site.Page.URL())
+		s, err := newSampler(site, count, perHost)
 		if err != nil {
 			return nil, []string{"no samples were taken: the page's address cannot be read"}
-		}
-		s := sampler{Site: site, model: model, wanted: count, seen: map[string]bool{}, crawl: New(Options{
-			Concurrency: perHost, PerHost: perHost, Retries: 1, Backoff: 500 * time.Millisecond, GetRobots: site.Get,
-		})}
-		for _, address := range site.Known {
-			address, _, _ = strings.Cut(address, "#")
-			s.seen[address] = true
 		}
 		s.search(ctx)
 		return s.taken, s.notices(ctx)
 	}
+}
+
+func newSampler(site learn.Site, count, perHost int) (*sampler, error) {
+	model, err := weburl.Parse(site.Page.URL())
+	s := &sampler{Site: site, model: model, wanted: count, seen: map[string]bool{}, crawl: New(Options{
+		Concurrency: perHost, PerHost: perHost, Retries: 1, Backoff: 500 * time.Millisecond, GetRobots: site.Get,
+	})}
+	for _, address := range site.Known {
+		address, _, _ = strings.Cut(address, "#")
+		s.seen[address] = true
+	}
+	return s, err
 }
 
 type sampler struct {
@@ -55,6 +60,8 @@ type sampler struct {
 	seen       map[string]bool
 	candidates []link
 	taken      []*load.Document
+	// listed is true if the candidates are a list's links, and no others are looked for.
+	listed bool
 
 	loaded, unlike, disallowed int
 	failure                    error // the first
@@ -148,7 +155,9 @@ func (s *sampler) note(err error) bool {
 }
 
 func (s *sampler) consider(d *load.Document) {
-	s.queueLinks(d.Page)
+	if !s.listed {
+		s.queueLinks(d.Page)
+	}
 	redirected := d.Page.URL() != d.Source.URL
 	switch {
 	case redirected && s.seen[d.Page.URL()]:

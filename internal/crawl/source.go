@@ -23,10 +23,17 @@ type run struct {
 	crawl  *Crawl
 	// firstRecipe has the login that pages is for.
 	firstRecipe *recipe.Recipe
+	// followers has one for each link that the recipe follows.
+	followers []*follower
 }
 
 func newRun(request Batch) *run {
 	pages := load.New(request.Load)
+	pages.Tabs = make(chan struct{}, request.Concurrency)
+	return runOn(pages, request)
+}
+
+func runOn(pages *load.Loader, request Batch) *run {
 	limits := Options{
 		Concurrency: request.Concurrency,
 		PerHost:     request.PerHost,
@@ -37,8 +44,8 @@ func newRun(request Batch) *run {
 	if !request.IgnoreRobots {
 		limits.GetRobots = pages.Get
 	}
-	pages.Tabs = make(chan struct{}, limits.Concurrency)
-	return &run{recipe: request.Recipe, limit: max(request.Pages, 1), pages: pages, crawl: New(limits)}
+	r := &run{recipe: request.Recipe, limit: max(request.Pages, 1), pages: pages, crawl: New(limits)}
+	return r.addFollowers(request.Recipe)
 }
 
 // admit fails if the recipe or the options lack something that a URL needs, such as a
@@ -61,7 +68,7 @@ func (r *run) local(ctx context.Context, source load.Source) []*extract.Result {
 	if rereadable := source.Path != "" || source.Read == nil; rereadable && errors.Is(results[0].Err, browser.ErrCrashed) {
 		results = extractPages(ctx, r.pages, r.recipe, source, r.limit, r.crawl.Follow)
 	}
-	return results
+	return r.gather(source).finish(ctx, results)
 }
 
 // remote reads a URL and the pages that follow it, with retries.
@@ -73,7 +80,7 @@ func (r *run) remote(ctx context.Context, visit *Visit, source load.Source) []*e
 	} else if last := t.results[len(t.results)-1]; last.Err != nil && errors.Is(err, last.Err) {
 		last.Err = err // which now says how often the page was tried
 	}
-	return t.results
+	return t.linked.finish(ctx, t.results)
 }
 
 // refusal is the result for a page that was never asked for.
@@ -94,10 +101,11 @@ type trail struct {
 	next   load.Document
 	// results ends in a failure if the last walk did.
 	results []*extract.Result
+	linked  *gathering
 }
 
 func (r *run) newTrail(source load.Source) *trail {
-	return &trail{run: r, next: load.Document{Source: source, Turns: true}, passed: pager{
+	return &trail{run: r, linked: r.gather(source), next: load.Document{Source: source, Turns: true}, passed: pager{
 		pages: r.pages, recipe: r.recipe, source: source, limit: r.limit, visit: r.crawl.Follow,
 		addresses: map[string]bool{}, contents: map[digest]bool{},
 	}}
@@ -118,6 +126,7 @@ func (t *trail) walk(ctx context.Context) error {
 		err := p.results[len(p.results)-1].Err
 		if err == nil || len(p.results) >= len(t.results) { // else an earlier walk got further
 			t.results = p.results
+			t.linked.start(ctx, t.results[len(t.passed.results):])
 		}
 		if err != nil || next == nil {
 			return err

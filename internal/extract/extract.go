@@ -39,6 +39,9 @@ type Result struct {
 	TypedRecords []map[string]any
 	// RecordStatus has the status of each record, if the recipe follows links.
 	RecordStatus []string
+	// Address is where the page was found, and Links has the address for each value that is followed.
+	Address string
+	Links   map[string]string
 	// Matches holds each field's matches until they are judged.
 	Matches map[string][]recipe.Match
 	// Order is that of the records' keys.
@@ -178,6 +181,7 @@ func (e *Result) Conclude(r *recipe.Recipe, d *load.Document) {
 		e.Matches, e.Notices = nil, []string{"the page is the login form, which logging in did not get past"}
 	}
 	if e.Matches != nil { // it was read
+		e.locate(r, d.Page)
 		if e.Judge(r, d.Page); e.Status != OK {
 			if wall := obstacle.On(d.Page); wall != "" {
 				e.Status = Blocked

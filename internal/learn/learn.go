@@ -59,6 +59,9 @@ func Discover(ctx context.Context, request Request) (*Discovery, error) {
 	if err := s.parse(ctx); err != nil {
 		return nil, err
 	}
+	if s.Before != nil {
+		s.Before(ctx, s.pages)
+	}
 	if err := s.loadFrom(ctx, 0); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}

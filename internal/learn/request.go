@@ -37,6 +37,8 @@ type Request struct {
 	Optional      []string
 	Types         map[string]string
 	Extend        *recipe.Recipe
+	// Before, if set, may use the session before any page is loaded in it.
+	Before        func(context.Context, *load.Loader)
 	Next          string
 	Target        bool
 	In            string

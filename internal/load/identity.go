@@ -41,7 +41,7 @@ func (l *Loader) origin(address string) string {
 func (l *Loader) Request(ctx context.Context, d *Document) (browser.Request, error) {
 	l.Begin(d.Source)
 	kept := new(recipe.Session)
-	if r := cmp.Or(d.Recipe, d.Extends); r != nil {
+	if r := cmp.Or(d.Source.Via, d.Recipe, d.Extends); r != nil {
 		kept = cmp.Or(r.Session, kept)
 	}
 	request := browser.Request{
@@ -56,7 +56,7 @@ func (l *Loader) Request(ctx context.Context, d *Document) (browser.Request, err
 	switch {
 	case !d.Source.Remote():
 		request.URL, request.HTML = WithoutCredentials(d.Source.URL), d.content
-	case l.Session.Tab:
+	case l.Session.Tab && !d.Source.Linked:
 		request.Open, request.Steps = true, nil // its owner has brought it to where it is
 	default:
 		request.Identity.Headers, err = l.headers(ctx, d, kept)

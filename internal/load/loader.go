@@ -12,6 +12,7 @@ import (
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/netguard"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -163,7 +164,18 @@ func (l *Loader) Get(ctx context.Context, url string) (status int, body []byte, 
 	if l.Unusable != nil {
 		return 0, nil, l.Unusable
 	}
+	ctx = weburl.WithRedirectCheck(ctx, nil) // that of a page is not for its robots.txt
 	status, body, err = l.chromium.Get(ctx, browser.Request{URL: url, Timeout: l.Timeout, Identity: l.appearance(new(recipe.Session))})
+	return status, body, Classify(ctx, l.blameProxy(err))
+}
+
+// Download is [Loader.Get] with the caller's credentials.
+func (l *Loader) Download(ctx context.Context, source Source) (status int, body []byte, err error) {
+	request, err := l.Request(ctx, &Document{Source: source})
+	if err != nil {
+		return 0, nil, err
+	}
+	status, body, err = l.chromium.Get(ctx, request)
 	return status, body, Classify(ctx, l.blameProxy(err))
 }
 

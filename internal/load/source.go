@@ -28,6 +28,10 @@ type Source struct {
 	Tab  context.Context
 	// Run is set in a batch with parameters.
 	Run *Run
+	// Via is the recipe whose link led here, and in whose session the page is loaded.
+	Via *recipe.Recipe
+	// Linked is true if the caller did not name the page, so that the caller's steps and open tab are not for it.
+	Linked bool
 }
 
 // A Run is the values that a source is read with, and the recipe with them filled in, or why there is none.

@@ -12,7 +12,7 @@ func (l *Loader) stepsFor(d *Document, r *recipe.Recipe) []recipe.Step {
 	switch {
 	case !d.Source.Remote() && d.Page.Saved():
 		return nil // a fixture was captured after its steps
-	case len(l.Steps) > 0 && l.StepsBound && r != nil:
+	case r != nil && (len(l.Steps) > 0 && l.StepsBound || d.Source.Linked):
 		return r.Steps
 	case len(l.Steps) > 0:
 		return l.Steps
@@ -30,7 +30,7 @@ func (l *Loader) Plan(d *Document, r *recipe.Recipe) error {
 			return err
 		}
 	}
-	if borrowed := l.Session.Tab && d.Source.Remote(); d.Paged || borrowed {
+	if borrowed := l.Session.Tab && d.Source.Remote() && !d.Source.Linked; d.Paged || borrowed {
 		// The steps that led to the list, such as a search, have been taken. A secret
 		// is not for wherever a link leads.
 		d.Steps = slices.DeleteFunc(d.Steps, func(s recipe.Step) bool { return s.Secret != "" || !s.EachPage && s.Scroll+s.LoadMore == "" })
@@ -40,7 +40,7 @@ func (l *Loader) Plan(d *Document, r *recipe.Recipe) error {
 		// The last page of a list may be too short to have more.
 		d.Steps[i].Optional = step.Optional || d.Paged && step.LoadMore != ""
 	}
-	return l.readSecrets(d.Steps)
+	return l.readSecrets(d, d.Steps)
 }
 
 // planLogin moves the steps that log in from a document to the login that it is behind.
@@ -50,17 +50,17 @@ func (l *Loader) planLogin(d *Document) error {
 	if !d.starts {
 		steps = nil
 	}
-	if err := l.readSecrets(steps); err != nil {
+	if err := l.readSecrets(d, steps); err != nil {
 		return err
 	}
 	d.login = l.loginFor(d, steps)
 	return nil
 }
 
-func (l *Loader) readSecrets(steps []recipe.Step) (err error) {
+func (l *Loader) readSecrets(d *Document, steps []recipe.Step) (err error) {
 	for i, step := range steps {
 		if step.Secret != "" {
-			if steps[i].Text, err = l.secret(step.Secret, len(l.Steps) == 0); err != nil {
+			if steps[i].Text, err = l.secret(step.Secret, len(l.Steps) == 0 || d.Source.Linked); err != nil {
 				return err
 			}
 		}

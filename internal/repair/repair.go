@@ -53,6 +53,8 @@ type Outcome struct {
 	Suggestions []Change
 	Problems    []string
 	Notices     []string
+	// Document is the page that was examined.
+	Document *load.Document
 }
 
 // A Change is a field's new rule, as in the root package.
@@ -74,11 +76,14 @@ func Repair(ctx context.Context, request Request) (*Outcome, error) {
 	if err := d.Parse(ctx); err != nil {
 		return nil, err
 	}
+	if err := extract.LogInFor(ctx, pages, d.Source); err != nil {
+		return nil, err
+	}
 	before, err := extract.Document(ctx, pages, d, request.Recipe)
 	if err != nil {
 		return nil, err
 	}
-	r := &repairer{request: request, page: d.Page, Outcome: Outcome{Status: Healthy, Changes: []Change{}, Notices: d.Notices}}
+	r := &repairer{request: request, page: d.Page, Outcome: Outcome{Status: Healthy, Changes: []Change{}, Notices: d.Notices, Document: d}}
 	r.title = sync.OnceValue(func() string { return memory.NewSurvey(d.Page).Title })
 	return stop.Run(ctx, func() (*Outcome, error) { return r.repair(ctx, before) })
 }

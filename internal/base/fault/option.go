@@ -27,6 +27,7 @@ var (
 	Not         = Option{name: "not"}
 	Optional    = Option{name: "optional"}
 	Page        = Option{name: "page"}
+	Follow      = Option{name: "follow"}
 	Sample      = Option{name: "sample"}
 	Selector    = Option{name: "selector"}
 	StandardCSS = Option{name: "standard CSS"}

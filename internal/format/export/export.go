@@ -44,6 +44,11 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 		gaps.place = "rows"
 		gaps.add("columns is not exported; use cssleuth extract")
 	}
+	if len(r.Follow) > 0 && target != "scrapy" {
+		gaps.place = "follow"
+		gaps.add("links are followed only in the export to scrapy; or use cssleuth extract")
+		gaps.advice = append(gaps.advice, fault.ExportTo.With("scrapy"))
+	}
 	switch target {
 	case "playwright":
 		p.Code = playwright(r, gaps)
@@ -61,7 +66,7 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 	default:
 		return nil, fmt.Errorf("there is no target %q: use one of %s", target, strings.Join(Targets(), ", "))
 	}
-	for _, f := range r.Fields {
+	for _, f := range r.Columns() {
 		if f.Type != "" {
 			p.Notices = append(p.Notices, fmt.Sprintf("field %q: the code gives strings, and does not read them as %s", f.Name, f.Type))
 		}

@@ -13,34 +13,25 @@ import (
 // scrapy is a file for "scrapy runspider".
 func scrapy(r *recipe.Recipe, gaps *gaps) string {
 	s := newScript(python, gaps)
-	if r.Render {
-		gaps.place = "render"
-		gaps.add("the values appear only once the page's scripts have run, and Scrapy runs none; export to playwright")
-		gaps.advice = append(gaps.advice, fault.ExportTo.With("playwright"))
-	}
-	var fields strings.Builder
-	for _, f := range r.Fields {
-		gaps.enter(f)
-		fmt.Fprintf(&fields, "    %s: %s,\n", s.quote(f.Name), s.scrapyField(f, r.Rows != nil))
-	}
-	result := "{\n" + fields.String() + "}"
-	if r.Rows != nil {
-		gaps.place = "rows"
-		args := []string{s.scrapyQuery(r.Rows.Selector), result}
-		if r.Rows.Siblings {
-			args = append(args, "siblings=True")
+	var constants, methods string
+	if len(r.Follow) > 0 {
+		constants, methods = s.followingMethods(r, gaps)
+	} else {
+		page, result := s.scrapyPage(r, gaps)
+		if r.Rows != nil {
+			result = "from " + result
 		}
-		result = "from " + s.call("records", args...)
-	}
-	page := s.call("document", "response")
-	if needsTbody(r) {
-		page = s.call("with_tbody", page)
+		methods = "\n    def parse(self, response):\n        page = " + page + "\n" + indent("yield "+result, "        ") + "\n"
 	}
 	start := ""
 	if r.URL != "" {
 		start = s.quote(r.URL)
 	}
 	helpers := s.helpers()
+	code := strings.Join(helpers, "\n")
+	if constants != "" {
+		helpers, code = append(helpers, constants), code+followMethods
+	}
 	return fmt.Sprintf(`"""Yields the values of each page in start_urls. Run: scrapy runspider THIS_FILE -O values.jsonl"""
 
 %s
@@ -52,11 +43,35 @@ import scrapy
 class RecipeSpider(scrapy.Spider):
     name = "recipe"
     start_urls = [%s]
+%s`, imports(code), strings.Join(helpers, "\n\n\n"), start, methods)
+}
 
-    def parse(self, response):
-        page = %s
-%s
-`, imports(strings.Join(helpers, "\n")), strings.Join(helpers, "\n\n\n"), start, page, indent("yield "+result, "        "))
+// scrapyPage returns the code for a response's page, and for its records or else its fields.
+func (s *script) scrapyPage(r *recipe.Recipe, gaps *gaps) (page, result string) {
+	if r.Render {
+		gaps.place = "render"
+		gaps.add("the values appear only once the page's scripts have run, and Scrapy runs none; export to playwright")
+		gaps.advice = append(gaps.advice, fault.ExportTo.With("playwright"))
+	}
+	var fields strings.Builder
+	for _, f := range r.Fields {
+		gaps.enter(f)
+		fmt.Fprintf(&fields, "    %s: %s,\n", s.quote(f.Name), s.scrapyField(f, r.Rows != nil))
+	}
+	result = "{\n" + fields.String() + "}"
+	if r.Rows != nil {
+		gaps.place = "rows"
+		args := []string{s.scrapyQuery(r.Rows.Selector), result}
+		if r.Rows.Siblings {
+			args = append(args, "siblings=True")
+		}
+		result = s.call("records", args...)
+	}
+	page = s.call("document", "response")
+	if needsTbody(r) {
+		page = s.call("with_tbody", page)
+	}
+	return page, result
 }
 
 func imports(code string) string {

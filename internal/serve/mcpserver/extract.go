@@ -30,6 +30,7 @@ type extracted struct {
 	Records      []recipe.Record     `json:"records,omitempty"`
 	Typed        map[string][]any    `json:"typed,omitempty"`
 	TypedRecords []map[string]any    `json:"typed_records,omitempty"`
+	RecordStatus []string            `json:"record_status,omitempty"`
 	NextOffset   int                 `json:"next_offset,omitempty"`
 	Notices      []string            `json:"notices,omitempty"`
 }
@@ -85,6 +86,7 @@ func fitted(result *cssleuth.Extraction, offset, budget int) (extracted, error) 
 func excerpt(result *cssleuth.Extraction, offset, n int) extracted {
 	answer := extracted{Status: result.Status, Count: len(result.Records), Records: window(result.Records, offset, n), Notices: result.Notices}
 	answer.TypedRecords = window(result.TypedRecords, offset, n)
+	answer.RecordStatus = window(result.RecordStatus, offset, n)
 	if answer.Count == 0 {
 		answer.Fields, answer.Typed = map[string][]string{}, map[string][]any{}
 		for name, values := range result.Typed {

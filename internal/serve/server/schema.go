@@ -22,7 +22,7 @@ type schemas struct {
 func (s schemas) of(t reflect.Type) object {
 	switch t {
 	case reflect.TypeFor[recipe.Recipe]():
-		s.named["Recipe"] = json.RawMessage(recipe.JSONSchema())
+		s.named["Recipe"] = json.RawMessage(strings.ReplaceAll(recipe.JSONSchema(), `"#/`, `"#/components/schemas/Recipe/`))
 		if s.request {
 			return object{"oneOf": []any{reference("Recipe"), object{"type": "string", "description": "The text of a recipe file."}}}
 		}

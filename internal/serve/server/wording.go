@@ -19,6 +19,7 @@ var members = fault.Wording{
 	fault.Not:         `"not"`,
 	fault.Optional:    `"optional"`,
 	fault.Page:        `"pages"`,
+	fault.Follow:      `"follow"`,
 	fault.Sample:      `"samples"`,
 	fault.StandardCSS: `"standard_css"`,
 	fault.Type:        `"types"`,

@@ -115,7 +115,7 @@ func read(source cssleuth.Source) (*page.Page, error) {
 
 // extract reads an opened page, which needs none of the steps and secrets that lead to it.
 func extract(ctx context.Context, r recipe.Recipe, source cssleuth.Source) (*cssleuth.Extraction, error) {
-	r.Steps, r.Session = nil, nil
+	r.Steps, r.Session, r.Follow = nil, nil, nil
 	return cssleuth.Extract(ctx, cssleuth.ExtractRequest{Recipe: &r, Source: source, LoadOptions: cssleuth.LoadOptions{Static: true}})
 }
 

@@ -70,6 +70,7 @@ class Discovery(_Described):
 class _Typed(_Recorded, total=False):
     typed: dict[str, list[Any]]
     typed_records: list[dict[str, Any]]
+    record_status: list[str]
 
 
 class Extraction(_Typed):
