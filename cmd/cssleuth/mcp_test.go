@@ -102,6 +102,13 @@ func TestMCPTakesADescription(t *testing.T) {
 	a.call(`"sample":["Cato SA"]`, "discover", `{"page": "p1", "describe": "supplier"}`)
 }
 
+func TestMCPGivesTypes(t *testing.T) {
+	a := newAssistant(t)
+	a.call("", "open", `{"html": "<h1>Bowl</h1><p class=price>£1,204.50</p>"}`)
+	a.call(`"proposed_type":"money"`, "discover", `{"page": "p1", "examples": {"price": ["£1,204.50"]}, "types": {"*": "auto"}}`)
+	a.call(`"typed":{"price":[{"amount":1204.5,"currency":"GBP"}]}`, "extract", `{"page": "p1", "recipe": "r1"}`)
+}
+
 func TestMCPChecksAndRepairs(t *testing.T) {
 	a := newAssistant(t, "--static")
 	old := a.call("page: ", "open", `{"html": %q}`, catalogue("Mug", 4)).Page

@@ -43,6 +43,14 @@ Records Keep Their Rows
     ${rows}=    Extract Records    ${OUTPUT DIR}/rows.yaml    ${page}
     Should Be Equal    ${rows}[2]    ${{{"name": "Clay mug", "price": "£9.50"}}}
 
+Types Give Numbers
+    ${page}=    Show Mugs    Clay mug
+    Discover Recipe    ${page}    ${OUTPUT DIR}/typed.yaml    field=${{["name=Tin mug", "price=£6.00"]}}    all=True    type=price=number
+    ${rows}=    Extract Typed Records    ${OUTPUT DIR}/typed.yaml    ${page}
+    Should Be Equal    ${rows}[2]    ${{{"name": "Clay mug", "price": 9.5}}}
+    ${prices}=    Extract Typed Values    ${OUTPUT DIR}/typed.yaml    ${page}    price
+    Should Be Equal    ${prices}[2]    ${9.5}
+
 Words Stand In For Examples
     ${supplier}=    Discover Selector    <dl><dt>Supplier</dt><dd class="maker">Cato SA</dd></dl>    describe=supplier
     Should Be Equal    ${supplier}    .maker

@@ -36,6 +36,9 @@ var (
 	wellGrouped    = lazy.Regexp(`^[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$`)
 )
 
+// mostFigures bounds the work on a text. More are never one value.
+const mostFigures = 20
+
 // plain gives a text ASCII digits, marks and spaces.
 func plain(text string) string {
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
@@ -91,6 +94,9 @@ func figureIn(text string) (figure, error) {
 		return figure{}, errors.New("it has no number")
 	}
 	several := errors.New("it has several numbers; cut the text to one with after, before or pattern")
+	if len(found) > mostFigures {
+		return figure{}, several
+	}
 	if len(found) > 1 {
 		for i, f := range found[1:] {
 			// A range, or cents that stand apart.
@@ -113,8 +119,7 @@ func figureIn(text string) (figure, error) {
 }
 
 func figuresIn(text string) (found []figure) {
-	const most = 20 // more are never one value, and bound the work
-	for _, span := range figurePattern().FindAllStringIndex(text, most) {
+	for _, span := range figurePattern().FindAllStringIndex(text, mostFigures+1) {
 		f := figure{digits: text[span[0]:span[1]], before: text[:span[0]], after: text[span[1]:], start: span[0], end: span[1]}
 		if rest, cut := strings.CutSuffix(f.before, "."); cut && !unicode.IsLetter(lastRune(rest)) && !strings.ContainsRune("./0123456789", lastRune(rest)) {
 			f.digits, f.before = "0."+f.digits, rest
