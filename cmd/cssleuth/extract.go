@@ -209,6 +209,7 @@ func (e *extractCommand) request(cmd *cobra.Command, args []string) (request css
 	request.Retries = cmp.Or(request.Retries, -1)
 	request.IgnoreRobots = request.IgnoreRobots || !list.isBatch() && request.Pages == 1 && len(request.Recipe.Follow) == 0
 	if e.output != "" && e.output != "-" {
+		list.named = request.Parameters // so that a run with other values does not resume this one
 		err = spareInputs("-o", e.output, append(list.paths(), recipePath)...)
 	}
 	return request, list, err

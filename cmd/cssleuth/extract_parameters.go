@@ -44,7 +44,13 @@ func (l *sourceList) runsOf(source cssleuth.Source) (all []cssleuth.Source) {
 		if address, err := placeholder.Address(run.URL, values); err == nil && len(values) > 0 && run.Name == run.URL {
 			run.Name = cmp.Or(address, run.Name)
 		}
-		all = append(all, run.With(row))
+		named := map[string]string{}
+		maps.Copy(named, l.named)
+		for _, name := range placeholder.Names(source.URL) {
+			delete(named, name) // the address shows it
+		}
+		maps.Copy(named, row)
+		all = append(all, run.With(named))
 	}
 	return all
 }

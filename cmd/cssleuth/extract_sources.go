@@ -28,11 +28,11 @@ type sourceList struct {
 	table   string
 	columns []string
 	runs    []map[string]string
-	// values are those of all runs.
-	values map[string]string
 	// sitemap is true if from is one, which is loaded with the options.
 	sitemap bool
 	options cssleuth.LoadOptions
+	// values are those of all runs, and named those of them that the sources' names show.
+	values, named map[string]string
 }
 
 func newSourceList(args []string, from string) (*sourceList, error) {
