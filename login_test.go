@@ -12,6 +12,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/internal/testkit/recipetest"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // A membersSite has lists behind a login, and counts how it is used.
@@ -54,6 +55,8 @@ func (s *membersSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/html")
 	switch user := s.users[token]; {
 	case r.URL.Path == "/favicon.ico":
+	case r.URL.Path == "/robots.txt":
+		fmt.Fprint(w, "User-agent: *\nDisallow: /login")
 	case r.URL.Path == "/token":
 		s.logins++
 	case strings.HasPrefix(r.URL.Path, "/app"):
@@ -71,6 +74,10 @@ func (s *membersSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, form)
 	case user == "":
 		http.Redirect(w, r, "/login?from="+url.QueryEscape(r.URL.Path), http.StatusFound)
+	case r.URL.Path == "/list":
+		for i := range 8 {
+			fmt.Fprintf(w, `<li><a href=/item%d>Item</a>`, i)
+		}
 	default:
 		if s.served = append(s.served, r.URL.Path); r.Header.Get("Sec-Fetch-Mode") != "" {
 			s.rendered = append(s.rendered, r.URL.Path)
@@ -157,6 +164,37 @@ func TestLoginRunsOnce(t *testing.T) {
 		})
 	}
 	browsertest.Together(group)
+}
+
+func TestFollowedPagesShareOneRenewedLogin(t *testing.T) {
+	t.Setenv("RIGHT", "sesame")
+	site := newMembersSite(t)
+	site.expireAt = "/item2"
+	r, err := recipe.Parse([]byte(`{version: 1, url: "` + site.address + `/list",
+		steps: [{fill: "[name=user]", text: ann}, {fill: "[name=pw]", secret: RIGHT}, {click: Go}],
+		rows: {selector: li}, fields: {link: {selector: a, attribute: href}},
+		follow: [{link: link, fields: {name: {selector: li}}}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := LoadOptions{Browser: browsertest.Path(t), AllowEnv: []string{"RIGHT"}}
+	var names []string
+	for result, err := range ExtractAll(t.Context(), BatchRequest{Recipe: r, Sources: slices.Values([]Source{FromURL(r.URL)}), LoadOptions: options}) {
+		if err != nil || result.Status != StatusOK {
+			t.Fatalf("%+v, %v", result, err)
+		}
+		names = result.Fields["name"]
+	}
+	site.mu.Lock()
+	if len(names) != 8 || names[2] != "ann/item2" || site.logins != 2 || slices.Contains(site.rendered, "/item7") {
+		t.Errorf("%q after %d logins, with %q rendered", names, site.logins, site.rendered)
+	}
+	site.mu.Unlock()
+
+	alone, err := Repair(t.Context(), RepairRequest{Recipe: r, Follow: "link", Source: FromURL(site.address + "/item3"), LoadOptions: options})
+	if err != nil || alone.Status != RepairHealthy {
+		t.Errorf("a followed page alone: %+v, %v", alone, err)
+	}
 }
 
 func TestAChallengeIsBlockedWhateverMatches(t *testing.T) {

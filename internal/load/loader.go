@@ -152,7 +152,7 @@ func (l *Loader) render(ctx context.Context, d *Document, request browser.Reques
 // Fetch gets a document's page over plain HTTP.
 func (l *Loader) Fetch(ctx context.Context, d *Document) error {
 	return Classify(ctx, l.withEvidence(ctx, d, func(request browser.Request) (err error) {
-		if d.Page, err = l.chromium.Fetch(ctx, request); err != nil {
+		if d.Page, err = l.chromium.Fetch(d.towardsLogin(ctx), request); err != nil {
 			return err
 		}
 		return l.conceal(d)

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -20,7 +21,9 @@ import (
 // A login is the steps that open a session at one origin, and what came of them.
 type login struct {
 	origin string
-	steps  []recipe.Step // with the values of their secrets
+	// door is where it is taken for a page that is no start address.
+	door  string
+	steps []recipe.Step // with the values of their secrets
 	// busy is held while the steps are taken, and until their tab has shown the outcome.
 	busy    sync.Mutex
 	current atomic.Pointer[signedIn] // nil before the first time
@@ -90,19 +93,19 @@ func samePlace(a, b string) bool {
 
 // loginFor returns the login that a document is behind, or nil. Only a start address
 // brings one about: a secret is not for wherever a link leads.
-func (l *Loader) loginFor(d *Document, steps []recipe.Step) *login {
+func (l *Loader) loginFor(d *Document, steps []recipe.Step, door string) *login {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	origin := browser.Origin(d.Source.URL)
 	for _, g := range l.logins {
-		if g.origin == origin && (slices.Equal(g.steps, steps) || steps == nil && g.current.Load() != nil) {
+		if g.origin == origin && (slices.Equal(g.steps, steps) || len(steps) == 0 && g.current.Load() != nil) {
 			return g
 		}
 	}
-	if steps == nil {
+	if len(steps) == 0 {
 		return nil
 	}
-	l.logins = append(l.logins, &login{origin: origin, steps: steps})
+	l.logins = append(l.logins, &login{origin: origin, door: cmp.Or(door, d.Source.URL), steps: steps})
 	return l.logins[len(l.logins)-1]
 }
 
@@ -159,6 +162,20 @@ func (d *Document) LoggedOut(hasValues bool) bool {
 		s.proven.Store(true)
 	}
 	return walled
+}
+
+// towardsLogin lets a fetch be redirected to the login's form, whatever else is asked of
+// redirects: robots.txt often disallows it, and the wall would go unseen.
+func (d *Document) towardsLogin(ctx context.Context) context.Context {
+	if d.login == nil {
+		return ctx
+	}
+	return weburl.WithRedirectCheck(ctx, func(address string) error {
+		if s := d.login.current.Load(); s != nil && samePlace(address, s.formAt) {
+			return nil
+		}
+		return weburl.CheckRedirect(ctx, address)
+	})
 }
 
 // BehindLogin reports whether a document is loaded in the session of a login.
@@ -260,7 +277,9 @@ func (p *passage) renew(ctx context.Context, old *signedIn) error {
 	}
 	request, s := p.request, new(signedIn)
 	if request.Steps, request.Ready = nil, nil; !p.d.starts {
-		request.URL = old.start
+		if request.URL = p.door; old != nil {
+			request.URL, s.landing = old.start, old.landing
+		}
 	}
 	done, walled := false, false
 	request.Inspect = func(ctx context.Context, tab *browser.Tab) error {
@@ -272,9 +291,8 @@ func (p *passage) renew(ctx context.Context, old *signedIn) error {
 		landing := tab.Page().URL()
 		arrived := landing == WithoutCredentials(s.start) || s.tabOnly
 		// The start address is the login page, or a public page that leads to it.
-		if isDoor := samePlace(first.URL(), s.start) && !arrived; !p.d.starts {
-			s.landing = old.landing
-		} else if isDoor && (walled || len(p.request.Steps) > 0 || p.hasValues(tab.Page())) {
+		isDoor := p.d.starts && samePlace(first.URL(), s.start) && !arrived
+		if isDoor && (walled || len(p.request.Steps) > 0 || p.hasValues(tab.Page())) {
 			s.landing, arrived = landing, !walled
 		}
 		if p.current.Store(s); !arrived || !p.d.starts {

@@ -3,6 +3,7 @@ package load
 import (
 	"slices"
 
+	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -47,13 +48,18 @@ func (l *Loader) Plan(d *Document, r *recipe.Recipe) error {
 func (l *Loader) planLogin(d *Document) error {
 	steps := LoginOf(d.Steps)
 	d.Steps, d.stepsBefore, d.starts = d.Steps[len(steps):], len(steps), len(steps) > 0 && !d.Paged
+	door := ""
 	if !d.starts {
 		steps = nil
+	}
+	// A page that is worked on apart from its list is behind the login of the list's address.
+	if via := d.Source.Via; !d.starts && via != nil && !d.Source.Linked && len(l.Steps) == 0 && browser.Origin(via.URL) == browser.Origin(d.Source.URL) {
+		steps, door = slices.Clone(LoginOf(via.Steps)), via.URL
 	}
 	if err := l.readSecrets(d, steps); err != nil {
 		return err
 	}
-	d.login = l.loginFor(d, steps)
+	d.login = l.loginFor(d, steps, door)
 	return nil
 }
 
