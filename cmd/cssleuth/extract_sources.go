@@ -155,7 +155,14 @@ func (l *sourceList) all(ctx context.Context) iter.Seq2[cssleuth.Source, error] 
 			}
 		}
 		if l.sitemap {
-			cssleuth.Sitemap(ctx, cssleuth.ParseSource(l.from), l.options)(yield)
+			for source, err := range cssleuth.Sitemap(ctx, cssleuth.ParseSource(l.from), l.options) {
+				if err != nil {
+					yield(source, err)
+				}
+				if err != nil || !yieldRuns(source) {
+					return
+				}
+			}
 		}
 		if l.pipe == nil {
 			return

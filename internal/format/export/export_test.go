@@ -167,6 +167,41 @@ func TestProgramsRunAlone(t *testing.T) {
 		[]string{"-m", "scrapy", "runspider"}, []string{"-o", "-:jsonl", "-s", "TELNETCONSOLE_ENABLED=0"})
 }
 
+func TestOnlyScrapyFollowsLinks(t *testing.T) {
+	t.Parallel()
+	pages := map[string]string{
+		"/":  `<li><a href=1>a</a><li><a href=/1#more>b</a><li><a href=/gone>c</a><li><a href=file:///item.html>d</a>`,
+		"/1": `<b>K1</b><a href=/maker>maker</a>`, "/maker": `<i>Wales</i><i>Peru</i>`,
+	}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if w.Header().Set("Content-Type", "text/html"); pages[r.URL.Path] == "" {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		_, _ = w.Write([]byte(pages[r.URL.Path]))
+	}))
+	defer site.Close()
+	r := must(recipe.Parse([]byte(`{version: 1, url: '` + site.URL + `/', rows: {selector: li},
+  fields: {name: {selector: a}, link: {selector: a, attribute: href}},
+  follow: [{link: link, fields: {sku: {selector: b}, maker: {selector: a, attribute: href}}, follow: [{link: maker, fields: {from: {selector: i}}}]}]}`)))(t)
+	if _, err := export.Write(r, "playwright"); !errors.Is(err, export.ErrInexpressible) || !strings.Contains(err.Error(), "follow: ") {
+		t.Errorf("playwright: got %v", err)
+	}
+	file := filepath.Join(t.TempDir(), "exported.py")
+	must(0, os.WriteFile(file, []byte(must(export.Write(r, "scrapy"))(t).Code), 0o600))(t)
+	cmd := python(t, "-m", "scrapy", "runspider", file, "-o", "-:jsonl", "-s", "TELNETCONSOLE_ENABLED=0")
+	cmd.Env = append(os.Environ(), "no_proxy=127.0.0.1")
+	got := slices.Sorted(strings.Lines(string(must(cmd.Output())(t))))
+	want := []string{
+		`{"name": "a", "link": "1", "sku": "K1", "maker": "/maker", "from": "Wales, Peru"}` + "\n",
+		`{"name": "b", "link": "/1#more", "sku": "K1", "maker": "/maker", "from": "Wales, Peru"}` + "\n",
+		`{"name": "c", "link": "/gone", "sku": null, "maker": null, "from": null, "record_status": "error"}` + "\n",
+		`{"name": "d", "link": "file:///item.html", "sku": null, "maker": null, "from": null, "record_status": "blocked"}` + "\n",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestRulesForOtherTemplatesAreRefused(t *testing.T) {
 	r := &recipe.Recipe{Fields: []recipe.Field{{Name: "price", Rule: recipe.Rule{Selector: "b"}, Otherwise: []recipe.Rule{{Selector: "i"}}}}}
 	for _, target := range export.Targets() {
