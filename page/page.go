@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/internal/selector"
@@ -94,11 +95,24 @@ func (p *Page) Rendered() bool { return p.rendered }
 // Select returns the elements that match a CSS selector, in document order. A
 // selector that does not parse, or would take too long, is an error.
 func (p *Page) Select(css string) ([]*html.Node, error) {
-	parsed, err := selector.Parse(css)
-	if err != nil {
-		return nil, err
+	parsed := recentSelectors.Get(css, parseSelector)
+	if parsed.err != nil {
+		return nil, parsed.err
 	}
 	return parsed.Select(p.root, p.quirks)
+}
+
+// recentSelectors saves parsing a recipe's selectors again for each page of a batch.
+var recentSelectors lazy.Recent[parsedSelector]
+
+type parsedSelector struct {
+	*selector.Selector
+	err error
+}
+
+func parseSelector(css string) parsedSelector {
+	parsed, err := selector.Parse(css)
+	return parsedSelector{parsed, err}
 }
 
 // Inner yields each frame and shadow root directly in the page, with its host

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 )
 
 // Chromium also escapes these two in paths.
@@ -28,7 +30,17 @@ type URL struct {
 }
 
 // New returns nil if the address is relative or not valid.
-func New(address string) *URL { return (*URL)(nil).Join(address) }
+func New(address string) *URL {
+	if strings.Contains(address, "@") { // A password is not kept.
+		return absolute(address)
+	}
+	return recent.Get(address, absolute)
+}
+
+// recent saves parsing a page's address again at each stage of its load.
+var recent lazy.Recent[*URL]
+
+func absolute(address string) *URL { return (*URL)(nil).Join(address) }
 
 // Join returns where a link leads from u, or nil.
 func (u *URL) Join(link string) *URL {
