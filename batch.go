@@ -20,6 +20,10 @@ const (
 	DefaultRetries     = 3
 )
 
+// AllPages, as a limit of pages, reads a list to its end. One that is still going after
+// that many pages is [StatusSuspect].
+const AllPages = crawl.AllPages
+
 // mostConcurrency is far more tabs than one browser serves well.
 const mostConcurrency = 256
 
@@ -30,7 +34,8 @@ type BatchRequest struct {
 	// blocked when the run ends, it is not waited for: its next yield returns false.
 	Sources iter.Seq[Source] `json:"-"`
 	// Pages is how many pages to read from each source, by following the recipe's
-	// "next" control. The default is 1.
+	// "next" control, or [AllPages]. The default is 1. If anything but this limit ends
+	// a list early, its last page is [StatusSuspect].
 	Pages int `json:"pages,omitempty"`
 	// Concurrency is how many URLs load at once. The default is [DefaultConcurrency].
 	Concurrency int `json:"-"`

@@ -71,8 +71,12 @@ type DiscoverRequest struct {
 	// links are samples: five, or FindSamples.
 	Follow string `json:"follow,omitempty"`
 	// Next is the label of, or a selector for, the control that leads to the next
-	// page. Without it, a live list's evident one is taken.
+	// page. Without it, a live list's evident one is taken. "auto" demands the evident
+	// one, on any page. With Next, the pages need no examples.
 	Next string `json:"next,omitempty"`
+	// Empty is a page of the same list without items, such as a search without hits.
+	// The recipe learns its words, so that such a page is no failure.
+	Empty *Source `json:"empty,omitempty"`
 	// Target takes each example for what a person sees of a button, link or form
 	// field, or else for its purpose, as in "password of the login form". It asks
 	// for a standard selector that matches that control alone.
@@ -123,6 +127,8 @@ type Discovery struct {
 	// the whole page, where that of a recipe with rows may be shorter.
 	Fields map[string]*Finding `json:"fields"`
 	Recipe *recipe.Recipe      `json:"recipe"`
+	// Next is the recipe's control for the next page, if it has one.
+	Next *recipe.Next `json:"next,omitempty"`
 	// Records are those of the first page, if the recipe has rows.
 	Records []recipe.Record `json:"records,omitempty"`
 	// RawHTML is true if the live pages gave the same values before their scripts
@@ -189,6 +195,10 @@ func (r DiscoverRequest) internal() learn.Request {
 		Describe: r.Describe, Policy: r.Policy, MaxSteps: r.MaxSteps, Model: r.Model, OnEvent: r.OnEvent,
 		Types: r.Types, Prefer: r.Prefer, Avoid: r.Avoid, Options: r.LoadOptions.internal(),
 	}
+	request.TryNext = crawl.TryNext
+	if r.Empty != nil {
+		request.Empty = new(r.Empty.internal())
+	}
 	if r.FindSamples > 0 {
 		request.FindSamples = crawl.Samples(r.FindSamples, DefaultPerHost)
 	}
@@ -210,7 +220,7 @@ func discoveryOf(found *learn.Discovery, err error) (*Discovery, error) {
 	}
 	d := &Discovery{
 		Fields: map[string]*Finding{}, Recipe: found.Recipe, Records: found.Records, RawHTML: found.RawHTML,
-		Notices: found.Notices, pages: found.Pages, sources: found.Sources,
+		Next: found.Recipe.Next, Notices: found.Notices, pages: found.Pages, sources: found.Sources,
 	}
 	for name, finding := range found.Fields {
 		d.Fields[name] = (*Finding)(finding)

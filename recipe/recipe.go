@@ -46,6 +46,8 @@ type Recipe struct {
 	Steps []Step `yaml:"steps,omitempty"`
 	// Next, if set, leads to the list's next page.
 	Next *Next `yaml:"next,omitempty"`
+	// Empty, if set, tells a list without items from a page that has changed.
+	Empty *Empty `yaml:"empty,omitempty"`
 	// Rows, if set, groups the values into records.
 	Rows *Rows `yaml:"rows,omitempty"`
 	// Fields are in output order. They are saved as a mapping from name to rule.
@@ -117,7 +119,7 @@ func (r Recipe) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(r.Rows.check(), r.checkSteps(), r.checkParameters(), r.Session.Check(), r.checkFollow())
+	return cmp.Or(r.Rows.check(), r.Empty.check(), r.checkSteps(), r.checkParameters(), r.Session.Check(), r.checkFollow())
 }
 
 func (f Field) check() error {

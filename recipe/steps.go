@@ -65,9 +65,12 @@ func (s Step) Target() (label, selector string) {
 // Next describes the control that leads to the next page of a list.
 type Next struct {
 	// Selector matches the control.
-	Selector string `yaml:"selector,omitempty"`
+	Selector string `json:"selector,omitempty" yaml:"selector,omitempty"`
 	// Text is its label, which tells it from other matches, or finds it without any.
-	Text string `yaml:"text,omitempty"`
+	Text string `json:"text,omitempty" yaml:"text,omitempty"`
+	// Numbered is true if the control is the page number after the current one, in the
+	// pager that the selector points to, or else in the page's first.
+	Numbered bool `json:"numbered,omitempty" yaml:"numbered,omitempty"`
 }
 
 // String returns the step's action and target, and never what it types.

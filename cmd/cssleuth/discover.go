@@ -33,6 +33,7 @@ type discoverCommand struct {
 	optional      []string
 	types         []string
 	next          string
+	empty         string
 	addTo         string
 	follow        string
 	saveFixture   bool
@@ -93,7 +94,8 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.StringVar(&d.follow, "follow", "", "with --add-to: the page is one that the link `field` leads to, and adds its fields to each record")
 	flags.StringArrayVar(&d.optional, "optional", nil, "the `name` of a field that a page may lack (repeatable)")
 	flags.StringArrayVar(&d.types, "type", nil, "`NAME=TYPE[:FORMAT]`: number, integer, money, date, datetime, time or boolean; or just auto (repeatable)")
-	flags.StringVar(&d.next, "next", "", "the `label` or selector of the control for the next page (default: the evident one)")
+	flags.StringVar(&d.next, "next", "", "the `label` or selector of the control for the next page, or auto, which needs no examples (default: the evident one)")
+	flags.StringVar(&d.empty, "empty", "", "a `source` with the same list and no items, such as a search without hits")
 	flags.BoolVar(&d.suggest, "suggest", false, "instead of taking examples, list what repeats on the page")
 	flags.IntVar(&d.pick, "pick", 1, "with --suggest and -o, save list number `N`")
 	flags.BoolVar(&d.json, "json", false, "print the whole result as JSON")
@@ -174,6 +176,9 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	request.MinConfidence, request.LoadOptions, request.Next, request.Target = d.minConfidence, d.load, d.next, d.target
 	request.Types = typesOf(d.types)
 	request.In, request.Follow = d.in, d.follow
+	if d.empty != "" {
+		request.Empty = new(cssleuth.ParseSource(d.empty))
+	}
 	request.Describe, request.Policy, request.MaxSteps = d.describe, discover.Policy(d.policy), d.maxSteps
 	request.Prefer, request.Avoid = append(request.Prefer, d.goal.Prefer...), append(request.Avoid, d.goal.Avoid...)
 	err = d.addSamples(cmd, &request)
@@ -206,7 +211,7 @@ func (d *discoverCommand) checkOutputs(request cssleuth.DiscoverRequest) error {
 	if sameFile(d.output, d.model.config.Record) {
 		return fmt.Errorf("-o and --record both name %s: give each its own file", d.output)
 	}
-	inputs := []string{d.task, d.model.prompts, d.model.config.Replay}
+	inputs := []string{d.task, d.empty, d.model.prompts, d.model.config.Replay}
 	for _, typed := range d.typed {
 		inputs = append(inputs, typed.tables...)
 	}

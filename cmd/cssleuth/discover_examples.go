@@ -75,7 +75,7 @@ func (d *discoverCommand) addPages(cmd *cobra.Command, args []string, request *c
 	}
 	for i := range typed {
 		p := &typed[i]
-		if !p.hasExamples() && d.describe == "" {
+		if !p.hasExamples() && d.describe == "" && (len(typed) > 1 || d.next == "" && (d.empty == "" || d.addTo == "")) {
 			return usageError(cmd, `each page needs an example: add -e "a text that you want from it", or see what repeats with --suggest`)
 		}
 		if err := p.addTo(cmd, request); err != nil {

@@ -16,6 +16,10 @@ func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) e
 	if d.json {
 		return output.JSON(cmd.OutOrStdout(), found)
 	}
+	if len(found.Fields) == 0 && found.Next != nil {
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), terminal.Line(found.Next.Selector))
+		return err
+	}
 	for _, field := range found.Recipe.Columns() {
 		finding := found.Fields[field.Name]
 		if finding == nil {
@@ -65,7 +69,14 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 		reportTypes(cmd, found)
 	}
 	if next := learned.Next; next != nil && forPeople {
-		tell(cmd, "next page: %s (%q); follow it with extract --pages N", next.Selector, next.Text)
+		which := fmt.Sprintf("%q", next.Text)
+		if next.Numbered {
+			which = "the number after the current one"
+		}
+		tell(cmd, "next page: %s (%s); follow it with extract --pages all", next.Selector, which)
+	}
+	if empty := learned.Empty; empty != nil && forPeople {
+		tell(cmd, "an empty list: %s says %q", empty.Selector, empty.Text)
 	}
 	if found.RawHTML && forPeople {
 		tell(cmd, "the raw HTML gives the same values, so the recipe needs no browser")

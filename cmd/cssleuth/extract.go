@@ -47,7 +47,8 @@ fail. For more than one URL, with --pages and for followed links, robots.txt is 
 	flags.SortFlags = false
 	flags.StringVar(&e.from, "from", "", "read sources from this `file`, one on each line; or from a sitemap, by path or URL; or URLs from standard input with -")
 	flags.StringVar(&e.table, "set-from", "", "read each source once for each row of this CSV `file`, whose header names parameters")
-	flags.IntVar(&e.batch.Pages, "pages", 1, "follow the recipe's next control, for up to `N` pages of each source")
+	e.batch.Pages = 1
+	flags.Var((*pageLimit)(&e.batch.Pages), "pages", "follow the recipe's next control, for up to `N` pages of each source, or all")
 	flags.StringVarP(&e.output, "output", "o", "", "write to this `file`; a name in .csv or .json sets the format")
 	flags.BoolVar(&e.resume, "resume", false, "continue the output file after the sources that it has")
 	flags.StringVar(&e.format, "format", "", "`name` of the format: table, jsonl, json or csv (default: table on a terminal, else jsonl)")

@@ -39,6 +39,7 @@ var flagWording = fault.Wording{
 	fault.Proxy:        "--proxy",
 	fault.ProxyAuthEnv: "--proxy-auth-env",
 	fault.Render:       "--render",
+	fault.Scroll:       "--scroll",
 	fault.Screenshot:   "--screenshot",
 	fault.ShowBrowser:  "--show-browser",
 	fault.Static:       "--static",

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"golang.org/x/net/html"
 
@@ -19,6 +20,9 @@ import (
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
+// AllPages is the limit of pages that stands for none.
+const AllPages = 100_000
+
 // A pager follows one source's list from page to page.
 type pager struct {
 	pages  *load.Loader
@@ -30,6 +34,7 @@ type pager struct {
 	results   []*extract.Result
 	addresses map[string]bool
 	contents  map[digest]bool
+	progress  progress
 }
 
 type digest [sha256.Size]byte
@@ -37,7 +42,7 @@ type digest [sha256.Size]byte
 // extractPages extracts a source and the pages that follow it, up to limit in all.
 // It calls visit before each further page; an error from it ends the paging.
 func extractPages(ctx context.Context, l *load.Loader, r *recipe.Recipe, source load.Source, limit int, visit func(ctx context.Context, url string) error) []*extract.Result {
-	if limit <= 1 && r.Next == nil {
+	if limit <= 1 && r.Next == nil && r.Empty == nil {
 		return []*extract.Result{extract.Source(ctx, l, r, source)}
 	}
 	p := pager{pages: l, recipe: r, source: source, limit: limit, visit: visit, addresses: map[string]bool{}, contents: map[digest]bool{}}
@@ -76,22 +81,19 @@ func (p *pager) turn(ctx context.Context, d *load.Document, found *extract.Resul
 	for {
 		content := digestOf(found)
 		if found.Status == extract.OK && p.contents[content] {
-			p.note("paging stopped: the next page repeats an earlier one")
+			p.stop("the next page repeats an earlier one")
 			return ""
 		}
 		p.contents[content], p.addresses[d.Page.URL()] = true, true
 		empty := len(found.Matches) == 0
-		p.add(d, found)
 		button := extract.NextControl(d.Page, p.recipe)
-		if button == nil {
-			if len(p.results) == 1 && p.limit > 1 {
-				p.note("no control for a next page was found; if there is one, name it when the recipe is learned%s", fault.Cite(ctx, fault.Next))
-			}
-			return ""
+		gap := p.progress.advance(d.Page, found.Items(p.recipe, d.Page), found.Count(), button)
+		p.add(d, found)
+		if gap != "" {
+			p.doubt(gap)
 		}
 		link = control.Link(d.Page, button)
-		if reason := p.obstacle(ctx, d, link, empty); reason != "" {
-			p.note("paging stopped: %s", reason)
+		if !p.goesOn(ctx, d, button != nil, link, empty) {
 			return ""
 		}
 		if link != "" || !p.permitted(ctx, d.Page.URL()) {
@@ -105,32 +107,82 @@ func (p *pager) turn(ctx context.Context, d *load.Document, found *extract.Resul
 	}
 }
 
-// obstacle says why a next control is not followed, if it is not.
-func (p *pager) obstacle(ctx context.Context, d *load.Document, link string, empty bool) string {
-	address, err := weburl.Parse(link)
+// goesOn reports whether a next control is followed. If not, it tells what is left of the list.
+func (p *pager) goesOn(ctx context.Context, d *load.Document, hasNext bool, link string, empty bool) bool {
 	switch {
-	case p.addresses[link] && link != "":
-		return "the next link leads back to an earlier page"
+	case !hasNext:
+		p.end(ctx, d)
+	case link != "" && p.addresses[link]:
+		p.stop("the next link leads back to an earlier page")
+	case len(p.results) >= AllPages && p.limit == AllPages:
+		p.stop(fmt.Sprintf("the list is still going after %d pages", AllPages))
 	case len(p.results) >= p.limit:
-		return fmt.Sprintf("there is a next page, but the limit is %d; to go on, ask for more pages%s", p.limit, fault.Cite(ctx, fault.Pages.With("N")))
+		p.note("paging stopped: there is a next page, but the limit is %d%s; to go on, ask for more pages%s", p.limit, p.soFar(), fault.Cite(ctx, fault.Pages.With("all")))
 	case empty:
-		return "there is a next page, but this one has no values"
+		p.stop("there is a next page, but this one has no values")
 	case !d.Source.Remote():
-		return "there is a next page, but a saved page is never followed to the web; give its URL instead"
+		p.note("paging stopped: there is a next page, but a saved page is never followed to the web; give its URL instead")
 	case d.Borrowed:
-		return "there is a next page, but an open tab is left as it is; to go on, load the page anew" + fault.Cite(ctx, fault.Tab.Dropped())
+		p.note("paging stopped: there is a next page, but an open tab is left as it is; to go on, load the page anew%s", fault.Cite(ctx, fault.Tab.Dropped()))
 	case link == "" && d.Tab == nil:
-		return "the next page takes a click, which needs a browser"
-	case link != "" && (err != nil || address.Scheme != "http" && address.Scheme != "https"):
-		return "the next link is not an http or https address"
+		p.stop("the next page takes a click, which needs a browser")
+	case link != "" && !isWebAddress(link):
+		p.stop("the next link is not an http or https address")
+	default:
+		return true
+	}
+	return false
+}
+
+// end holds a list that has no way on against its total.
+func (p *pager) end(ctx context.Context, d *load.Document) {
+	short := p.progress.shortfall()
+	advice := "no control for a next page was found; if there is one, name it when the recipe is learned" + fault.Cite(ctx, fault.Next)
+	loadsAll := slices.ContainsFunc(d.Steps, func(s recipe.Step) bool { return s.Scroll+s.LoadMore != "" })
+	switch {
+	case short != "" && d.Source.Remote() && !d.Borrowed && (p.limit > 1 || loadsAll):
+		p.doubt("the list is not whole: " + short + ", and " + advice)
+	case short != "" && d.Source.Remote():
+		p.note("the list has more: %s; to go on, ask for more pages%s", short, fault.Cite(ctx, fault.Pages.With("all")))
+	case len(p.results) == 1 && p.limit > 1 && !p.progress.isComplete() && p.progress.items > 0:
+		p.note("%s", advice)
+	}
+}
+
+// stop tells why a next control was not followed. That is a doubt, unless the pages say
+// that the list is whole, or only one of them was asked for.
+func (p *pager) stop(reason string) {
+	if reason = "paging stopped: " + reason; p.limit == 1 || p.progress.isComplete() {
+		p.note("%s", reason)
+	} else {
+		p.doubt(reason + p.soFar())
+	}
+}
+
+func (p *pager) soFar() string {
+	if short := p.progress.shortfall(); short != "" {
+		return " (" + short + ")"
 	}
 	return ""
+}
+
+// doubt keeps the latest page from being ok.
+func (p *pager) doubt(notice string) {
+	p.note("%s", notice)
+	if last := p.results[len(p.results)-1]; last.Status == extract.OK {
+		last.Status = extract.Suspect
+	}
+}
+
+func isWebAddress(link string) bool {
+	address, err := weburl.Parse(link)
+	return err == nil && (address.Scheme == "http" || address.Scheme == "https")
 }
 
 func (p *pager) permitted(ctx context.Context, address string) bool {
 	err := p.visit(ctx, address)
 	if err != nil {
-		p.note("paging stopped before %s: %s", load.WithoutCredentials(address), fault.Explain(ctx, err))
+		p.doubt(fmt.Sprintf("paging stopped before %s: %s", load.WithoutCredentials(address), fault.Explain(ctx, err)))
 	}
 	return err == nil
 }

@@ -156,6 +156,9 @@ func rowsOn(p *page.Page, rows *recipe.Rows) []*html.Node {
 
 // Judge notes the recipe's doubts about the values, and lets go of the page.
 func (e *Result) Judge(r *recipe.Recipe, p *page.Page) {
+	if e.acceptEmpty(r, p) {
+		return
+	}
 	if r.Rows == nil {
 		e.realign(r, p)
 	}

@@ -1,22 +1,13 @@
 package extract
 
 import (
-	"cmp"
 	"slices"
-
-	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/extract/control"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
-
-// NextControl returns the control that leads to a list's next page, or nil.
-func NextControl(p *page.Page, r *recipe.Recipe) *html.Node {
-	known := cmp.Or(r.Next, new(recipe.Next))
-	return control.Next(p, known.Selector, known.Text)
-}
 
 func turnsByClick(p *page.Page, r *recipe.Recipe) bool {
 	button := NextControl(p, r)

@@ -75,6 +75,7 @@ type search struct {
 	documents []*load.Document // one for each training page
 	// unlabelled are the samples that could be loaded. One that was asked about is among documents too.
 	unlabelled []*load.Document
+	empty      *load.Document // the page that is given as empty
 	// declined has, for each field, the texts that answers ruled out.
 	declined map[string][]string
 	// chosen and notices are of what is done once, however often the recipe is learned.
@@ -107,7 +108,13 @@ func (s *search) loadFrom(ctx context.Context, next int) error {
 		if err := s.loadSamples(ctx); err != nil {
 			return err
 		}
-		return s.leaveEvidence(ctx, s.learnUntilCancelled(ctx))
+		if err := s.loadEmpty(ctx); err != nil {
+			return err
+		}
+		if err := s.leaveEvidence(ctx, s.learnUntilCancelled(ctx)); err != nil {
+			return err
+		}
+		return s.tryPaging(ctx)
 	}
 	return s.pages.Showing(ctx, s.documents[next], Wanted(s.Pages[next].wanted().texts()), func() error {
 		return s.loadFrom(ctx, next+1)
@@ -152,6 +159,9 @@ func (s *search) learnRecipe(ctx context.Context) error {
 		}
 	}
 	s.found.Chosen, s.found.Notices = s.chosen, append(s.found.Notices, s.notices...)
+	if s.onlyPaging() {
+		return s.learnPaging()
+	}
 	s.splitLists()
 	fields := s.fields()
 	for _, name := range fields {
@@ -178,7 +188,7 @@ func (s *search) learnRecipe(ctx context.Context) error {
 	if err := s.prove(); err != nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
-	if err := s.learnNext(); err != nil {
+	if err := s.learnPaging(); err != nil {
 		return err
 	}
 	s.learnTypes(ctx)

@@ -4,57 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/net/html"
-
-	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/extract"
-	"github.com/cssleuth/cssleuth/internal/extract/control"
 	"github.com/cssleuth/cssleuth/internal/load"
-	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/page"
-	"github.com/cssleuth/cssleuth/recipe"
 )
-
-// learnNext notes the control that leads to the next page: the one named, or else
-// the evident one of a live list.
-func (s *search) learnNext() error {
-	learned := s.found.Recipe
-	if s.Next == "" && (learned.Next != nil || !s.documents[0].Source.Remote() || !s.foundList()) {
-		return nil
-	}
-	for _, d := range s.documents {
-		button, label := control.Next(d.Page, "", s.Next), s.Next
-		if button == nil && s.Next != "" {
-			button, label = control.Next(d.Page, s.Next, ""), ""
-		}
-		if button == nil {
-			continue
-		}
-		if label == "" {
-			label = control.Label(button)
-		}
-		learned.Next = &recipe.Next{Text: label}
-		goal := s.exact()
-		goal.Samples = []recipe.Sample{{Page: d.Page, Pointed: []*html.Node{button}}}
-		if pinned := s.pinAsAsked(goal, synth.Pin(goal, recipe.Rule{}, goal.Samples[0].Pointed)); len(pinned) > 0 {
-			learned.Next.Selector = pinned[0].Rule.Selector
-		}
-		return nil
-	}
-	if s.Next != "" {
-		return fault.Advise(fault.Errorf(fault.ErrNoSelector, "no enabled link or button has the label %q or matches it as a selector: give the text of the control that leads to the next page", s.Next), fault.Next)
-	}
-	return nil
-}
-
-func (s *search) foundList() bool {
-	for _, finding := range s.found.Fields {
-		if len(finding.Values) > 1 {
-			return true
-		}
-	}
-	return false
-}
 
 // tryRawHTML lets the recipe skip the browser if, on every live page, what the
 // server sent gives the same values and the same way on.

@@ -40,6 +40,8 @@ type Request struct {
 	// Before, if set, may use the session before any page is loaded in it.
 	Before        func(context.Context, *load.Loader)
 	Next          string
+	TryNext       NextTrial
+	Empty         *load.Source
 	Target        bool
 	In            string
 	All           bool
@@ -147,7 +149,7 @@ func (r Request) checkExamples(examples Examples) error {
 	switch {
 	case r.Describe != "" && len(examples) > 0:
 		return errors.New("a description stands in for examples: give one or the other")
-	case r.Describe == "" && len(examples) == 0:
+	case r.Describe == "" && !r.onlyPaging() && len(examples) == 0:
 		return errors.New("the page has no examples: give a text that you want from it")
 	}
 	for _, field := range slices.Sorted(maps.Keys(examples)) {

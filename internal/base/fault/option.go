@@ -44,6 +44,7 @@ var (
 	Proxy        = Option{name: "proxy"}
 	ProxyAuthEnv = Option{name: "proxy auth env"}
 	Render       = Option{name: "render"}
+	Scroll       = Option{name: "scroll"}
 	Screenshot   = Option{name: "screenshot"}
 	ShowBrowser  = Option{name: "show browser"}
 	Static       = Option{name: "static"}

@@ -4,67 +4,174 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/dom/label"
 	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 const (
-	clickable = `a, button, link[rel], input[type=submit], input[type=button], [role=button], [role=link], [onclick]`
-	// nextLabels are whole labels, between bars.
-	nextLabels = "|next|next page|go to next page|go to the next page|next results|older|older posts|older entries|" +
-		"weiter|nächste|nächste seite|suivant|suivante|page suivante|siguiente|página siguiente|próxima|próximo|seguinte|" +
-		"successiva|successivo|avanti|volgende|nästa|neste|næste|następna|další|sonraki|далее|следующая|次へ|次のページ|下一页|下一頁|다음|" //nolint:misspell // Italian
+	clickable = `a, button, link[rel], input[type=submit], input[type=button], input[type=image], [role=button], [role=link], [onclick]`
 	// convincing is the least score of a control that nobody pointed out.
 	convincing = 3
 )
 
-var foldedNextLabels = sync.OnceValue(func() string { return fold.String(nextLabels) })
-
 // Next returns the control that leads to a list's next page, or nil on the last
-// page. The selector and the text are what is known of it; either may be empty.
-func Next(p *page.Page, css, text string) *html.Node {
-	usable := func(css string) []*html.Node {
-		found, _ := p.Select(css) // A recipe's selector has been checked.
-		return slices.DeleteFunc(slices.Clone(found), func(n *html.Node) bool {
-			return isDisabled(n) || n.DataAtom != atom.Link && p.Hides(n) || text != "" && !hasLabel(n, text)
-		})
+// page. Any part of what is known of it may be empty.
+func Next(p *page.Page, known recipe.Next) *html.Node {
+	pagers := pagersOn(p)
+	if known == (recipe.Next{}) {
+		return evident(p, pagers, func(*html.Node) bool { return true })
 	}
-	best := func(found []*html.Node, least int) *html.Node {
-		if len(found) == 0 {
-			return nil
+	var named *html.Node
+	if known.Selector != "" {
+		named = best(usable(p, known.Selector, known.Text), 0)
+	}
+	if named == nil && known.Text != "" {
+		named = best(usable(p, clickable, known.Text), 0)
+	}
+	// One number stands for them all.
+	_, byNumber := pageNumberIn(known.Text)
+	if g := nearest(pagers, named); g.Has(named) || g != nil && (known.Numbered || byNumber) {
+		if g.Following() != nil {
+			return g.Following()
 		}
-		if n := slices.MaxFunc(found, func(a, b *html.Node) int { return score(a) - score(b) }); score(n) >= least {
-			return n
+		return evident(p, pagers, g.adjoins) // an arrow may lead to the next block of numbers
+	}
+	return named
+}
+
+// Certain is [Next] where nothing is known and nothing can be tried. It leaves out what
+// may as well turn a slide or lead to another article.
+func Certain(p *page.Page) *html.Node {
+	pagers := pagersOn(p)
+	return evident(p, pagers, func(n *html.Node) bool {
+		link := withoutFragment(Link(p, n))
+		switch {
+		case slices.ContainsFunc(pagers, func(g *Pager) bool { return g.numberAt(p, link) > 0 || g.adjoins(n) }):
+			return true
+		case link == "":
+			return n.DataAtom != atom.A && (inPager(n) || slices.ContainsFunc(labelsOf(n), namesPage))
+		case slices.ContainsFunc(label.Own(n), isTitle) && !says(n, "next"):
+			return false
 		}
+		path, query, _ := strings.Cut(link, "?")
+		path = strings.TrimRight(path, "/")
+		last := path[strings.LastIndex(path, "/")+1:]
+		isSlug := strings.Count(last, "-")+strings.Count(last, "_") > 1
+		return query != "" || len(integersIn(last)) > 0 && (!isSlug || namesPage(last) || inPager(n))
+	})
+}
+
+func isTitle(text string) bool { return !onlySigns(text) && !namesPage(text) }
+
+// evident returns the admitted control that is most like "next". Page numbers, where
+// there are any, say where it has to lead.
+func evident(p *page.Page, pagers []*Pager, admit func(*html.Node) bool) *html.Node {
+	var found *html.Node
+	most := convincing - 1
+	for _, n := range usable(p, clickable, "") {
+		points := score(n)
+		if points <= 0 || !admit(n) {
+			continue
+		}
+		if g := nearest(pagers, n); g != nil {
+			link := Link(p, n)
+			switch number := g.numberAt(p, link); {
+			case g.Has(n):
+				continue
+			case number == g.Current+1:
+				points += 10
+			case number > 0, link != "" && Link(p, g.Following()) != "", g.Following() == nil && !g.adjoins(n) && n.DataAtom != atom.Link:
+				continue
+			case g.adjoins(n):
+				points++
+			case g.Following() != nil:
+				continue
+			}
+		}
+		if n.DataAtom == atom.Link {
+			points = convincing // what a person sees is the better control
+		}
+		if points > most || points == most && found != nil && found.DataAtom == atom.Link {
+			found, most = n, points
+		}
+	}
+	for _, g := range pagers {
+		if found == nil && g.Following() != nil && admit(g.Following()) {
+			found = g.Following()
+		}
+	}
+	return cmp.Or(found, countingOn(p, pagers))
+}
+
+// countingOn returns a link in a pager without numbers whose address is the page's own
+// with one number raised by one, whatever its words.
+func countingOn(p *page.Page, pagers []*Pager) *html.Node {
+	if len(pagers) > 0 {
 		return nil
 	}
-	if css != "" {
-		if n := best(usable(css), 0); n != nil || text == "" {
+	for _, n := range usable(p, "a[href]", "") {
+		if inPager(n) && !inWidget(n) && score(n) >= 0 && CountsOn(p.URL(), Link(p, n)) {
 			return n
 		}
 	}
-	if text != "" {
-		return best(usable(clickable), 0)
+	return nil
+}
+
+// CountsOn reports whether a link names the page after that of an address.
+func CountsOn(address, link string) bool {
+	address, link = withoutFragment(address), withoutFragment(link)
+	before, after := integersIn(address), integersIn(link)
+	if len(after) == len(before)+1 && strings.HasPrefix(link, address) {
+		return after[len(before)] == 2 && namesPage(link[len(address):])
 	}
-	return best(usable(clickable), convincing)
+	if len(after) != len(before) || !namesPage(link) || shapeOf(address) != shapeOf(link) {
+		return false
+	}
+	raised := 0
+	for i := range after {
+		if step := after[i] - before[i]; step != 0 && step != 1 {
+			return false
+		}
+		raised += after[i] - before[i]
+	}
+	return raised == 1
+}
+
+func usable(p *page.Page, css, text string) []*html.Node {
+	found, _ := p.Select(css) // A recipe's selector has been checked.
+	return slices.DeleteFunc(slices.Clone(found), func(n *html.Node) bool {
+		return isDisabled(n) || n.DataAtom != atom.Link && p.Hides(n) || text != "" && !hasLabel(n, text)
+	})
+}
+
+func best(found []*html.Node, least int) *html.Node {
+	if len(found) == 0 {
+		return nil
+	}
+	if n := slices.MaxFunc(found, func(a, b *html.Node) int { return score(a) - score(b) }); score(n) >= least {
+		return n
+	}
+	return nil
 }
 
 // Label returns the words that a control goes by, unless they change from page to page.
 func Label(n *html.Node) string {
-	for _, text := range label.Own(n) {
-		if text != "" && !strings.ContainsFunc(text, unicode.IsDigit) {
-			return text
-		}
+	labels := labelsOf(n)
+	at := slices.IndexFunc(labels, func(text string) bool { return isWord(text, "next") })
+	if at < 0 {
+		at = slices.IndexFunc(labels, func(text string) bool { return text != "" && !strings.ContainsFunc(text, unicode.IsDigit) })
 	}
-	return ""
+	if at < 0 {
+		return ""
+	}
+	return labels[at]
 }
 
 // Link returns the address of another document that a control leads to, or "" if
@@ -80,55 +187,53 @@ func Link(p *page.Page, n *html.Node) string {
 }
 
 func hasLabel(n *html.Node, text string) bool {
-	return slices.ContainsFunc(label.Own(n), func(has string) bool { return bare(has) == bare(text) })
+	return slices.ContainsFunc(labelsOf(n), func(has string) bool { return bare(has) == bare(text) })
 }
 
-// bare drops the arrows around a label that has words.
-func bare(text string) string {
-	text = fold.String(text)
-	return cmp.Or(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), text)
+func hasRel(n *html.Node, rel string) bool {
+	return slices.Contains(strings.Fields(strings.ToLower(page.Attr(n, "rel"))), rel)
 }
+
+func leadsBack(n *html.Node) bool { return hasRel(n, "prev") || says(n, "previous") }
 
 // score weighs the signs that a control leads to the next page. Below 0, it does not.
 func score(n *html.Node) int {
-	rel := strings.Fields(strings.ToLower(page.Attr(n, "rel")))
-	says := func(list string) bool { // which is folded
-		return slices.ContainsFunc(label.Own(n), func(text string) bool { return strings.Contains(list, "|"+bare(text)+"|") })
-	}
-	if slices.Contains(rel, "prev") || says(fold.String("|prev|previous|previous page|")) {
+	worded := says(n, "next")
+	if !worded && leadsBack(n) {
 		return -1
 	}
-	total := 0
+	named := func(words ...string) bool {
+		return label.Mentions(n, words...) || n.Parent != nil && label.Mentions(n.Parent, words...)
+	}
+	text, total := page.Text(n), 0
 	for _, sign := range []struct {
 		holds  bool
 		weight int
 	}{
-		{slices.Contains(rel, "next"), 4},
-		{says(foldedNextLabels()), 3},
-		{label.Mentions(n, "next") || n.Parent != nil && label.Mentions(n.Parent, "next"), 2},
-		{slices.Contains([]string{">", "›", "→", "❯"}, page.Text(n)), 2},
-		{page.Text(n) == "»", 1},
+		{hasRel(n, "next"), 4},
+		{worded, 3},
+		{named("next"), 2},
+		{slices.Contains([]string{">", "›", "→", "❯", "▶", "►", "＞", "⟩", "〉"}, text), 2},
+		{text == "»" || text == ">>" || text == "" && pointsRight(n), 1},
 	} {
 		if sign.holds {
 			total += sign.weight
 		}
 	}
 	switch {
-	case total == 0:
+	case total == 0, inWidget(n), !worded && !hasRel(n, "next") && (named("jump") || label.Mentions(n, "last") || says(n, "last")):
 		return 0
-	case within(n, "carousel", "slider", "slick", "swiper", "slideshow", "lightbox", "calendar", "datepicker", "wizard"):
-		return 0
-	case within(n, "pagination", "pager", "paging", "paginate", "paginator", "pages"):
+	case inPager(n):
 		return total + 2
 	}
 	return total
 }
 
-// within reports whether an element, or one of the nearest around it, mentions one of the words.
-func within(n *html.Node, words ...string) bool {
-	for level := 0; n != nil && n.DataAtom != atom.Body && level < 4; n, level = n.Parent, level+1 {
-		if label.Mentions(n, words...) {
-			return true
+// pointsRight reports whether a control's icon is named as one arrow to the right.
+func pointsRight(n *html.Node) bool {
+	for icon := range n.Descendants() {
+		if label.Mentions(icon, "right", "next", "forward") {
+			return !label.Mentions(icon, "double", "angles", "chevrons")
 		}
 	}
 	return false

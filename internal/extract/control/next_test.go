@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 func TestNext(t *testing.T) {
@@ -23,7 +24,7 @@ func TestNext(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := Link(p, Next(p, test.css, test.label)); got != test.want {
+		if got := Link(p, Next(p, recipe.Next{Selector: test.css, Text: test.label})); got != test.want {
 			t.Errorf("%s leads to %q, want %q", test.html, got, test.want)
 		}
 	}
