@@ -11,7 +11,7 @@ func TestDiscoveryOnALivePage(t *testing.T) {
 	site := browsertest.Site(t, map[string]string{
 		"/plain":  list + `<a class=on href=/2>Onward</a><script>document.title = "Mugs"</script>`,
 		"/longer": list + `<script>document.querySelector("ul").innerHTML += "<li>Glass mug"</script>`,
-		"/button": list + `<button class=next>Next</button>`,
+		"/button": list + `<button class=next onclick="document.querySelector('li').textContent = 'Oak mug'">Next</button>`,
 		"/moved":  `<meta http-equiv=refresh content="0;url=/plain">`,
 	})
 	browser := browsertest.Path(t)

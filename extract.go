@@ -33,6 +33,9 @@ type Money = typed.Amount
 type ExtractRequest struct {
 	Recipe *recipe.Recipe `json:"recipe"`
 	Source Source         `json:"source"`
+	// AllPages follows the list to its end, within robots.txt, and joins the pages' values.
+	// A list that is not whole is [StatusSuspect].
+	AllPages bool `json:"all_pages,omitempty"`
 	LoadOptions
 }
 
@@ -78,6 +81,9 @@ type Extraction struct {
 func Extract(ctx context.Context, request ExtractRequest) (*Extraction, error) {
 	if err := checkExtraction(request.Recipe, request.LoadOptions); err != nil {
 		return nil, err
+	}
+	if request.AllPages {
+		return extractAllPages(ctx, request)
 	}
 	bound, err := request.bind(request.Recipe, nil, &request.Source)
 	if err != nil {

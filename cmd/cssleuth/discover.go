@@ -137,6 +137,9 @@ func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	if d.output != "" && len(found.Recipe.Fields) == 0 {
+		return usageError(cmd, "a recipe needs a field: give examples too, or use --add-to")
+	}
 	// The result is printed even if it cannot be saved, and the other way round.
 	var unsaved error
 	if d.output != "" {

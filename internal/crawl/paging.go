@@ -15,7 +15,6 @@ import (
 	"github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/extract/control"
 	"github.com/cssleuth/cssleuth/internal/load"
-	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -193,7 +192,7 @@ func (p *pager) click(ctx context.Context, d *load.Document, button *html.Node, 
 	if err := p.pages.Plan(d, p.recipe); err != nil {
 		return nil, err
 	}
-	steps := append([]recipe.Step{{Click: pathTo(button)}}, d.Steps...)
+	steps := append([]recipe.Step{{Click: control.PathTo(button)}}, d.Steps...)
 	err := d.Tab.Act(ctx, steps, func(now *page.Page) bool {
 		found, _, err := extract.Apply(p.recipe, now)
 		return err != nil || found.Status == extract.OK && digestOf(found) != before
@@ -236,20 +235,6 @@ func digestOf(found *extract.Result) digest {
 		values = append(values, found.Fields)
 	}
 	return sha256.Sum256(fmt.Appendf(nil, "%q", values))
-}
-
-// pathTo selects an element by its place, which holds for as long as the page is unchanged.
-func pathTo(n *html.Node) string {
-	if n.Parent == nil || n.Parent.Type != html.ElementNode {
-		return ":root"
-	}
-	place := 1
-	for before := n.PrevSibling; before != nil; before = before.PrevSibling {
-		if before.Type == html.ElementNode && before.Data == n.Data {
-			place++
-		}
-	}
-	return fmt.Sprintf("%s > %s:nth-of-type(%d)", pathTo(n.Parent), selector.Ident(n.Data), place)
 }
 
 // withCredentialsOf gives a link the user and password of an address at the same origin, and no others.

@@ -162,7 +162,11 @@ func TestPaging(t *testing.T) {
 			var values, said []string
 			for i, got := range extractPages(t.Context(), pages, r, load.URL(site+test.path), test.limit, func(context.Context, string) error { return nil }) {
 				values, said = append(values, strings.Join(got.Fields["value"], " ")), append(said, got.Notices...)
-				if got.Status != extract.OK || got.Source != site+test.path || (got.URL == "") != (i == 0) {
+				want := extract.OK
+				if test.says != "" && test.says != "the limit is 2" {
+					want = extract.Suspect
+				}
+				if got.Status != want || got.Source != site+test.path || (got.URL == "") != (i == 0) {
 					t.Errorf("%s: page %d is %+v", test.path, i+1, got)
 				}
 			}

@@ -2,11 +2,13 @@ package extract
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/fold"
 	"github.com/cssleuth/cssleuth/internal/extract/control"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -49,6 +51,13 @@ func (e *Result) Count() (count int) {
 		count = max(count, len(values))
 	}
 	return count
+}
+
+// noteNextPage says so if a page that is read alone is not its list's last.
+func (e *Result) noteNextPage(ctx context.Context, r *recipe.Recipe, d *load.Document) {
+	if r.Next != nil && NextControl(d.Page, r) != nil || r.Next == nil && d.Source.Remote() && e.Count() > 1 && control.Certain(d.Page) != nil {
+		e.Notices = append(e.Notices, "there is a next page; to read the whole list, ask for all pages of its URL"+fault.Cite(ctx, fault.Pages.With("all")))
+	}
 }
 
 // acceptEmpty makes a page ok if it says, as the recipe knows, that its list has no items.

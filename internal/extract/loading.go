@@ -19,7 +19,11 @@ func Source(ctx context.Context, pages *load.Loader, r *recipe.Recipe, source lo
 	}
 	if err == nil {
 		found := result
-		result, err = stop.Run(ctx, func() (*Result, error) { found.Conclude(r, d); return found, nil })
+		result, err = stop.Run(ctx, func() (*Result, error) {
+			found.Conclude(r, d)
+			found.noteNextPage(ctx, r, d)
+			return found, nil
+		})
 	}
 	if err != nil {
 		result = Failure(r, err)

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,14 +55,11 @@ func (s *search) learnNext() error {
 		if button == nil {
 			continue
 		}
-		next := &recipe.Next{Text: label, Selector: s.pin(d.Page, button)}
+		learned.Next = &recipe.Next{Text: label, Selector: cmp.Or(s.pin(d.Page, button), control.PathTo(button))}
 		if control.PagerOf(d.Page, button).Has(button) {
-			next.Text, next.Numbered = "", true
+			learned.Next.Text, learned.Next.Numbered = "", true
 		}
-		if *next != (recipe.Next{}) {
-			learned.Next = next
-			return nil
-		}
+		return nil
 	}
 	switch s.Next {
 	case "":

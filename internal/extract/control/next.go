@@ -87,8 +87,10 @@ func evident(p *page.Page, pagers []*Pager, admit func(*html.Node) bool) *html.N
 				continue
 			case number == g.Current+1:
 				points += 10
-			case number > 0, link != "" && Link(p, g.Following()) != "", g.Following() == nil && !g.adjoins(n) && n.DataAtom != atom.Link:
+			case number > 0, link != "" && Link(p, g.Following()) != "", link == "" && g.links(p):
 				continue
+			case g.Following() == nil && !hasRel(n, "next") && (!g.adjoins(n) || !says(n, "next") && !onlySigns(page.Text(n))):
+				continue // past the last number, a class is too little
 			case g.adjoins(n):
 				points++
 			case g.Following() != nil:
@@ -110,18 +112,28 @@ func evident(p *page.Page, pagers []*Pager, admit func(*html.Node) bool) *html.N
 	return cmp.Or(found, countingOn(p, pagers))
 }
 
-// countingOn returns a link in a pager without numbers whose address is the page's own
-// with one number raised by one, whatever its words.
+// countingOn returns a link whose address names the following page, on a page without
+// numbers. It stands in a pager, whatever its words, or it offers more.
 func countingOn(p *page.Page, pagers []*Pager) *html.Node {
 	if len(pagers) > 0 {
 		return nil
 	}
 	for _, n := range usable(p, "a[href]", "") {
-		if inPager(n) && !inWidget(n) && score(n) >= 0 && CountsOn(p.URL(), Link(p, n)) {
+		if !namesPage(page.Attr(n, "href")) {
+			continue
+		}
+		link, more := Link(p, n), hasWord(page.Text(n), "more")
+		if (more && namesSecondPage(link) && !namesPage(p.URL()) || (more || inPager(n)) && CountsOn(p.URL(), link)) && !inWidget(n) && score(n) >= 0 {
 			return n
 		}
 	}
 	return nil
+}
+
+// namesSecondPage allows for sites that count from 0.
+func namesSecondPage(link string) bool {
+	link = strings.TrimSuffix(withoutFragment(link), "/") + "&"
+	return slices.ContainsFunc([]string{"page=1&", "page=2&", "/page/2&"}, func(part string) bool { return strings.Contains(link, part) })
 }
 
 // CountsOn reports whether a link names the page after that of an address.

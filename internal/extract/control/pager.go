@@ -57,6 +57,11 @@ func (g *Pager) numberAt(p *page.Page, link string) int {
 	return 0
 }
 
+// links reports whether the numbers lead to addresses, rather than take clicks.
+func (g *Pager) links(p *page.Page) bool {
+	return slices.ContainsFunc(g.numbers, func(number pageNumber) bool { return Link(p, number.control) != "" })
+}
+
 // adjoins reports whether a node stands among the numbers, or right beside them.
 func (g *Pager) adjoins(n *html.Node) bool {
 	return near(n, g.numbers[0].text) || near(n, g.numbers[len(g.numbers)-1].text)

@@ -32,6 +32,8 @@ type discoverInput struct {
 	Target bool              `json:"target,omitempty" jsonschema:"each example is the label of a button, link or form field to act on, or its purpose, such as: password of the login form"`
 	In     string            `json:"in,omitempty" jsonschema:"a text of the target's row, card, dialog or section"`
 	Types  map[string]string `json:"types,omitempty" jsonschema:"by field: number, integer, money, date, datetime, time or boolean; {\"*\": \"auto\"} takes those proposed"`
+	Next   string            `json:"next,omitempty" jsonschema:"label of the control for the next page, or auto"`
+	Empty  string            `json:"empty,omitempty" jsonschema:"handle of the same list without hits"`
 	YAML   bool              `json:"yaml,omitempty" jsonschema:"also give the text of the recipe file"`
 }
 
@@ -39,6 +41,7 @@ type discovered struct {
 	Recipe  string             `json:"recipe"`
 	Fields  map[string]finding `json:"fields"`
 	Rows    string             `json:"rows,omitempty" jsonschema:"selector of each record"`
+	Next    *recipe.Next       `json:"next,omitempty"`
 	Render  bool               `json:"render,omitempty" jsonschema:"learned after the page's scripts ran"`
 	Notices []string           `json:"notices,omitempty"`
 	YAML    string             `json:"yaml,omitempty"`
@@ -61,7 +64,14 @@ type finding struct {
 func (s *server) discover(ctx context.Context, in discoverInput) (discovered, error) {
 	request := cssleuth.DiscoverRequest{
 		All: in.All, Count: in.Count, Not: in.Not, StandardCSS: in.StandardCSS, Target: in.Target, In: in.In, LoadOptions: in.with(s.Load),
-		Prefer: in.Prefer, Avoid: in.Avoid, Describe: in.Describe, Types: in.Types,
+		Prefer: in.Prefer, Avoid: in.Avoid, Describe: in.Describe, Types: in.Types, Next: in.Next,
+	}
+	if in.Empty != "" {
+		source, err := s.snapshot(in.Empty)
+		if err != nil {
+			return discovered{}, err
+		}
+		request.Empty = &source
 	}
 	for _, handle := range in.Samples {
 		source, err := s.snapshot(handle)
@@ -81,7 +91,7 @@ func (s *server) discover(ctx context.Context, in discoverInput) (discovered, er
 	if err != nil {
 		return discovered{}, err
 	}
-	answer := discovered{Recipe: s.recipes.put(found.Recipe), Fields: map[string]finding{}, Render: found.Recipe.Render, Notices: found.Notices}
+	answer := discovered{Recipe: s.recipes.put(found.Recipe), Fields: map[string]finding{}, Next: found.Next, Render: found.Recipe.Render, Notices: found.Notices}
 	for name, f := range found.Fields {
 		answer.Fields[name] = finding{f.Rule, f.Standard, f.Confidence, len(f.Values), sample(f.Values), slices.Concat(f.Warnings, f.Hints), f.Witnesses, f.Otherwise, brief(f.Ask), f.Locators, f.ProposedType}
 	}

@@ -19,8 +19,9 @@ const mostShown = 5000
 type extractInput struct {
 	viewInput
 	recipeInput
-	Rule   *recipe.Rule `json:"rule,omitempty"`
-	Offset uint32       `json:"offset,omitempty" jsonschema:"how many values or records to skip"`
+	Rule     *recipe.Rule `json:"rule,omitempty"`
+	AllPages bool         `json:"all_pages,omitempty" jsonschema:"load the page's URL anew and read its list to the end"`
+	Offset   uint32       `json:"offset,omitempty" jsonschema:"how many values or records to skip"`
 }
 
 type extracted struct {
@@ -38,10 +39,13 @@ type extracted struct {
 func (s *server) extract(ctx context.Context, in extractInput) (extracted, error) {
 	r, recipeErr := s.recipe(in.recipeInput, in.Rule)
 	source, err := s.snapshot(in.Page)
+	if err == nil && in.AllPages {
+		source, err = s.address(in.Page)
+	}
 	if err := cmp.Or(err, recipeErr, in.check()); err != nil {
 		return extracted{}, err
 	}
-	result, err := cssleuth.Extract(ctx, cssleuth.ExtractRequest{Recipe: r, Source: source, LoadOptions: in.with(s.Load)})
+	result, err := cssleuth.Extract(ctx, cssleuth.ExtractRequest{Recipe: r, Source: source, AllPages: in.AllPages, LoadOptions: in.with(s.Load)})
 	if err != nil {
 		return extracted{}, nextMove(err, "correct the rule or recipe and call extract again")
 	}

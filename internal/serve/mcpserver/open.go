@@ -89,3 +89,15 @@ func (s *server) snapshot(handle string) (cssleuth.Source, error) {
 	source.Name = handle
 	return source, err
 }
+
+// address returns the URL of an open page as a source.
+func (s *server) address(handle string) (cssleuth.Source, error) {
+	p, err := s.pages.get(handle)
+	if err != nil {
+		return cssleuth.Source{}, err
+	}
+	if p.URL() == "" {
+		return cssleuth.Source{}, nextMove(errors.New("the page has no address"), "open the list by its url")
+	}
+	return s.source(openInput{URL: p.URL()})
+}

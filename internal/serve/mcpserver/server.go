@@ -42,6 +42,8 @@ var members = fault.Wording{
 	fault.Example:     `"examples"`,
 	fault.Not:         `"not"`,
 	fault.Page:        `"also"`,
+	fault.Pages:       `"all_pages" of extract`,
+	fault.Next:        `"next" of discover`,
 	fault.Avoid:       `"avoid"`,
 	fault.Sample:      `"samples"`,
 	fault.StandardCSS: `"standard_css"`,

@@ -15,6 +15,7 @@ var members = fault.Wording{
 	fault.Count:       `"count"`,
 	fault.Example:     `"examples"`,
 	fault.In:          `"in"`,
+	fault.Pages:       `"all_pages"`,
 	fault.Next:        `"next"`,
 	fault.Not:         `"not"`,
 	fault.Optional:    `"optional"`,

@@ -103,8 +103,13 @@ class Client:
     def extract(self, recipe: File, source: Source, **options: Option) -> Extraction:
         """Apply a recipe to one page. Any status but ok raises."""
         if "pages" in options or "from_" in options:
-            raise InputError("extract returns the values of one page: call it for each")
+            raise InputError("extract returns the values of one page: call it for each, or call extract_pages")
         return cast(Extraction, self._run(["extract", "--format=jsonl"], [recipe, source], options))
+
+    def extract_pages(self, recipe: File, source: Source, pages: int | str = "all", **options: Option) -> list[Extraction]:
+        """Apply a recipe to the pages of a list, and return a result for each. A list that is not whole raises."""
+        found = self._run(["extract", "--format=json"], [recipe, source], {**options, "pages": pages})
+        return cast("list[Extraction]", found)
 
     def import_selectors(self, source: Source, selectors: File | Mapping[str, str], **options: Option) -> Imported:
         """Make a recipe of your own selectors, by name or in a file, and audit them; output=PATH saves it.

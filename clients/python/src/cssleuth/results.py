@@ -62,7 +62,11 @@ class _Described(_Recorded, total=False):
     chosen: list[Choice]
 
 
-class Discovery(_Described):
+class _Paged(_Described, total=False):
+    next: dict[str, Any]
+
+
+class Discovery(_Paged):
     fields: dict[str, Finding]
     recipe: dict[str, Any]
 
