@@ -43,6 +43,9 @@ func Next(p *page.Page, known recipe.Next) *html.Node {
 		}
 		return evident(p, pagers, g.adjoins) // an arrow may lead to the next block of numbers
 	}
+	if known.Numbered {
+		return nil
+	}
 	return named
 }
 
