@@ -109,7 +109,7 @@ func TestAnEmptyListIsLearnedFromAPage(t *testing.T) {
 
 func TestALearnedControlHasToLeadOn(t *testing.T) {
 	const list = `<ul><li>Kettle 1<li>Kettle 2<li>Kettle 3</ul>`
-	site := browsertest.Site(t, map[string]string{"/list": list + `<a href=/story>Next</a> <a href=/rest>Onward</a>`, "/story": `<p>Prose`, "/rest": `<ul><li>Kettle 4</ul>`})
+	site := browsertest.Site(t, map[string]string{"/robots.txt": "", "/list": list + `<a href=/story>Next</a> <a href=/rest>Onward</a>`, "/story": `<p>Prose`, "/rest": `<ul><li>Kettle 4</ul>`})
 	request := kettlesAt(site + "/list")
 	if found, err := cssleuth.Discover(t.Context(), request); err != nil || found.Next != nil || !strings.Contains(fmt.Sprint(found.Notices), "does not lead") {
 		t.Errorf("the evident control: %+v, %v", found, err)
