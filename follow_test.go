@@ -46,11 +46,11 @@ func newLinkedSite(t *testing.T, pages map[string]string) *linkedSite {
 }
 
 func listOf(links ...string) string {
-	list := "<h1>Kettles</h1><ul>"
+	var list strings.Builder
 	for i, link := range links {
-		list += fmt.Sprintf(`<li class=item><a href="%s">Kettle %d</a></li>`, link, i+1)
+		fmt.Fprintf(&list, `<li class=item><a href="%s">Kettle %d</a></li>`, link, i+1)
 	}
-	return list + "</ul>"
+	return "<h1>Kettles</h1><ul>" + list.String() + "</ul>"
 }
 
 func itemPage(n int) string {
@@ -66,7 +66,7 @@ follow:
   - link: link
     fields:
       sku: {selector: .sku}
-      stock: {selector: .stock, type: integer}
+      stock: {selector: .stock, type: integer, profile: {count: [1, 1], shape: [number]}}
       maker: {selector: .maker, attribute: href}
     follow:
       - link: maker
@@ -86,13 +86,13 @@ func parsedRecipe(t *testing.T, text string) *recipe.Recipe {
 // recordLines has a line for each record: its status, and its values of some fields.
 func recordLines(e *cssleuth.Extraction, names ...string) (lines []string) {
 	for i, record := range e.Records {
-		line := e.RecordStatus[i]
+		line := []string{e.RecordStatus[i]}
 		for _, name := range names {
 			if record[name] != nil {
-				line += " " + *record[name]
+				line = append(line, *record[name])
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(line, " "))
 	}
 	return lines
 }
@@ -107,7 +107,7 @@ func TestFollowMarksOnlyTheRecordsThatFail(t *testing.T) {
 		"/robots.txt": "User-agent: *\nDisallow: /private",
 		"/":           listOf("1", "/gone", "/1#reviews", "/private", other.URL+"/1", "file://"+local, "/away", "/sneak", "/bare", "/moved") + "<a class=next href=/more>Next</a>",
 		"/more":       listOf("/1", "/3"),
-		"/1":          itemPage(1), "/2": itemPage(2), "/3": itemPage(3), "/private": itemPage(4), "/bare": "<p>Sold out",
+		"/1":          itemPage(1), "/2": strings.Replace(itemPage(2), "20", "-", 1), "/3": itemPage(3), "/private": itemPage(4), "/bare": "<p>Sold out",
 		"/away": "-> " + other.URL + "/1", "/sneak": "-> /private", "/moved": "-> /2", "/maker": "<p>Wales",
 	})
 	var got []string
@@ -227,15 +227,15 @@ func TestSitemap(t *testing.T) {
 	for path, want := range map[string]string{
 		"/index.xml": "/a?x=1&y=2 /b /c .", "/local.xml": "not an http", "/torn.xml": "cut off", "/page": "not a sitemap", "/none.xml": "404",
 	} {
-		got := ""
+		var got strings.Builder
 		for source, err := range cssleuth.Sitemap(t.Context(), cssleuth.FromURL(site.URL+path), cssleuth.LoadOptions{}) {
 			if err != nil {
-				got += err.Error()
+				got.WriteString(err.Error())
 			}
-			got += strings.TrimPrefix(source.URL, site.URL) + " "
+			got.WriteString(strings.TrimPrefix(source.URL, site.URL) + " ")
 		}
-		if !strings.Contains(got+".", want) {
-			t.Errorf("%s gave %q, want %q", path, got, want)
+		if !strings.Contains(got.String()+".", want) {
+			t.Errorf("%s gave %q, want %q", path, got.String(), want)
 		}
 	}
 }

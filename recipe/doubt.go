@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cssleuth/cssleuth/internal/base/typed"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -70,14 +71,24 @@ func (r *Recipe) Doubts(f Field, p *page.Page, matches []Match) []string {
 	v := f.vote(p, r.filterFor(f, p), Values(matches))
 	switch {
 	case v.lost(0):
-		return append(f.Profile.doubts(matches), v.dissent...)
+		return append(f.profileDoubts(matches), v.dissent...)
 	case v.stated:
 		return nil // what the page itself vouches for may look as it likes
 	case f.IsGuess() && v.support == 0 && !f.Remembered.describes(matches):
-		return append(f.Profile.doubts(matches), fmt.Sprintf(
+		return append(f.profileDoubts(matches), fmt.Sprintf(
 			"has %s from a guess, of confidence %.2f, that nothing on the page supports; "+
 				"discover it again with an example from this page too, or check the rule and remove its confidence",
 			quoteSome(Values(matches)), f.Confidence))
+	}
+	return f.profileDoubts(matches)
+}
+
+// profileDoubts leaves out what a field's type reads as null, such as "-", which has no shape to keep.
+func (f Field) profileDoubts(matches []Match) []string {
+	if f.Type != "" {
+		if matches = slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return typed.IsNull(m.Value) }); len(matches) == 0 {
+			return nil
+		}
 	}
 	return f.Profile.doubts(matches)
 }

@@ -102,7 +102,7 @@ func (c Column) Reader() Reader {
 }
 
 // filled returns the texts that stand for a value.
-func (c Column) filled() []string { return slices.DeleteFunc(slices.Clone(c.Texts), isNull) }
+func (c Column) filled() []string { return slices.DeleteFunc(slices.Clone(c.Texts), IsNull) }
 
 // Value returns what a text stands for, or nil if that is nothing or it is unreadable.
 func (r Reader) Value(text string) any {
@@ -115,7 +115,7 @@ func (r Reader) valueOf(text string) (any, error) {
 	switch {
 	case err == nil:
 		return value, nil
-	case isNull(text):
+	case IsNull(text):
 		return nil, nil
 	}
 	return nil, err

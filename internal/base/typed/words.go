@@ -25,8 +25,8 @@ func among(words, word string) bool {
 	return !strings.Contains(word, "|") && strings.Contains(words, "|"+word+"|")
 }
 
-// isNull reports whether a text says that there is no value.
-func isNull(text string) bool {
+// IsNull reports whether a text says that there is no value.
+func IsNull(text string) bool {
 	return strings.Trim(text, " \u00a0-‐‑‒–—―−－_.…?/") == "" || among(nullWords, word(text))
 }
 
