@@ -97,12 +97,13 @@ func (r RepairRequest) repairLinked(ctx context.Context, m *Mending, mended *rec
 		err := crawl.TryLinked(ctx, r.internal(), d, mended, follow, func(address string) error {
 			r.Recipe, r.Follow, r.Source = m.Recipe, follow.Link, FromURL(address)
 			linked, err := Repair(ctx, r)
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
-			} else if linked.Status == RepairDeclined {
+			case linked.Status == RepairDeclined:
 				declined = cmp.Or(declined, linked)
 				return errors.New(strings.Join(linked.Problems, "; "))
-			} else if linked.Status == RepairDone {
+			case linked.Status == RepairDone:
 				m.Status = RepairDone
 			}
 			m.Recipe, m.Changes = linked.Recipe, append(m.Changes, linked.Changes...)

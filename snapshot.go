@@ -153,9 +153,6 @@ func (s SnapshotRequest) open(ctx context.Context, r *recipe.Recipe, newField bo
 	if err := d.Parse(ctx); err != nil {
 		return nil, err
 	}
-	if err := extract.LogInFor(ctx, pages, d.Source); err != nil {
-		return nil, err
-	}
 	var found *extract.Result
 	var unsuited error
 	err := extract.Visit(ctx, pages, d, r, func(result *extract.Result) {

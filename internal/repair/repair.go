@@ -76,9 +76,6 @@ func Repair(ctx context.Context, request Request) (*Outcome, error) {
 	if err := d.Parse(ctx); err != nil {
 		return nil, err
 	}
-	if err := extract.LogInFor(ctx, pages, d.Source); err != nil {
-		return nil, err
-	}
 	before, err := extract.Document(ctx, pages, d, request.Recipe)
 	if err != nil {
 		return nil, err
