@@ -61,6 +61,8 @@ type Extraction struct {
 	RecordStatus []string `json:"record_status,omitempty"`
 	// Parameters has the values that the page was read with, defaults included.
 	Parameters map[string]string `json:"parameters,omitempty"`
+	// More is true if the list has a next page that was not read.
+	More bool `json:"-"`
 	// Notices explains the status, and anything unusual in how the page was loaded.
 	Notices []string `json:"notices,omitempty"`
 	// Err is the cause of [StatusError], and Error is its message.
@@ -106,7 +108,7 @@ func extractionOf(ctx context.Context, r *extract.Result) *Extraction {
 	}
 	e := &Extraction{
 		Source: r.Source, URL: r.URL, Status: Status(r.Status), Fields: r.Fields, Records: r.Records,
-		Typed: r.Typed, TypedRecords: r.TypedRecords, RecordStatus: r.RecordStatus, Notices: r.Notices, Parameters: r.Parameters, Err: r.Err, order: r.Order,
+		Typed: r.Typed, TypedRecords: r.TypedRecords, RecordStatus: r.RecordStatus, More: r.More, Notices: r.Notices, Parameters: r.Parameters, Err: r.Err, order: r.Order,
 	}
 	if r.Err != nil {
 		e.Error = fault.Explain(ctx, r.Err)

@@ -12,7 +12,7 @@ import (
 // layers is the import order of docs/architecture.md. A package belongs to the
 // entry that its path starts with, and "." is the root package alone.
 var layers = []string{
-	"cmd", "internal/serve", ".", "fixtures", "internal/format", "internal/input", "internal/crawl",
+	"cmd", "save", "internal/serve", ".", "fixtures", "internal/format", "internal/input", "internal/crawl",
 	"internal/repair", "internal/learn", "agent", "views", "internal/synth", "internal/score",
 	"internal/extract", "internal/load", "browser", "recipe", "page", "internal/dom",
 	"internal/selector", "internal/base",

@@ -14,15 +14,18 @@ import (
 )
 
 type extractCommand struct {
-	rule   recipe.Rule
-	format string
-	json   bool
-	raw    bool
-	from   string
-	table  string
-	output string
-	resume bool
-	batch  cssleuth.BatchRequest
+	rule    recipe.Rule
+	format  string
+	json    bool
+	raw     bool
+	from    string
+	table   string
+	output  string
+	resume  bool
+	key     []string
+	bom     bool
+	summary bool
+	batch   cssleuth.BatchRequest
 }
 
 func newExtractCommand() *cobra.Command {
@@ -40,6 +43,7 @@ fail. For more than one URL, with --pages and for followed links, robots.txt is 
 		Example: `  cssleuth extract shop.yaml https://shop.example/mugs --format csv
   cssleuth extract shop.yaml saved/*.html > values.jsonl
   cssleuth extract shop.yaml --from urls.txt -o values.csv --resume
+  cssleuth extract shop.yaml https://shop.example/mugs --pages all -o shop.db --key sku
   cssleuth extract --selector "a.product-link" --attribute href --absolute https://shop.example/mugs`,
 		RunE: e.run,
 	}
@@ -49,12 +53,15 @@ fail. For more than one URL, with --pages and for followed links, robots.txt is 
 	flags.StringVar(&e.table, "set-from", "", "read each source once for each row of this CSV `file`, whose header names parameters")
 	e.batch.Pages = 1
 	flags.Var((*pageLimit)(&e.batch.Pages), "pages", "follow the recipe's next control, for up to `N` pages of each source, or all")
-	flags.StringVarP(&e.output, "output", "o", "", "write to this `file`; a name in .csv or .json sets the format")
+	flags.StringVarP(&e.output, "output", "o", "", "write to this `file`; a name in .csv, .json, .xlsx or .db sets the format")
 	flags.BoolVar(&e.resume, "resume", false, "continue the output file after the sources that it has")
-	flags.StringVar(&e.format, "format", "", "`name` of the format: table, jsonl, json or csv (default: table on a terminal, else jsonl)")
-	completeWith(cmd, "format", output.Formats()...)
+	flags.StringArrayVar(&e.key, "key", nil, "update the database's rows by this `field`, and report the changes; repeat it for a key of several")
+	flags.BoolVar(&e.summary, "summary", false, "print what was written to the file, as JSON")
+	flags.StringVar(&e.format, "format", "", "`name` of the format: table, jsonl, json, csv, xlsx or sqlite (default: table on a terminal, else jsonl)")
+	completeWith(cmd, "format", append(output.Formats(), output.XLSX, output.SQLite)...)
 	flags.BoolVar(&e.json, "json", false, "the same as --format json")
 	flags.BoolVar(&e.raw, "raw", false, "in CSV, do not put ' before text that a spreadsheet would run as a formula")
+	flags.BoolVar(&e.bom, "bom", false, "start CSV with a byte order mark, so that Excel shows its accents")
 	flags.StringVar(&e.rule.Selector, "selector", "", "use this `CSS` selector instead of a recipe")
 	addRuleFlags(cmd, &e.rule)
 	flags.IntVar(&e.batch.Concurrency, "concurrency", cssleuth.DefaultConcurrency, "load up to `N` URLs at once")
@@ -72,7 +79,7 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	out, err := e.destination(cmd, request.Recipe)
+	out, err := e.destination(cmd, request)
 	if err != nil {
 		return err
 	}
@@ -85,7 +92,7 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 	request.Sources = func(yield func(cssleuth.Source) bool) { listErr = e.remaining(ctx, list, out.earlier, bar, yield) }
 	var outcome tally
 	for result, err := range cssleuth.ExtractAll(ctx, request) {
-		if err == nil && (out.file != nil || list.isBatch()) && load.FailsEveryPage(result.Err) {
+		if err == nil && (out.path != "" || list.isBatch()) && load.FailsEveryPage(result.Err) {
 			err = result.Err // Written down as failed, the page would never be read again.
 		}
 		if err == nil {
@@ -93,12 +100,12 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 			err = report(cmd, out, bar, result)
 		}
 		if err != nil {
-			bar.update(true, func(*progress) { outcome.leave(out) })
+			bar.update(true, func(*progress) { out.leave(cmd, outcome.pages) })
 			return err
 		}
 	}
 	if listErr != nil {
-		bar.update(true, func(*progress) { outcome.leave(out) })
+		bar.update(true, func(*progress) { out.leave(cmd, outcome.pages) })
 		return listErr
 	}
 	bar.update(true, func(*progress) { err = out.Close() })
@@ -111,7 +118,7 @@ func (e *extractCommand) run(cmd *cobra.Command, args []string) error {
 			tell(cmd, "notice: %s already held pages that are not ok; they were not read again", e.output)
 		}
 	}
-	return outcome.exit()
+	return cmp.Or(out.summarize(cmd, e.summary, outcome.ok == outcome.pages), outcome.exit())
 }
 
 // remaining yields the sources that an earlier run, if there was one, has left.
@@ -152,11 +159,7 @@ func report(cmd *cobra.Command, out *destination, bar *progressBar, result *cssl
 		if result.Status != cssleuth.StatusOK {
 			p.notOK++
 		}
-		if out.file != nil && result.Status == cssleuth.StatusOK {
-			out.file.worthKeeping = true
-		}
-		written := output.Page{Source: result.Source, URL: result.URL, Status: string(result.Status), Fields: result.Fields, Records: result.Records, Typed: result.Typed, TypedRecords: result.TypedRecords, RecordStatus: result.RecordStatus, Whole: result}
-		if err = out.Write(written); err != nil {
+		if err = out.add(result); err != nil {
 			return
 		}
 		if len(result.Notices) > 0 {
@@ -241,13 +244,6 @@ func (t *tally) addEarlier(ok bool) {
 	t.pages++
 	if ok {
 		t.ok++
-	}
-}
-
-// leave ends the output of a run that is cut short, so that what was written is well formed.
-func (t *tally) leave(out *destination) {
-	if t.pages > 0 && (out.file == nil || out.file.opened()) {
-		_ = out.Close() // The reason for leaving is the error to report.
 	}
 }
 

@@ -1,65 +1,170 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/format/output"
-	"github.com/cssleuth/cssleuth/recipe"
+	"github.com/cssleuth/cssleuth/internal/format/output/sqlite"
+	"github.com/cssleuth/cssleuth/internal/serve/result"
 )
 
 // A destination is where results go.
 type destination struct {
 	output.Writer
-	// file is nil for standard output.
-	file *outputFile
+	// path is empty for standard output.
+	path string
+	// stream is the file of a text format, and table that of any other. One at most is set.
+	stream *outputFile
+	table  output.File
 	// earlier is nil unless a run is resumed.
 	earlier  *output.Earlier
 	terminal bool
+
+	opts output.Options
+	// counted has what a stream was given, if that was asked for.
+	counted *output.Summary
 }
 
-func (e *extractCommand) destination(cmd *cobra.Command, r *recipe.Recipe) (d *destination, err error) {
+// outputFormat returns the format that the flags ask for, if they fit it.
+func (e *extractCommand) outputFormat(cmd *cobra.Command, path string) (string, error) {
 	format := e.format
 	if e.json {
 		if format != "" && format != "json" {
-			return nil, usageError(cmd, "--json and --format %s contradict each other", format)
+			return "", usageError(cmd, "--json and --format %s contradict each other", format)
 		}
 		format = "json"
 	}
-	opts := output.Options{Raw: e.raw, Paged: e.batch.Pages > 1}
-	for _, field := range r.Fields {
-		opts.Fields = append(opts.Fields, field.Name)
-	}
-	d, to := new(destination), cmd.OutOrStdout()
+	format = cmp.Or(format, output.FormatOf(path))
 	switch {
-	case e.output != "" && e.output != "-":
-		if extension := strings.ToLower(filepath.Ext(e.output)); format == "" && (extension == ".csv" || extension == ".json") {
-			format = extension[1:]
-		}
-		d.file = &outputFile{path: e.output}
-		to = d.file
-	case e.resume:
-		return nil, usageError(cmd, "--resume needs the file to continue: name it with -o")
+	case path == "" && e.resume:
+		return "", usageError(cmd, "--resume needs the file to continue: name it with -o")
+	case path == "" && e.summary:
+		return "", usageError(cmd, "--summary takes standard output: name a file for the results with -o")
+	case path == "" && (format == output.XLSX || format == output.SQLite):
+		return "", usageError(cmd, "the format %s needs a file: name it with -o", format)
+	case len(e.key) > 0 && format != output.SQLite:
+		return "", usageError(cmd, "--key updates the rows of a database: name one, as in -o records.db")
+	case e.bom && format != "csv":
+		return "", usageError(cmd, "--bom is for CSV: name a file in .csv with -o, or give --format csv")
+	case e.resume && format == output.XLSX:
+		return "", usageError(cmd, "a spreadsheet is written whole and cannot be resumed: for a long run, write a .db or .csv file")
+	}
+	return format, nil
+}
+
+func (e *extractCommand) destination(cmd *cobra.Command, request cssleuth.BatchRequest) (*destination, error) {
+	d := &destination{opts: output.OptionsFor(request.Recipe)}
+	d.opts.Raw, d.opts.BOM, d.opts.Paged, d.opts.Parameters = e.raw, e.bom, request.Pages > 1, e.table != ""
+	if e.output != "-" {
+		d.path = e.output
+	}
+	format, err := e.outputFormat(cmd, d.path)
+	switch {
+	case err != nil:
+	case format == output.XLSX:
+		d.table, err = output.CreateXLSX(d.path, d.opts)
+		d.Writer = d.table
+	case format == output.SQLite:
+		err = d.openDatabase(e.key, e.resume)
+	case d.path != "":
+		err = d.openStream(format, e.resume)
 	default:
 		d.terminal = term.IsTerminal(int(os.Stdout.Fd()))
+		d.opts.Terminal = d.terminal
+		d.Writer, err = output.New(cmd.OutOrStdout(), format, d.opts)
 	}
-	if e.resume {
-		if d.earlier, err = readEarlier(e.output, format, opts); err != nil {
-			return nil, resumeError(e.output, err)
-		}
-		d.file.keep, d.file.worthKeeping = d.earlier.Size, d.earlier.Size > 0
+	if e.summary && d.table == nil {
+		d.counted = new(output.Summary)
 	}
-	opts.Terminal, opts.Continues = d.terminal, e.resume && d.earlier.Size > 0
-	d.Writer, err = output.New(to, format, opts)
 	return d, err
+}
+
+func (d *destination) openDatabase(key []string, resume bool) error {
+	database, err := sqlite.Open(d.path, d.opts, key)
+	if err != nil {
+		return err
+	}
+	d.Writer, d.table = database, database
+	if resume {
+		if d.earlier, err = database.Resume(); err != nil {
+			database.Abandon()
+			return resumeError(d.path, err)
+		}
+	}
+	return nil
+}
+
+func (d *destination) openStream(format string, resume bool) (err error) {
+	d.stream = &outputFile{path: d.path}
+	if resume {
+		if d.earlier, err = readEarlier(d.path, format, d.opts); err != nil {
+			return resumeError(d.path, err)
+		}
+		d.opts.Continues = d.earlier.Size > 0
+		d.stream.keep, d.stream.worthKeeping = d.earlier.Size, d.opts.Continues
+	}
+	d.Writer, err = output.New(d.stream, format, d.opts)
+	return err
+}
+
+func (d *destination) add(found *cssleuth.Extraction) error {
+	page := result.Page(found)
+	if d.stream != nil && found.Status == cssleuth.StatusOK {
+		d.stream.worthKeeping = true
+	}
+	if d.counted != nil {
+		d.counted.Count(page.Status, len(d.opts.Rows(page)))
+	}
+	return d.Write(page)
+}
+
+// leave ends the output of a run that is cut short, so that what was written is well formed.
+func (d *destination) leave(cmd *cobra.Command, pages int) {
+	_, resumable := d.table.(*sqlite.File)
+	switch {
+	case d.table != nil:
+		d.table.Abandon()
+		if pages > 0 && resumable {
+			tell(cmd, "notice: the records in %s are as they were; to keep what was read, run this again with --resume", d.path)
+		} else if pages > 0 {
+			tell(cmd, "notice: %s was not written", d.path)
+		}
+	case pages > 0 && (d.stream == nil || d.stream.opened()):
+		_ = d.Close() // The reason for leaving is the error to report.
+	}
+}
+
+// summarize tells what was written, and returns an error if records were left out.
+func (d *destination) summarize(cmd *cobra.Command, asJSON, pagesOK bool) error {
+	var summary output.Summary
+	switch {
+	case d.table != nil:
+		summary = d.table.Summary()
+		tellEach(cmd, d.path, summary.Notices)
+		tell(cmd, "%s: %s", d.path, summary)
+	case asJSON:
+		summary = *d.counted
+		summary.OK = pagesOK // those of an earlier run too
+	}
+	if asJSON {
+		if err := output.JSON(cmd.OutOrStdout(), summary); err != nil {
+			return err
+		}
+	}
+	if summary.Changes != nil && summary.Changes.LeftOut > 0 {
+		return exitStatus(exitNo)
+	}
+	return nil
 }
 
 // readEarlier takes a missing file for an empty one, so that one command both
@@ -85,8 +190,8 @@ func resumeError(path string, err error) error {
 // Close completes the output.
 func (d *destination) Close() error {
 	err := d.Writer.Close()
-	if d.file != nil {
-		err = errors.Join(err, d.file.Close())
+	if d.stream != nil {
+		err = errors.Join(err, d.stream.Close())
 	}
 	return err
 }

@@ -54,6 +54,7 @@ var flagWording = fault.Wording{
 
 	fault.ExportTo: "--to %s",
 	fault.Format:   "--format",
+	fault.Key:      "--key",
 	fault.Repair:   "repair --write",
 	fault.Update:   "check --update",
 

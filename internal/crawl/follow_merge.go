@@ -176,6 +176,7 @@ func (m *merger) begin(own int) {
 func (m *merger) take(ctx context.Context, r *recipe.Recipe, d *detail) (rows []row) {
 	<-d.done
 	for _, linked := range d.pages {
+		m.found.More = m.found.More || linked.More
 		for name, values := range linked.Fields {
 			m.found.Fields[name] = append(m.found.Fields[name], values...)
 		}

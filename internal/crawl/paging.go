@@ -116,13 +116,13 @@ func (p *pager) goesOn(ctx context.Context, d *load.Document, hasNext bool, link
 	case len(p.results) >= AllPages && p.limit == AllPages:
 		p.stop(fmt.Sprintf("the list is still going after %d pages", AllPages))
 	case len(p.results) >= p.limit:
-		p.note("paging stopped: there is a next page, but the limit is %d%s; to go on, ask for more pages%s", p.limit, p.soFar(), fault.Cite(ctx, fault.Pages.With("all")))
+		p.leaveRest("paging stopped: there is a next page, but the limit is %d%s; to go on, ask for more pages%s", p.limit, p.soFar(), fault.Cite(ctx, fault.Pages.With("all")))
 	case empty:
 		p.stop("there is a next page, but this one has no values")
 	case !d.Source.Remote():
-		p.note("paging stopped: there is a next page, but a saved page is never followed to the web; give its URL instead")
+		p.leaveRest("paging stopped: there is a next page, but a saved page is never followed to the web; give its URL instead")
 	case d.Borrowed:
-		p.note("paging stopped: there is a next page, but an open tab is left as it is; to go on, load the page anew%s", fault.Cite(ctx, fault.Tab.Dropped()))
+		p.leaveRest("paging stopped: there is a next page, but an open tab is left as it is; to go on, load the page anew%s", fault.Cite(ctx, fault.Tab.Dropped()))
 	case link == "" && d.Tab == nil:
 		p.stop("the next page takes a click, which needs a browser")
 	case link != "" && !isWebAddress(link):
@@ -142,7 +142,7 @@ func (p *pager) end(ctx context.Context, d *load.Document) {
 	case short != "" && d.Source.Remote() && !d.Borrowed && (p.limit > 1 || loadsAll):
 		p.doubt("the list is not whole: " + short + ", and " + advice)
 	case short != "" && d.Source.Remote():
-		p.note("the list has more: %s; to go on, ask for more pages%s", short, fault.Cite(ctx, fault.Pages.With("all")))
+		p.leaveRest("the list has more: %s; to go on, ask for more pages%s", short, fault.Cite(ctx, fault.Pages.With("all")))
 	case len(p.results) == 1 && p.limit > 1 && !p.progress.isComplete() && p.progress.items > 0:
 		p.note("%s", advice)
 	}
@@ -163,6 +163,12 @@ func (p *pager) soFar() string {
 		return " (" + short + ")"
 	}
 	return ""
+}
+
+// leaveRest tells of pages that were not asked for.
+func (p *pager) leaveRest(format string, args ...any) {
+	p.note(format, args...)
+	p.results[len(p.results)-1].More = true
 }
 
 // doubt keeps the latest page from being ok.

@@ -42,6 +42,8 @@ type Result struct {
 	// Address is where the page was found, and Links has the address for each value that is followed.
 	Address string
 	Links   map[string]string
+	// More is true if the list has a next page that was not read.
+	More bool
 	// Matches holds each field's matches until they are judged.
 	Matches map[string][]recipe.Match
 	// Order is that of the records' keys.

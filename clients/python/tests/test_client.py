@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import unittest
@@ -55,6 +56,19 @@ class ClientTest(unittest.TestCase):
         self.assertEqual(found["fields"]["value"]["values"], NAMES)
         Path("-page.html").write_text(PAGE, encoding="utf-8")
         self.assertEqual(self.sleuth.extract("-mugs.yaml", Path("-page.html"))["fields"], {"value": NAMES})
+
+    def test_a_job_updates_a_database_by_its_key(self):
+        Path("shop.yaml").write_text("{version: 1, rows: {selector: li}, fields: {a: {selector: b}, n: {selector: i}}}")
+        Path("shop.html").write_text("<li><b>Tin</b><i>1</i><li><b>Clay</b><i>2</i>")
+        self.assertEqual(self.sleuth.extract_all("shop.yaml", "shop.html", output="shop.db", key="a")["records"], 2)
+        Path("shop.html").write_text("<li><b>Tin</b><i>3</i><li><b>Jade</b><i>4</i>")
+        changes = Library().extract_all("shop.yaml", "shop.html", output="shop.db", key="a")["changes"]
+        self.assertEqual([changes[name] for name in ("added", "changed", "gone")], [1, 1, 1])
+        with contextlib.closing(sqlite3.connect("shop.db")) as database:
+            self.assertEqual(database.execute("SELECT a, n FROM records").fetchall(), [("Tin", "3"), ("Jade", "4")])
+        with self.assertRaises(NoAnswerError) as failed:
+            self.sleuth.extract_all("shop.yaml", "shop.html", Html("<p>Closed"), output="shop.csv")
+        self.assertEqual(failed.exception.result, {"ok": False, "pages": 2, "not_ok": 1, "records": 2})
 
     def test_bytes_keep_their_encoding(self):
         page = '<meta charset="windows-1251"><h1>Чайник</h1>'.encode("cp1251")

@@ -3,8 +3,11 @@
 package atomicfile
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +17,10 @@ import (
 // Write is os.WriteFile made atomic. It follows symbolic links, keeps an
 // existing file's mode and refuses a read-only file. A device or a pipe, such
 // as /dev/stdout, cannot be replaced and is written to directly.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return Copy(path, bytes.NewReader(data)) }
+
+// Copy is like [Write], for content that need not fit in memory.
+func Copy(path string, data io.Reader) error {
 	err := write(path, data)
 	if err == nil {
 		return nil
@@ -26,7 +32,7 @@ func Write(path string, data []byte) error {
 	return &fs.PathError{Op: "write", Path: path, Err: err}
 }
 
-func write(path string, data []byte) error {
+func write(path string, data io.Reader) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -34,7 +40,7 @@ func write(path string, data []byte) error {
 	case err != nil:
 		return err
 	case !old.Mode().IsRegular():
-		return os.WriteFile(path, data, 0o666)
+		return writeThrough(path, data)
 	case old.Mode()&0o222 == 0:
 		return fs.ErrPermission
 	}
@@ -61,13 +67,22 @@ func write(path string, data []byte) error {
 	return err
 }
 
-func fill(file *os.File, data []byte, old fs.FileInfo) error {
+func writeThrough(path string, data io.Reader) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, data)
+	return cmp.Or(err, file.Close())
+}
+
+func fill(file *os.File, data io.Reader, old fs.FileInfo) error {
 	if old != nil {
 		if err := file.Chmod(old.Mode().Perm()); err != nil {
 			return err
 		}
 	}
-	if _, err := file.Write(data); err != nil {
+	if _, err := io.Copy(file, data); err != nil {
 		return err
 	}
 	return file.Sync()

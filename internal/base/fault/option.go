@@ -61,6 +61,7 @@ var (
 	// What to write.
 	ExportTo = Option{name: "export to"}
 	Format   = Option{name: "format"}
+	Key      = Option{name: "key"}
 	Repair   = Option{name: "repair"}
 	Update   = Option{name: "update"}
 

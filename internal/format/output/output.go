@@ -1,4 +1,4 @@
-// Package output writes extraction results as a table, JSON, JSON Lines or CSV.
+// Package output writes extraction results as a table, JSON, JSON Lines, CSV or XLSX.
 //
 // Each page is written as it arrives, and in no format can page text send a
 // control sequence to a terminal.
@@ -7,6 +7,7 @@ package output
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -18,6 +19,12 @@ func Formats() []string { return []string{"table", "jsonl", "json", "csv"} }
 type Options struct {
 	// Fields names the columns of a table or CSV, in order.
 	Fields []string
+	// Types has the type of each field that has one.
+	Types map[string]string
+	// BOM starts CSV with a byte order mark, by which Excel knows UTF-8.
+	BOM bool
+	// Parameters is true if they can differ by page, and so need a column.
+	Parameters bool
 	// Raw turns off the guard against spreadsheet formulas in CSV.
 	Raw bool
 	// Terminal is true if the output goes straight to a terminal.
@@ -38,8 +45,23 @@ type Page struct {
 	TypedRecords []map[string]any
 	// RecordStatus, if set, has each record's own status, which its row shows in place of the page's.
 	RecordStatus []string `json:"record_status"`
+	// Error is the cause of a failure.
+	Error string
+	// More is true if the list has a next page that was not read.
+	More bool `json:"-"`
+	// Parameters are the values that the page was loaded with.
+	Parameters map[string]string `json:"-"`
 	// Whole is what the JSON formats write.
 	Whole any `json:"-"`
+}
+
+// ParametersJSON returns the parameters as an object, or "" if there are none.
+func (p Page) ParametersJSON() string {
+	var text strings.Builder
+	if len(p.Parameters) > 0 {
+		_ = writeJSON(&text, p.Parameters, "", "", "") // Strings always encode.
+	}
+	return text.String()
 }
 
 // A Writer writes one result after another.
@@ -63,7 +85,7 @@ func New(w io.Writer, format string, opts Options) (Writer, error) {
 	case format == "csv":
 		return newCSVWriter(w, opts), nil
 	}
-	return nil, fmt.Errorf("unknown format %q: use table, jsonl, json or csv", format)
+	return nil, fmt.Errorf("unknown format %q: use table, jsonl, json or csv, or for a file xlsx or sqlite", format)
 }
 
 // layOut returns a row for each record, or else for each value.
@@ -86,7 +108,7 @@ func layOut(fields []string, result Page) [][]string {
 // rows lays a page's values out under the fields. Fields stand side by side
 // only if they have equally many values: otherwise nothing says which values
 // belong together, so each gets a row of its own.
-func rows(fields []string, values map[string][]string) [][]string {
+func rows[T any](fields []string, values map[string][]T) [][]T {
 	longest, even := 0, true
 	for _, field := range fields {
 		if count := len(values[field]); count > 0 {
@@ -94,12 +116,12 @@ func rows(fields []string, values map[string][]string) [][]string {
 			longest = max(longest, count)
 		}
 	}
-	var laid [][]string
+	var laid [][]T
 	for column, field := range fields {
 		for row, value := range values[field] {
 			if !even || row == len(laid) {
 				row = len(laid)
-				laid = append(laid, make([]string, len(fields)))
+				laid = append(laid, make([]T, len(fields)))
 			}
 			laid[row][column] = value
 		}

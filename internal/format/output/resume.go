@@ -22,7 +22,7 @@ import (
 // whole. Results are in the order of their sources, so that part answers for the
 // first sources of the same list.
 type Earlier struct {
-	// Size is its length in bytes. What follows must be cut off.
+	// Size is its length in bytes, or from [EarlierPages] in pages. What follows must be cut off.
 	Size int64
 	// AllOK is false if it has a status other than ok.
 	AllOK bool
@@ -31,6 +31,9 @@ type Earlier struct {
 	// sources has every source in the file, of which the first kept are whole.
 	sources       []string
 	kept, matched int
+	// size and allOK are those of all that was read.
+	size  int64
+	allOK bool
 }
 
 // A line is what one line of output says of its page.
@@ -57,17 +60,16 @@ type lineFormat struct {
 
 // ReadEarlier reads what a writer of this format and these options wrote.
 func ReadEarlier(r io.Reader, format string, opts Options) (*Earlier, error) {
-	e := &Earlier{AllOK: true}
+	e := &Earlier{AllOK: true, allOK: true}
 	switch format {
 	case "jsonl", "":
 		e.lines = jsonLines(opts)
 	case "csv":
 		e.lines = csvLines(opts)
 	default:
-		return nil, fmt.Errorf("the format %s cannot be resumed: use jsonl or csv", format)
+		return nil, fmt.Errorf("the format %s cannot be resumed: use jsonl or csv, or a database", format)
 	}
-	var size int64
-	allOK, previous := true, ""
+	previous := ""
 	lines := bufio.NewReader(r)
 	for number := 1; ; number++ {
 		text, err := lines.ReadString('\n')
@@ -85,22 +87,56 @@ func ReadEarlier(r io.Reader, format string, opts Options) (*Earlier, error) {
 			if err != nil {
 				return nil, fmt.Errorf("line %d is not a result of this run: %w", number, err)
 			}
-			if !read.continues {
-				e.Size, e.AllOK, e.kept = size, allOK, len(e.sources)
-				e.sources = append(e.sources, read.source)
-			}
-			if read.untried {
+			if !e.add(read) {
 				return e, nil
 			}
-			allOK, previous = allOK && read.status == extract.OK, read.source
+			previous = read.source
 		}
-		size += int64(len(text))
+		e.size += int64(len(text))
 	}
 	// Where a source can have several lines, nothing says that the last has all of its own.
 	if !e.lines.merges && !opts.Paged {
-		e.Size, e.AllOK, e.kept = size, allOK, len(e.sources)
+		e.keepAll()
 	}
 	return e, nil
+}
+
+// EarlierPages is like [ReadEarlier] for pages that were stored. lastIsWhole says
+// that their last source has all of its own.
+func EarlierPages(pages []Page, lastIsWhole bool) *Earlier {
+	e := &Earlier{AllOK: true, allOK: true}
+	e.lines.spell = func(source string) string { return strings.ToValidUTF8(source, "\ufffd") }
+	for _, page := range pages {
+		if !e.add(lineOf(page)) {
+			return e
+		}
+		e.size++
+	}
+	if lastIsWhole {
+		e.keepAll()
+	}
+	return e
+}
+
+// add takes in a line, and reports whether those after it count.
+func (e *Earlier) add(read line) bool {
+	if !read.continues {
+		e.keepAll()
+		e.sources = append(e.sources, read.source)
+	}
+	e.allOK = e.allOK && read.status == extract.OK
+	return !read.untried
+}
+
+func (e *Earlier) keepAll() { e.Size, e.AllOK, e.kept = e.size, e.allOK, len(e.sources) }
+
+func lineOf(result Page) line {
+	return line{result.Source, result.Status, result.URL != "", isUntried(result.Error)}
+}
+
+func isUntried(failure string) bool {
+	return strings.HasPrefix(failure, browser.ErrLaunch.Error()) || strings.HasPrefix(failure, browser.ErrNoChromium.Error()) ||
+		strings.Contains(failure, weburl.ErrRobotsUnknown.Error())
 }
 
 // Has reports whether the next source of the list has its results already. It
@@ -135,10 +171,7 @@ func jsonLines(opts Options) lineFormat {
 		opening: `{"source":`,
 		spell:   func(source string) string { return string([]rune(source)) }, // as JSON mends bad UTF-8
 		parse: func(text, previous string) (line, error) {
-			var result struct {
-				Page
-				Error string
-			}
+			var result Page
 			switch err := json.Unmarshal([]byte(text), &result); {
 			case err != nil:
 				return line{}, err
@@ -147,9 +180,7 @@ func jsonLines(opts Options) lineFormat {
 			case result.URL != "" && (!opts.Paged || result.Source != previous):
 				return line{}, fault.Advise(errors.New("it was reached by paging: give the same limit of pages"), fault.Pages)
 			}
-			untried := strings.HasPrefix(result.Error, browser.ErrLaunch.Error()) || strings.HasPrefix(result.Error, browser.ErrNoChromium.Error()) ||
-				strings.Contains(result.Error, weburl.ErrRobotsUnknown.Error())
-			return line{result.Source, result.Status, result.URL != "", untried}, nil
+			return lineOf(result), nil
 		},
 	}
 }
@@ -168,7 +199,8 @@ func csvLines(opts Options) lineFormat {
 			if err != nil {
 				return line{}, errors.New("its columns are not those of the header")
 			}
-			return line{source: cells[0], status: cells[1], continues: cells[0] == previous}, nil
+			_, status := row.FieldPos(1)
+			return line{cells[0], cells[1], cells[0] == previous, strings.HasPrefix(text[status-1:], untriedStatus)}, nil
 		},
 	}
 }

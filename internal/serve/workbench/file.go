@@ -18,6 +18,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/format/export"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/internal/load/sent"
+	"github.com/cssleuth/cssleuth/internal/serve/result"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -88,12 +89,8 @@ func (r fileRequest) each(ctx context.Context, visit func(cssleuth.Source, *cssl
 }
 
 func (d *download) table(ctx context.Context, request fileRequest) error {
-	var options output.Options
-	for _, field := range request.Recipe.Fields {
-		options.Fields = append(options.Fields, field.Name)
-	}
 	var out bytes.Buffer
-	table, err := output.New(&out, "csv", options)
+	table, err := output.New(&out, "csv", output.OptionsFor(request.Recipe))
 	if err != nil {
 		return inputError{err}
 	}
@@ -101,7 +98,7 @@ func (d *download) table(ctx context.Context, request fileRequest) error {
 		if found.Status != cssleuth.StatusOK {
 			d.Notes = append(d.Notes, fmt.Sprintf("%s is %s: %s", source.String(), found.Status, strings.Join(found.Notices, "; ")))
 		}
-		return table.Write(output.Page{Source: found.Source, Status: string(found.Status), Fields: found.Fields, Records: found.Records})
+		return table.Write(result.Page(found))
 	})
 	err = errors.Join(err, table.Close())
 	d.Data = out.Bytes()

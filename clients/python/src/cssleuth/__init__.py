@@ -8,7 +8,18 @@ sleuth.extract("shop.yaml", "https://shop.example/mugs")["fields"]["value"]
 from .client import Client, Html, Source
 from .errors import CssleuthError, InputError, NoAnswerError, PositionalWarning, ProgramNotFoundError, UnreachableError
 from .keywords import Library
-from .results import CheckReport, CheckResult, Discovery, Extraction, Finding, Imported, Locators, Question, Repair
+from .results import (
+    CheckReport,
+    CheckResult,
+    Discovery,
+    Extraction,
+    Finding,
+    Imported,
+    Locators,
+    Question,
+    Repair,
+    Summary,
+)
 
 __all__ = [
     "CheckReport",
@@ -29,5 +40,6 @@ __all__ = [
     "Question",
     "Repair",
     "Source",
+    "Summary",
     "UnreachableError",
 ]

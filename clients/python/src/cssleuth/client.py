@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from .errors import BY_EXIT_CODE, CssleuthError, InputError, NoAnswerError, PositionalWarning, ProgramNotFoundError
-from .results import CheckReport, Discovery, Extraction, Imported, Locators, Repair
+from .results import CheckReport, Discovery, Extraction, Imported, Locators, Repair, Summary
 
 
 @dataclass(frozen=True)
@@ -102,14 +102,24 @@ class Client:
 
     def extract(self, recipe: File, source: Source, **options: Option) -> Extraction:
         """Apply a recipe to one page. Any status but ok raises."""
-        if "pages" in options or "from_" in options:
-            raise InputError("extract returns the values of one page: call it for each, or call extract_pages")
+        if {"pages", "from_", "output", "key"} & options.keys():
+            raise InputError("extract returns the values of one page: for more, call extract_pages or extract_all")
         return cast(Extraction, self._run(["extract", "--format=jsonl"], [recipe, source], options))
 
     def extract_pages(self, recipe: File, source: Source, pages: int | str = "all", **options: Option) -> list[Extraction]:
         """Apply a recipe to the pages of a list, and return a result for each. A list that is not whole raises."""
         found = self._run(["extract", "--format=json"], [recipe, source], {**options, "pages": pages})
         return cast("list[Extraction]", found)
+
+    def extract_all(self, recipe: File, *sources: Source, output: File, **options: Option) -> Summary:
+        """Run a whole job into a .db, .xlsx, .csv or .jsonl file, and return what was written.
+
+        pages=50 follows the list's next control, and key="sku" updates a database's rows.
+        A page that is not ok raises once the file is written, with the summary as the error's result.
+        """
+        if sum(isinstance(source, Html) for source in sources) > 1:
+            raise InputError("only one source can be Html: save the others as files")
+        return cast(Summary, self._run(["extract", "--summary"], [recipe, *sources], {**options, "output": output}))
 
     def import_selectors(self, source: Source, selectors: File | Mapping[str, str], **options: Option) -> Imported:
         """Make a recipe of your own selectors, by name or in a file, and audit them; output=PATH saves it.

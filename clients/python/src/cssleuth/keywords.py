@@ -9,12 +9,12 @@ from typing import Any
 
 from .client import Client, Html, Source, locators_of, positional_caveat, usable_selector
 from .errors import InputError
-from .results import CheckReport, Discovery, Imported, Locators, Record, Repair
+from .results import CheckReport, Discovery, Imported, Locators, Record, Repair, Summary
 
 # Robot passes named arguments as text, so it takes the flag's name to know what "no" means.
 SWITCHES = frozenset({
-    "absolute", "accept", "all", "ignore_robots", "live", "raw", "render", "resume", "save_fixture", "show_browser",
-    "standard_css", "static", "suggest", "tab", "target", "unstruck", "update", "write",
+    "absolute", "accept", "all", "bom", "ignore_robots", "live", "raw", "render", "resume", "save_fixture",
+    "show_browser", "standard_css", "static", "suggest", "summary", "tab", "target", "unstruck", "update", "write",
 })
 TIMES = frozenset({"delay", "model_timeout", "timeout"})
 
@@ -96,6 +96,13 @@ class Library:
         if "typed_records" not in found:
             raise ValueError(f"{recipe} has no rows or no types: use Extract Typed Values or Extract Records")
         return [{**texts, **typed} for texts, typed in zip(found["records"], found["typed_records"], strict=True)]
+
+    def extract_all(self, recipe: str, *sources: str, output: str, **options: Any) -> Summary:
+        """Runs a whole job into the file ``output=``, and returns what was written. Fails unless all is ``ok``.
+
+        ``pages=50`` follows the list's next control, and ``key=sku`` updates a database's rows.
+        """
+        return self._client().extract_all(recipe, *map(_source, sources), output=output, **_typed(options))
 
     def import_selectors(self, source: str, selectors: str, recipe: str, **options: Any) -> Imported:
         """Saves a recipe of a file of names and selectors, and returns their audit.

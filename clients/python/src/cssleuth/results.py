@@ -83,6 +83,26 @@ class Extraction(_Typed):
     fields: dict[str, list[str]]
 
 
+class Changes(TypedDict):
+    added: int
+    changed: int
+    unchanged: int
+    gone: int
+    unseen: int
+    left_out: int
+
+
+class _SummaryExtras(_Noticed, total=False):
+    changes: Changes
+
+
+class Summary(_SummaryExtras):
+    ok: bool
+    pages: int
+    not_ok: int
+    records: int
+
+
 class _CheckExtras(_Noticed, total=False):
     page: str
     changes: list[dict[str, Any]]
