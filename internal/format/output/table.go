@@ -33,7 +33,14 @@ func (t *tableWriter) Write(result Page) error {
 	t.started = true
 	fmt.Fprintf(&text, "%s: %s\n", terminal.Line(cmp.Or(result.URL, result.Source)), result.Status)
 	if laid := layOut(t.fields, result); len(laid) > 0 {
-		writeColumns(&text, append([][]string{slices.Clone(t.fields)}, laid...))
+		header := slices.Clone(t.fields)
+		if len(result.RecordStatus) == len(laid) && slices.ContainsFunc(result.RecordStatus, func(s string) bool { return s != result.Status }) {
+			header = append(header, unusedName("status", t.fields))
+			for i, status := range result.RecordStatus {
+				laid[i] = append(laid[i], status)
+			}
+		}
+		writeColumns(&text, append([][]string{header}, laid...))
 	}
 	_, err := io.WriteString(t.w, text.String())
 	return err
