@@ -1,4 +1,4 @@
-"""A Django admin on loopback, in any version that pip installs, for the Robot suite."""
+"""A Django admin on loopback, in any version that pip installs, for the tests."""
 
 import os
 import secrets
@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cssleuth")
+SERVE = Path(__file__).with_name("admin_site") / "serve.py"
 
 
 def _installed(version):
@@ -32,11 +33,11 @@ class Admin:
         self._server, self._port = None, 0
         os.environ["ADMIN_PASSWORD"] = secrets.token_hex()
 
-    def start_admin(self, version):
+    def start_admin(self, version, more_products=0):
         """Starts this version on the database and the port of the one before, and returns its address."""
         self.stop_admin()
         self._server = subprocess.Popen(
-            [sys.executable, Path(__file__).with_name("admin_site") / "serve.py", self._database, str(self._port)],
+            [sys.executable, SERVE, self._database, str(self._port), str(more_products)],
             env={**os.environ, "PYTHONPATH": str(_installed(version))},
             stdout=subprocess.PIPE,
             text=True,
@@ -53,5 +54,8 @@ class Admin:
 
     def stored_products(self):
         query = "select p.name, price || ' from ' || s.name from shop_product p join shop_supplier s on s.id = supplier_id"
+        return dict(self.stored(query))
+
+    def stored(self, query):
         with closing(sqlite3.connect(self._database)) as database:
-            return dict(database.execute(query))
+            return database.execute(query).fetchall()

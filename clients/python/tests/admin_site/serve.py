@@ -1,8 +1,12 @@
-"""Serves a shop's admin from a database, at a port. It prints Django's version and the port when ready."""
+"""Serves a shop's admin from a database, at a port, with so many more products.
+
+It prints Django's version and the port when ready.
+"""
 
 import logging
 import os
 import sys
+from datetime import date, timedelta
 
 import django
 from django.apps import apps
@@ -50,6 +54,18 @@ if not users.exists():
     suppliers.bulk_create(suppliers.model(name=f"Works {number}") for number in range(1, 61))
     for name in ["Train 7", "Train 70", "Glass train", "Rake & hoe"]:
         products.create(name=name, price=10, supplier=suppliers.get(name="Works 1"))
+    products.bulk_create(
+        products.model(
+            name=f"Kettle {n}",
+            price=3 * n,
+            cost=f"{7 * n}.25",
+            added=date(2023, 1, 1) + timedelta(days=3 * n),
+            active=n % 3 > 0,
+            code=f"{41 * n:05}",
+            supplier_id=1 + n % 60,
+        )
+        for n in range(int(sys.argv[3]))
+    )
 
 server = ThreadedWSGIServer(("127.0.0.1", int(sys.argv[2])), WSGIRequestHandler)
 server.set_app(application)

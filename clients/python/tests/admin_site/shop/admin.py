@@ -10,4 +10,9 @@ def edit(product):
 
 
 admin.site.register(Supplier, search_fields=["name"], ordering=["name"])
-admin.site.register(Product, list_display=["name", "price", edit], search_fields=["name"], autocomplete_fields=["supplier"])
+admin.site.register(
+    Product,
+    list_display=["name", "price", "cost", "added", "active", edit],
+    search_fields=["name"],
+    autocomplete_fields=["supplier"],
+)
