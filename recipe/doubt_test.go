@@ -62,6 +62,7 @@ func TestDoubts(t *testing.T) {
 		{name: "headings were learned", training: list(slices.Insert(slices.Clone(pantry), 0, "Dough:")...), page: list(slices.Insert(slices.Clone(pantry), 0, "Sauce:")...)},
 		{name: "unlike the examples", training: list("5 EUR", "3", "70 EUR"), examples: []string{"5 EUR", "70 EUR"}, page: list("5 EUR", "3", "70 EUR"), doubt: `form "9 EUR"`},
 		{name: "two prices in one", training: list("$5", "$7"), examples: []string{"$5", "$7"}, page: list("$1,200.50", "$9 $8"), doubt: `"$9 $8"`},
+		{name: "another month", training: list("Nov. 6, 2024", "Nov. 3, 2024"), examples: []string{"Nov. 6, 2024", "Nov. 3, 2024"}, page: list("July 30, 2024", "March 1, 2023")},
 		{name: "another unit", training: list("2 days ago", "5 days ago"), examples: []string{"2 days ago", "5 days ago"}, page: list("1 hour ago", "3 days ago")},
 		{name: "same amount", training: priced, page: offer(`"1024.5"`) + list("£1,024.50")},
 		{name: "another amount", training: priced, page: offer("12.5") + list("£125"), doubt: `@Product.offers.price says "12.5"`},

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/cssleuth/cssleuth/internal/base/typed/dates"
 	"github.com/cssleuth/cssleuth/internal/dom/shape"
 )
 
@@ -91,7 +92,12 @@ func typedTemplate(lessons []lesson) string {
 	if len(examples) <= len(lessons) {
 		return "" // not a list
 	}
-	return shape.SharedTemplate(examples, values)
+	shared := shape.SharedTemplate(examples, values)
+	// Neighbouring dates share their month by chance.
+	if strings.Count(shared, "9") > 1 && strings.ContainsFunc(shared, unicode.IsLetter) && dates.KindOf(examples[0]) != "" {
+		return ""
+	}
+	return shared
 }
 
 func widen(span *[2]int, n int) {

@@ -52,6 +52,10 @@ class Admin:
             self._server.communicate()
             self._server = None
 
+    def close(self):
+        self.stop_admin()
+        self._folder.cleanup()
+
     def stored_products(self):
         query = "select p.name, price || ' from ' || s.name from shop_product p join shop_supplier s on s.id = supplier_id"
         return dict(self.stored(query))

@@ -20,7 +20,7 @@ class WholeSiteTest(unittest.TestCase):
     def test_a_django_admin_becomes_a_typed_table(self):
         admin, folder = Admin(), tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
-        self.addCleanup(admin.stop_admin)
+        self.addCleanup(admin.close)
         products = admin.start_admin("5.2", more_products=226) + "/admin/shop/product/"
         program = shutil.which(os.environ.get("CSSLEUTH_BIN", "cssleuth"))
 
