@@ -13,7 +13,7 @@ from pathlib import Path
 from Admin import Admin
 
 LOGIN = ["--fill", "Username=robot", "--fill-secret", "Password=ADMIN_PASSWORD", "--click", "Log in"]
-STORED = """select p.name, price, cost, added, active, code from shop_product p order by p.name"""
+STORED = "select name, price, cost, added, active, code from shop_product order by name"
 
 
 class WholeSiteTest(unittest.TestCase):
