@@ -222,7 +222,7 @@ func (s statement) span(items int) (from, total int) {
 	}
 	a, b, c := s.numbers[0], s.numbers[1], s.numbers[2]
 	switch {
-	case b-a+1 == items && b <= c && hasWord(s.around[2], "of") && !(onlySigns(s.around[1]) && s.around[1] == s.around[2]):
+	case b-a+1 == items && b <= c && hasWord(s.around[2], "of") && s.around[1] != s.around[2]: // unlike 1/10/2020
 		return a, c
 	case c-b+1 == items && c <= a && isWord(s.around[1], "of") && !onlySigns(s.around[1]):
 		return b, a

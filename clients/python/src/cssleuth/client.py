@@ -106,7 +106,9 @@ class Client:
             raise InputError("extract returns the values of one page: for more, call extract_pages or extract_all")
         return cast(Extraction, self._run(["extract", "--format=jsonl"], [recipe, source], options))
 
-    def extract_pages(self, recipe: File, source: Source, pages: int | str = "all", **options: Option) -> list[Extraction]:
+    def extract_pages(
+        self, recipe: File, source: Source, pages: int | str = "all", **options: Option
+    ) -> list[Extraction]:
         """Apply a recipe to the pages of a list, and return a result for each. A list that is not whole raises."""
         found = self._run(["extract", "--format=json"], [recipe, source], {**options, "pages": pages})
         return cast("list[Extraction]", found)
