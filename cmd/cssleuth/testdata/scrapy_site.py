@@ -10,7 +10,7 @@ start, concurrency, out = sys.argv[1:]
 
 class Shop(scrapy.Spider):
     name = "shop"
-    start_urls = [start]
+    start_urls = (start,)
 
     def parse(self, response):
         # The next page goes first, so that the list does not wait for its items.

@@ -30,7 +30,7 @@ func scrapy(r *recipe.Recipe, gaps *gaps) string {
 	helpers := s.helpers()
 	code := strings.Join(helpers, "\n")
 	if constants != "" {
-		helpers, code = append(helpers, constants), code+followMethods
+		helpers, code = append(helpers, constants), code+followMethods()
 	}
 	return fmt.Sprintf(`"""Yields the values of each page in start_urls. Run: scrapy runspider THIS_FILE -O values.jsonl"""
 

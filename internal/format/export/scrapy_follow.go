@@ -9,10 +9,14 @@ import (
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
-// followMethods mirror package crawl's following of links.
-//
 //go:embed code/follow.py
-var followMethods string
+var followModule string
+
+// followMethods mirror package crawl's following of links.
+func followMethods() string {
+	_, methods, _ := strings.Cut(followModule, "class Following:\n")
+	return methods
+}
 
 // A followingSpider is the parts of a spider that has a method to read each kind of page.
 type followingSpider struct {
@@ -35,7 +39,7 @@ func (s *script) followingMethods(r *recipe.Recipe, gaps *gaps) (constants, meth
 	}
 	constants = fmt.Sprintf("COLUMNS = %s\nSTATUS = %s  # in a record whose followed page failed\nFIRST = %s\nLINKS = {\n%s}",
 		s.list(columns), s.quote(status), s.list(linksOf(r)), strings.Join(spider.links, ""))
-	return constants, "    custom_settings = {\"ROBOTSTXT_OBEY\": True}\n\n" + strings.ReplaceAll(followMethods, "\r", "") + strings.Join(spider.readers, "")
+	return constants, "    custom_settings = {\"ROBOTSTXT_OBEY\": True}\n\n" + strings.ReplaceAll(followMethods(), "\r", "") + strings.Join(spider.readers, "")
 }
 
 // addReader adds the method that returns a page's records, and returns its name.

@@ -1,3 +1,13 @@
+"""The methods of an exported spider that follows links. The export writes all above them itself."""
+
+import urllib.parse
+
+import scrapy
+
+COLUMNS, FIRST, LINKS, STATUS = [], [], {}, ""
+
+
+class Following:
     def parse(self, response):
         self.pages, self.waiting = getattr(self, "pages", {}), getattr(self, "waiting", {})
         empty = dict.fromkeys(COLUMNS)
