@@ -20,7 +20,7 @@ const (
 	DefaultRetries     = 3
 )
 
-// AllPages, as a limit of pages, reads a list to its end. One that is still going after
+// AllPages is the limit of pages that reads a list to its end. One that is still going after
 // that many pages is [StatusSuspect].
 const AllPages = crawl.AllPages
 

@@ -106,7 +106,8 @@ func TestFollowMarksOnlyTheRecordsThatFail(t *testing.T) {
 	site := newLinkedSite(t, map[string]string{
 		"/robots.txt": "User-agent: *\nDisallow: /private",
 		"/":           listOf("1", "/gone", "/1#reviews", "/private", other.URL+"/1", "file://"+local, "/away", "/sneak", "/bare", "/moved") + "<a class=next href=/more>Next</a>",
-		"/more":       listOf("/1", "/3"),
+		"/more":       listOf("/1", "/3", "/9"),
+		"/9":          "-> /3",
 		"/1":          itemPage(1), "/2": strings.Replace(itemPage(2), "20", "-", 1), "/3": itemPage(3), "/private": itemPage(4), "/bare": "<p>Sold out",
 		"/away": "-> " + other.URL + "/1", "/sneak": "-> /private", "/moved": "-> /2", "/maker": "<p>Wales",
 	})
@@ -123,12 +124,12 @@ func TestFollowMarksOnlyTheRecordsThatFail(t *testing.T) {
 	}
 	want := []string{
 		"page suspect", "ok K1 Wales", "error", "ok K1 Wales", "blocked", "blocked", "blocked", "blocked", "blocked", "missing", "ok K2 Wales",
-		"page ok", "ok K1 Wales", "ok K3 Wales",
+		"page suspect", "ok K1 Wales", "ok K3 Wales", "suspect K3 Wales",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
-	if last.TypedRecords[1]["stock"] != int64(30) || !slices.Equal(last.Typed["stock"], []any{int64(10), int64(30)}) || !slices.Equal(last.Fields["sku"], []string{"K1", "K3"}) {
+	if last.TypedRecords[1]["stock"] != int64(30) || !slices.Equal(last.Typed["stock"], []any{int64(10), int64(30), int64(30)}) || !slices.Equal(last.Fields["sku"], []string{"K1", "K3", "K3"}) {
 		t.Errorf("the last page has %v, %v and %v", last.TypedRecords, last.Typed, last.Fields)
 	}
 	if site.asked["/1"] != 1 || site.asked["/maker"] != 1 || site.asked["/private"] != 0 || len(other.asked) != 0 {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/extract"
@@ -149,10 +150,25 @@ func (f *follower) load(ctx context.Context, visit *Visit, site, address string)
 		} else if err := permit(f.Follow, site, found.Address); found.Address != "" && err != nil {
 			// A browser follows redirects by itself.
 			pages[i] = f.refused(address, fmt.Errorf("it leads to %s, and %w", found.Address, err)).pages[0]
+		} else if i == 0 && found.Status == extract.OK && isAnotherItem(address, found.Address) {
+			found.Status, found.Notices = extract.Suspect, append(found.Notices, "it redirects to "+found.Address+", which seems to be another item's page")
+			found.RecordStatus = slices.Repeat([]string{extract.Suspect}, len(found.RecordStatus))
 		}
 		found.Redact(f.run.pages, source)
 	}
 	return pages
+}
+
+// isAnotherItem reports whether two addresses differ in their numbers alone. Shops lead
+// from an item that they no longer have to a like one.
+func isAnotherItem(asked, reached string) bool {
+	from, to := weburl.New(asked), weburl.New(reached)
+	if asked == reached || !from.IsWeb() || !to.IsWeb() {
+		return false
+	}
+	a, b := from.Parts().RequestURI(), to.Parts().RequestURI()
+	return a != b && slices.Equal(strings.FieldsFunc(a, unicode.IsDigit), strings.FieldsFunc(b, unicode.IsDigit)) &&
+		strings.ContainsFunc(a, unicode.IsDigit) && strings.ContainsFunc(b, unicode.IsDigit)
 }
 
 func (f *follower) refused(address string, why error) *detail {

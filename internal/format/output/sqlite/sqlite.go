@@ -218,6 +218,13 @@ func (f *File) Close() error {
 
 // replace keeps the table itself, with its indexes, if its columns are the same.
 func (f *File) replace() {
+	f.db.exec(`DROP TABLE IF EXISTS cssleuth_before`)
+	if f.summary.NotOK > 0 && f.summary.Records > 0 && f.db.has("records") {
+		if old := f.db.number(`SELECT count(*) FROM records`); old > f.summary.Records {
+			f.db.exec(`CREATE TABLE cssleuth_before AS SELECT * FROM records`)
+			f.summary.Note("not every page is ok and the earlier run had more rows, so its %d are kept in the table cssleuth_before until the next run", old)
+		}
+	}
 	switch all := f.all(); {
 	case f.db.has("records") && f.summary.SparesOld():
 	case slices.Equal(f.db.columnsOf("records"), all):

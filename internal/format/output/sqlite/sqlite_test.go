@@ -123,6 +123,14 @@ func TestARunThatFindsNoSecondPageDropsNothing(t *testing.T) {
 	expect(t, path, "SELECT sku FROM records", "1 2")
 }
 
+func TestARunThatFailsInPartKeepsTheOldRowsAside(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.db")
+	write(t, path, options(), "", pageOf("a", "ok", "1=tin"), pageOf("b", "ok", "2=clay"))
+	write(t, path, options(), "", pageOf("a", "ok", "1=tin"), pageOf("b", "error", ""))
+	expect(t, path, "SELECT sku FROM records", "1")
+	expect(t, path, "SELECT sku FROM cssleuth_before", "1 2")
+}
+
 func TestNamesStayTextAndValuesKeepTheirTypes(t *testing.T) {
 	const hostile = `a"); DROP TABLE mine; -- '@ %s ?`
 	opts := output.Options{Fields: []string{hostile, "n", "N", "_rowid_", "status"}, Types: map[string]string{"n": typed.Money, "N": typed.Integer, "_rowid_": typed.Boolean}}
