@@ -52,7 +52,7 @@ Types Give Numbers
     Should Be Equal    ${prices}[2]    ${9.5}
 
 Words Stand In For Examples
-    ${supplier}=    Discover Selector    <dl><dt>Supplier</dt><dd class="maker">Cato SA</dd></dl>    describe=supplier
+    ${supplier}=    Discover Selector    <dl><dt>Supplier</dt><dd class\="maker">Cato SA</dd></dl>    describe=supplier
     Should Be Equal    ${supplier}    .maker
 
 No Selector Is Better Than A Wrong One
