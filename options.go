@@ -31,6 +31,10 @@ type LoadOptions struct {
 	Parameters map[string]string `json:"parameters,omitempty"`
 	// AllowEnv lists the environment variables that a recipe may read.
 	AllowEnv []string `json:"-"`
+	// Secrets, if set, gives steps their secrets in place of the environment. It is asked
+	// for a variable's value at an origin, such as https://shop.example, and answers ""
+	// if it has none to be typed there. It may be called concurrently.
+	Secrets func(name, origin string) string `json:"-"`
 	// Session says who loads the pages, and by what way.
 	Session Session `json:"session,omitzero"`
 	// Debug is a folder in which each page that fails is saved, with its screenshot.
@@ -47,7 +51,7 @@ func (o LoadOptions) internal() load.Options {
 	options := load.Options{
 		Static: o.Static, Render: o.Render, Browser: o.Browser, Timeout: o.Timeout, Steps: o.Steps,
 		AllowEnv: o.AllowEnv, Session: load.Session(o.Session), Debug: o.Debug, Screenshot: o.Screenshot,
-		ByPurpose: purpose.Among,
+		Secrets: o.Secrets, ByPurpose: purpose.Among,
 	}
 	if o.Guard != nil {
 		options.Guard = &o.Guard.rules

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
 	"github.com/cssleuth/cssleuth/page"
@@ -42,6 +43,9 @@ type signedIn struct {
 	proven atomic.Bool
 }
 
+// ErrLogin marks a login that the site did not accept.
+var ErrLogin = errors.New("the login failed")
+
 // errWall and errNoForm end a load early. Neither leaves this file.
 var (
 	errWall   = errors.New("the site asks for a login")
@@ -59,6 +63,7 @@ func (g *login) fail(cause string) error {
 		}
 	}
 	err := setupErrorf("the login at %s failed, and is not tried again: %s; check the user name and the value of %s", g.origin, cause, strings.Join(names, " and "))
+	err = fault.Wrap(ErrLogin, err)
 	g.failure.CompareAndSwap(nil, &err)
 	return err
 }

@@ -22,6 +22,7 @@ type Options struct {
 	Timeout    time.Duration
 	Steps      []recipe.Step
 	AllowEnv   []string
+	Secrets    func(name, origin string) string
 	Session    Session
 	Debug      string
 	Screenshot string

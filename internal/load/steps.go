@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cssleuth/cssleuth/browser"
@@ -66,10 +67,24 @@ func (l *Loader) planLogin(d *Document) error {
 func (l *Loader) readSecrets(d *Document, steps []recipe.Step) (err error) {
 	for i, step := range steps {
 		if step.Secret != "" {
-			if steps[i].Text, err = l.secret(step.Secret, len(l.Steps) == 0 || d.Source.Linked); err != nil {
+			if steps[i].Text, err = l.stepSecret(d, step.Secret); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// stepSecret asks the caller for a secret, or else the environment.
+func (l *Loader) stepSecret(d *Document, name string) (string, error) {
+	if l.Secrets == nil {
+		return l.secret(name, len(l.Steps) == 0 || d.Source.Linked)
+	}
+	origin := browser.Origin(d.Source.URL)
+	value := l.Secrets(name, origin)
+	if value == "" {
+		return "", setupErrorf("a step types the secret %s, which was not given for %s: give it first", name, cmp.Or(origin, "a saved page"))
+	}
+	l.secrets.add(value)
+	return value, nil
 }

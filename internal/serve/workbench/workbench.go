@@ -30,10 +30,13 @@ type Options struct {
 	Launch *cssleuth.Source
 	// Model, if set, serves discovery.
 	Model *llm.Client
+
+	passwords *passwords
 }
 
 // Mount adds the workbench to a server. Its files need no token, and its routes do.
 func Mount(s *server.Server, opts Options) {
+	opts.passwords = new(passwords)
 	files, _ := fs.Sub(web, "web") // The name is valid.
 	static := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
@@ -50,6 +53,7 @@ func Mount(s *server.Server, opts Options) {
 	server.Post(s, "/ui/open", "Load a page and draw it", opts.open)
 	server.Post(s, "/ui/learn", "Find a recipe on opened pages", opts.learn)
 	server.Post(s, "/ui/apply", "Apply a recipe to an opened page, and say which elements it reads", apply)
+	server.Post(s, "/ui/passwords", "Keep a password in memory, and say which are lacking", opts.passwords.keep)
 	server.Post(s, "/ui/file", "Make a file of a recipe", file)
 }
 
