@@ -55,10 +55,7 @@ func (s *search) learnNext() error {
 		if button == nil {
 			continue
 		}
-		learned.Next = &recipe.Next{Text: label, Selector: cmp.Or(s.pin(d.Page, button), control.PathTo(button))}
-		if control.PagerOf(d.Page, button).Has(button) {
-			learned.Next.Text, learned.Next.Numbered = "", true
-		}
+		learned.Next = s.nextBy(d.Page, button, label)
 		return nil
 	}
 	switch s.Next {
@@ -68,6 +65,15 @@ func (s *search) learnNext() error {
 		return fault.Advise(fault.Errorf(fault.ErrNoSelector, "no control for a next page was found: if the list has one, give its label or a selector"), fault.Next)
 	}
 	return fault.Advise(fault.Errorf(fault.ErrNoSelector, "no enabled link or button has the label %q or matches it as a selector: give the text of the control that leads to the next page", s.Next), fault.Next)
+}
+
+// nextBy describes a control for the next page.
+func (s *search) nextBy(p *page.Page, button *html.Node, label string) *recipe.Next {
+	next := &recipe.Next{Text: label, Selector: cmp.Or(s.pin(p, button), control.PathTo(button))}
+	if control.PagerOf(p, button).Has(button) {
+		next.Text, next.Numbered = "", true
+	}
+	return next
 }
 
 func (s *search) nextOn(d *load.Document) (button *html.Node, label string) {

@@ -11,6 +11,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/typed"
 	"github.com/cssleuth/cssleuth/internal/extract"
+	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -71,15 +72,23 @@ func (s *search) learnTypes(ctx context.Context) {
 	}
 }
 
-// column returns a field's values on every page, in the language of the first that has any.
-func (s *search) column(field recipe.Field) (all typed.Column) {
-	alone := recipe.Recipe{Rows: s.found.Recipe.Rows, Fields: []recipe.Field{field}}
+func (s *search) column(field recipe.Field) typed.Column {
+	var pages []*page.Page
 	for _, d := range slices.Concat(s.documents, s.unlabelled) {
-		found, err := alone.Apply(d.Page)
+		pages = append(pages, d.Page)
+	}
+	return Column(field, s.found.Recipe.Rows, pages)
+}
+
+// Column returns a field's values on every page, in the language of the first that has any.
+func Column(field recipe.Field, rows *recipe.Rows, pages []*page.Page) (all typed.Column) {
+	alone := recipe.Recipe{Rows: rows, Fields: []recipe.Field{field}}
+	for _, p := range pages {
+		found, err := alone.Apply(p)
 		if err != nil {
 			continue // a sample on which the rule is too costly says nothing
 		}
-		column := extract.Column(field, d.Page, found.Fields[field.Name])
+		column := extract.Column(field, p, found.Fields[field.Name])
 		if len(all.Texts) == 0 {
 			all = column
 		} else {
