@@ -5,6 +5,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // The names in this file are kept because a release exported them.
@@ -12,6 +13,9 @@ import (
 // A PortraitRequest asks for a page to show to a person.
 type PortraitRequest struct {
 	Source Source `json:"source"`
+	// Recipe, if set, lends its steps and its session. Via is the recipe whose link led to
+	// the page, and lends its login. Their parameters must be filled in.
+	Recipe, Via *recipe.Recipe `json:"-"`
 	LoadOptions
 }
 
@@ -42,7 +46,8 @@ func Portray(ctx context.Context, request PortraitRequest) (*Portrait, error) {
 	}
 	pages := load.New(request.internal()).Concealing()
 	defer pages.Close()
-	preview, err := pages.Preview(ctx, request.Source.internal())
+	request.Source.via = request.Via
+	preview, err := pages.Preview(ctx, request.Source.internal(), request.Recipe)
 	if preview == nil {
 		return nil, err
 	}

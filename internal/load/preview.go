@@ -15,6 +15,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/load/inert"
 	"github.com/cssleuth/cssleuth/internal/load/sent"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // A Preview is a page as it was seen once, and a picture of it that is safe to show.
@@ -24,9 +25,9 @@ type Preview struct {
 	Notices []string
 }
 
-// Preview loads a source and draws it.
-func (l *Loader) Preview(ctx context.Context, source Source) (preview *Preview, err error) {
-	d := &Document{Source: source}
+// Preview loads a source and draws it. It takes the steps of the recipe, which may be nil.
+func (l *Loader) Preview(ctx context.Context, source Source, r *recipe.Recipe) (preview *Preview, err error) {
+	d := &Document{Source: source, Extends: r}
 	if err := d.Parse(ctx); err != nil {
 		return nil, err
 	}

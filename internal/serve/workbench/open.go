@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 
 	"github.com/cssleuth/cssleuth"
@@ -13,6 +14,9 @@ type openRequest struct {
 	Name   string `json:"name,omitempty"`
 	Data   []byte `json:"data,omitempty"`
 	Launch bool   `json:"launch,omitempty"`
+	// Recipe has the steps to take at URL. Via is the recipe whose link led there.
+	Recipe json.RawMessage `json:"recipe,omitempty"`
+	Via    json.RawMessage `json:"via,omitempty"`
 	cssleuth.LoadOptions
 }
 
@@ -40,7 +44,7 @@ func (o Options) open(ctx context.Context, request openRequest) (opened, error) 
 	default:
 		source = cssleuth.FromURL(address)
 	}
-	portrait, err := cssleuth.Portray(ctx, cssleuth.PortraitRequest{Source: source, LoadOptions: request.LoadOptions})
+	portrait, err := o.portray(ctx, source, request)
 	if err != nil {
 		return opened{}, err
 	}
