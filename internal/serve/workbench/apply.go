@@ -20,6 +20,8 @@ type applyRequest struct {
 	Recipe json.RawMessage `json:"recipe,omitempty"`
 	Source cssleuth.Source `json:"source"`
 	Texts  []string        `json:"texts,omitempty"`
+	// Part, if set, names the link field that leads to the page.
+	Part string `json:"part,omitempty"`
 	// FindRows gives a recipe without rows those that its fields share.
 	FindRows bool `json:"find_rows,omitempty"`
 }
@@ -54,6 +56,9 @@ func apply(ctx context.Context, request applyRequest) (*applied, error) {
 		return result, nil
 	}
 	if result.Recipe, err = recipe.Parse([]byte(text)); err == nil {
+		if result.Recipe = partOf(result.Recipe, request.Part); result.Recipe == nil {
+			return result, nil
+		}
 		if request.FindRows {
 			learn.AddRows(ctx, result.Recipe, p)
 		}

@@ -122,7 +122,7 @@ func TestAnOpenedRecipeKeepsItsSettingsWhenTaught(t *testing.T) {
 	u.pick(".name", 2)
 	u.expect(texts("#summary"), "4 values")
 	u.press(`[data-download="recipe"]`)
-	saved, err := recipe.Load(u.downloaded("kettles.yaml"))
+	saved, err := recipe.Load(u.downloaded("old.yaml"))
 	if err != nil || saved.Session == nil || saved.Session.Locale != "de-CH" || !saved.Fields[0].Optional {
 		t.Errorf("saved %+v, %v", saved, err)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"unicode"
 
@@ -25,6 +26,10 @@ import (
 type fileRequest struct {
 	Recipe  *recipe.Recipe    `json:"recipe"`
 	Sources []cssleuth.Source `json:"sources,omitempty"`
+	// YAML, if set, is the text of the recipe's file, whose comments and fixtures are kept.
+	YAML string `json:"yaml,omitempty"`
+	// Name, if set, is the name of that file.
+	Name string `json:"name,omitempty"`
 	// As is recipe, csv, fixture or a target of export.
 	As string `json:"as"`
 }
@@ -40,16 +45,24 @@ func file(ctx context.Context, request fileRequest) (*download, error) {
 	if request.Recipe == nil {
 		return nil, badInput("the request has no recipe")
 	}
-	request.Recipe.Fixtures = nil // They name files beside the recipe's old place.
+	if request.YAML == "" || request.As != "recipe" {
+		request.Recipe.Fixtures = nil // They name files beside the recipe's old place.
+	}
 	d := &download{Name: "recipe", Notes: []string{}}
-	if len(request.Sources) > 0 {
+	name := path.Base(filepath.ToSlash(request.Name))
+	if request.Name != "" {
+		d.Name = stem(cssleuth.Source{Name: name})
+	} else if len(request.Sources) > 0 {
 		d.Name = stem(request.Sources[0])
 	}
 	var err error
 	switch request.As {
 	case "recipe":
 		d.Name, d.Type = d.Name+".yaml", "application/yaml"
-		d.Data, err = request.Recipe.Marshal()
+		if extension := strings.ToLower(path.Ext(name)); extension == ".yaml" || extension == ".yml" {
+			d.Name = name
+		}
+		d.Data, err = request.text()
 	case "csv":
 		d.Name, d.Type = d.Name+".csv", "text/csv"
 		err = d.table(ctx, request)
@@ -59,6 +72,14 @@ func file(ctx context.Context, request fileRequest) (*download, error) {
 		err = d.program(request)
 	}
 	return d, err
+}
+
+// text is the recipe's file, byte for byte if it says what the recipe does.
+func (r fileRequest) text() ([]byte, error) {
+	if old, err := recipe.Parse([]byte(r.YAML)); err == nil && reflect.DeepEqual(old, r.Recipe) {
+		return []byte(r.YAML), nil
+	}
+	return rewritten(*r.Recipe, []byte(r.YAML))
 }
 
 func (d *download) program(request fileRequest) error {
@@ -131,7 +152,11 @@ func (d *download) archive(ctx context.Context, request fileRequest) error {
 	if len(r.Fixtures) == 0 {
 		return badInput("no page has the recipe's values: %s", strings.Join(d.Notes, "; "))
 	}
-	if err := r.Save(recipePath); err != nil {
+	text, err := request.text()
+	if err == nil {
+		err = os.WriteFile(recipePath, text, 0o600)
+	}
+	if err != nil {
 		return err
 	}
 	var out bytes.Buffer

@@ -59,6 +59,7 @@ func Mount(s *server.Server, opts Options) {
 	server.Post(s, "/ui/apply", "Apply a recipe to an opened page, and say which elements it reads", apply)
 	server.Post(s, "/ui/step", "Say what step uses an element of an opened page", stepAt)
 	server.Post(s, "/ui/passwords", "Keep a password in memory, and say which are lacking", opts.passwords.keep)
+	server.Post(s, "/ui/document", "Write a recipe into the text of its file, or read it from that", rewrite)
 	server.Post(s, "/ui/file", "Make a file of a recipe", file)
 }
 

@@ -1,17 +1,18 @@
-// Starts the workbench. Data goes one way: an event changes state.js, sync.js asks the
-// server, and each view draws itself again.
+// Starts the workbench. Data goes one way: an action edits the document, sync.js applies
+// it to the pages, and each view draws itself again.
 
 import { takeToken } from "./api.js";
+import { setUpDocument } from "./document.js";
 import { setUpFields } from "./fields.js";
 import { openLaunchPage, setUpOpening } from "./open.js";
 import { setUpPages } from "./pages.js";
 import { setUpResults } from "./results.js";
 import { setUpSaving } from "./save.js";
 import { setUpStage } from "./stage.js";
-import { addField, state, update } from "./state.js";
+import { state, update } from "./state.js";
 
 takeToken();
-addField();
+setUpDocument();
 setUpOpening();
 setUpPages();
 setUpStage();

@@ -1,8 +1,9 @@
 // Opening pages and recipes: by address, from files, and by dropping.
 
 import { Latest, post } from "./api.js";
+import { openRecipe } from "./document.js";
 import { $, toast } from "./dom.js";
-import { addField, hasWork, state, update } from "./state.js";
+import { state, update } from "./state.js";
 import { reapply } from "./sync.js";
 
 const openings = new Latest();
@@ -69,7 +70,7 @@ function openFiles(files) {
   if (!files.length) return;
   opening(files.map((file) => file.name).join(", "), async (signal) => {
     for (const file of files) {
-      if (await isRecipe(file)) await openRecipe(file, signal);
+      if (await isRecipe(file)) await openRecipeFile(file);
       else await openPage({ name: file.name, data: await base64(file) }, signal);
     }
   });
@@ -91,27 +92,22 @@ function base64(file) {
 }
 
 async function openPage(request, signal) {
-  const page = await post("open", request, signal);
-  if (!page.source) return;
-  state.pages.push(page);
-  state.page = page;
-  reapply();
-  $("stage").focus({ focusVisible: false });
+  const opened = await post("open", request, signal);
+  if (opened.source) addPage(opened);
 }
 
-async function openRecipe(file, signal) {
-  const source = state.page?.source ?? { html: "<p>No page yet" }; // the server parses the YAML
-  const answer = await post("apply", { recipe: await file.text(), source }, signal);
-  const [name, fault] = Object.entries(answer.errors ?? {})[0] ?? [];
-  if (fault) throw new Error(`field ${name}: ${fault.message}`);
-  if (hasWork() && !confirm(`Replace the present fields with those of ${file.name}?`)) return;
-  const { fields, rows, ...settings } = answer.recipe;
-  Object.assign(state, { settings, rows, learnedSettings: {}, fields: [], learnError: "" });
-  for (const [fieldName, rule] of Object.entries(fields)) addField(fieldName).rule = rule;
-  state.field = state.fields[0];
+// addPage shows an answer of /ui/open as a tab. `part` names the link field that leads to it.
+export function addPage(opened, { part = "" } = {}) {
+  const page = { ...opened, id: crypto.getRandomValues(new Uint32Array(2)).join("-"), part };
+  update({ pages: [...state.pages, page], page });
   reapply();
-  if (state.page) return;
-  $("address").value = settings.url ?? "";
+  $("stage").focus({ focusVisible: false });
+  return page;
+}
+
+async function openRecipeFile(file) {
+  if (!(await openRecipe(file.name, await file.text())) || state.page) return;
+  $("address").value = state.doc.recipe.url ?? "";
   $("address").focus();
   toast("The recipe is open. Now open a page to try it on.");
 }

@@ -47,10 +47,5 @@ const shortName = (page) => page.name.split(/[/\\]/).findLast(Boolean) ?? page.n
 function close(page) {
   state.pages = state.pages.filter((other) => other !== page);
   if (state.page === page) state.page = state.pages.at(-1) ?? null;
-  for (const field of state.fields) {
-    field.examples = field.examples.filter((pick) => pick.page !== page);
-    field.excluded = field.excluded.filter((pick) => pick.page !== page);
-  }
-  state.unlearned ||= Boolean(state.learnError);
   reapply();
 }

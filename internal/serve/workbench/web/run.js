@@ -5,18 +5,20 @@ import { Latest, post } from "./api.js";
 import { diagram } from "./diagram.js";
 import { $, callout, empty, fill, h } from "./dom.js";
 import { state } from "./state.js";
-import { learnRequest } from "./sync.js";
+import { learnRequest } from "./rules.js";
 
 const traces = new Latest();
 let traced = "";
 
 export async function renderRun() {
   if (state.busy) return;
-  const request = learnRequest([state.field]);
-  const key = JSON.stringify({ ...request, pages: request.pages.map((page) => ({ ...page, source: page.source.name })) });
+  const { name, edited } = state.field;
+  const request = learnRequest(state.doc, name);
+  const key = JSON.stringify({ ...request, edited, pages: request.pages.map((page) => ({ ...page, source: page.source.name })) });
   if (key === traced) return;
   traced = key;
   const signal = traces.next();
+  if (edited) return fill($("run"), empty("This selector was typed or chosen by hand, so the agent had no part in it."));
   if (!request.pages.length) return fill($("run"), empty("Give this field an example to see how the agent finds its selector."));
   fill($("run"), empty("Tracing the run…"));
   try {

@@ -2,7 +2,7 @@
 
 import { Latest, post } from "./api.js";
 import { $, callout, empty, fill, h, toast } from "./dom.js";
-import { hasWork, onChange, recipeOf, state, update, wholeRecipe } from "./state.js";
+import { onChange, recipeOf, state, update } from "./state.js";
 import { settled } from "./sync.js";
 
 const previews = new Latest();
@@ -15,15 +15,18 @@ export function setUpSaving() {
   $("save-code").addEventListener("click", () => download($("format").value));
   $("copy-code").addEventListener("click", () => copy($("code-text").querySelector("pre").textContent, "code"));
   addEventListener("beforeunload", (event) => {
-    if (hasWork() && state.saved !== JSON.stringify(recipeOf())) event.preventDefault();
+    if (recipeOf() && state.saved !== state.doc.yaml) event.preventDefault();
   });
   onChange(() => {
-    for (const button of buttons) button.disabled = !recipeOf() || !state.page;
+    for (const button of buttons) button.disabled = !recipeOf() || (button.dataset.download !== "recipe" && !listPages().length);
   });
 }
 
+const listPages = () => state.pages.filter((page) => !page.part);
+
 async function fetchFile(as, signal) {
-  const file = await post("file", { recipe: wholeRecipe(), sources: state.pages.map((page) => page.source), as }, signal);
+  const { name, yaml } = state.doc;
+  const file = await post("file", { recipe: recipeOf(), name, yaml, sources: listPages().map((page) => page.source), as }, signal);
   const bytes = Uint8Array.from(atob(file.data), (character) => character.charCodeAt(0));
   return { ...file, blob: new Blob([bytes], { type: file.type }), text: () => new TextDecoder().decode(bytes) };
 }
@@ -35,7 +38,7 @@ async function download(as) {
     const href = URL.createObjectURL(blob);
     h("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    state.saved = JSON.stringify(recipeOf());
+    if (as === "recipe" || as === "fixture") state.saved = state.doc.yaml;
     toast([`Downloaded ${name}.`, ...(notes ?? [])].join(" "));
   } catch (error) {
     update({ problem: `Could not download: ${error.message}` });
@@ -52,7 +55,7 @@ export async function copy(text, what) {
 }
 
 export async function renderCode() {
-  const key = JSON.stringify([$("format").value, wholeRecipe()]);
+  const key = JSON.stringify([$("format").value, recipeOf() && state.doc.yaml]);
   if (key === previewed) return;
   previewed = key;
   const signal = previews.next();
@@ -63,6 +66,8 @@ export async function renderCode() {
     fill($("code-text"), file.notes?.map((note) => callout("warn", note)), h("pre", {}, file.text()));
     $("copy-code").disabled = $("save-code").disabled = false;
   } catch (error) {
-    if (!signal.aborted) fill($("code-text"), callout("bad", error.message));
+    if (signal.aborted) return;
+    previewed = ""; // The next change tries again.
+    fill($("code-text"), callout("bad", error.message));
   }
 }

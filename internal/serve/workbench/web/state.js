@@ -1,4 +1,4 @@
-// What the user has opened and chosen. The server keeps none of it.
+// What the user has opened and made, and ways to read it. Only document.js replaces `doc`.
 
 import { own } from "./api.js";
 
@@ -6,69 +6,90 @@ import { own } from "./api.js";
 export const colours = ["#3b76f0", "#12a065", "#b44fe0", "#0aa2c0", "#e0529c", "#7f9a10", "#a9744a", "#6f7c96"];
 
 export const state = {
-  pages: [], // answers of /ui/open, each with `applied`, the answer of /ui/apply, or its `failure`
+  doc: {
+    recipe: null, // it may lack fields so far: recipeOf gives what can be run
+    yaml: "",
+    name: "",
+    taught: {}, // by field, in the order of the tabs: see addField
+  },
+  pages: [], // answers of /ui/open, each with `id`, `part`, and `applied`, the answer of /ui/apply, or its `failure`
   page: null,
-  fields: [],
+  fields: [], // those of the page's part, to read only: what was taught, with `name` and `rule`
   field: null,
-  rows: undefined, // the recipe's key of that name
-  typedRows: undefined, // the same, if they were found for typed selectors
-  rowsDue: false, // a selector was typed since
-  learnedSettings: {}, // its other keys
-  settings: {}, // those of an opened recipe, such as its steps, which learning never replaces
-  saved: "", // the recipe as last downloaded
-  single: false,
-  standard: false,
+  saved: "", // the recipe's text as last opened or downloaded
   loading: "",
   busy: false,
-  unlearned: false, // the examples have changed since the rules were learned
-  learnError: "",
   problem: "",
 };
 
 const listeners = [];
+const seenPages = new Map();
 
 export const onChange = (listener) => listeners.push(listener);
 
 export function update(changes) {
   Object.assign(state, changes);
+  for (const page of state.pages) seenPages.set(page.id, page);
+  listFields();
   for (const listener of listeners) listener();
 }
 
-export function addField(name = unusedName()) {
-  const unused = colours.findIndex((_, i) => !state.fields.some((field) => field.colour === i));
-  state.field = {
-    name,
-    colour: unused < 0 ? state.fields.length % colours.length : unused,
-    take: "text",
-    examples: [], // {page, text, place}; a typed one has no place
-    excluded: [],
-    rule: null, // its entry in the recipe
-    finding: null,
-    edited: false,
-    draft: null, // the selector as typed, which may not be valid
-    fault: null, // {message, position}
-  };
-  state.fields.push(state.field);
-  return state.field;
+// pageOf finds closed pages too, since their examples still count.
+export const pageOf = (id) => seenPages.get(id);
+
+export const rememberPage = (page) => seenPages.set(page.id, page);
+
+// listFields gives a part without fields a blank one, which its first edit adds to the document.
+function listFields() {
+  const part = state.page?.part ?? "";
+  const doc = { ...state.doc, taught: { ...state.doc.taught } };
+  if (!Object.values(doc.taught).some((taught) => taught.part === part)) addField(doc, part);
+  state.fields = Object.entries(doc.taught)
+    .filter(([, taught]) => taught.part === part)
+    .map(([name, taught]) => ({ ...taught, name, rule: ruleOf(doc, name) ?? null }));
+  state.field = state.fields.find((field) => field.key === state.field?.key) ?? state.fields.at(-1);
 }
 
-function unusedName() {
-  for (let n = state.fields.length + 1; ; n++) {
+// addField adds a field without a rule to a document, and returns its name.
+export function addField(doc, part = "", name = unusedName(doc)) {
+  const others = Object.values(doc.taught);
+  const unused = colours.findIndex((_, i) => !others.some((taught) => taught.colour === i));
+  doc.taught[name] = {
+    key: Math.max(0, ...others.map((taught) => taught.key ?? 0)) + 1, // it outlasts a rename
+    part,
+    colour: unused < 0 ? others.length % colours.length : unused,
+    take: "text",
+    single: false,
+    standard: false,
+    examples: [], // {page, text, place}, with the page's id; a typed one has no place
+    excluded: [],
+    finding: null,
+    edited: false, // its selector was typed or chosen
+    error: "", // why its examples give no rule
+  };
+  return name;
+}
+
+function unusedName(doc) {
+  for (let n = Object.keys(doc.taught).length + 1; ; n++) {
     const name = n === 1 ? "value" : `field${n}`;
-    if (!state.fields.some((field) => field.name === name)) return name;
+    if (!Object.hasOwn(doc.taught, name)) return name;
   }
 }
 
-// recipeOf returns the recipe of those fields that have a rule, or null if none has.
-export function recipeOf(fields = state.fields) {
-  const rules = fields.filter((field) => field.rule).map((field) => [field.name, field.rule]);
-  return rules.length ? { version: 1, rows: state.rows, fields: Object.fromEntries(rules) } : null;
+// partsOf lists a recipe and those that it follows, at any depth. Each of these has its `link`.
+export const partsOf = (recipe) => (recipe ? [recipe, ...(recipe.follow ?? []).flatMap(partsOf)] : []);
+
+export const partOf = (recipe, part) => partsOf(recipe).find(({ link = "" }) => link === part);
+
+export const ruleOf = (doc, name) => partsOf(doc.recipe).map(({ fields }) => own(fields, name)).find(Boolean);
+
+// recipeOf returns the recipe without the parts that have no field yet, or null if that is all of it.
+export function recipeOf(recipe = state.doc.recipe) {
+  if (!Object.keys(recipe?.fields ?? {}).length) return null;
+  const follow = (recipe.follow ?? []).flatMap((part) => recipeOf(part) ?? []);
+  return { ...recipe, follow: follow.length ? follow : undefined };
 }
-
-// wholeRecipe also says how pages are loaded, which matters only once it is saved.
-export const wholeRecipe = () => recipeOf() && { ...state.learnedSettings, ...state.settings, ...recipeOf() };
-
-export const hasWork = () => state.fields.some((field) => field.examples.length || field.edited);
 
 export const marksOf = (field) => own(state.page?.applied?.marks, field.name) ?? [];
 
@@ -80,5 +101,4 @@ export function doubtsOf(field) {
   return [...(ambiguity?.adds ?? []), ...(ambiguity?.drops ?? [])];
 }
 
-export const selectorOf = (field) =>
-  field.draft ?? (field.edited ? null : field.finding?.selector) ?? field.rule?.selector ?? "";
+export const selectorOf = (field) => field.rule?.selector ?? "";

@@ -1,9 +1,8 @@
 // How far to trust a field's selector: confidence, reasons, doubts and alternatives.
 
 import { callout, count, h } from "./dom.js";
-import { doubtsOf, state } from "./state.js";
-import { reapply } from "./sync.js";
-import { addExample, exclude, learnAgain, moveToNewField } from "./teach.js";
+import { doubtsOf, state, update } from "./state.js";
+import { addExample, chooseRule, exclude, learnAgain, moveToNewField } from "./teach.js";
 
 const promised = 0.8; // from here on, a confidence is a promise
 const doubtful = 0.5;
@@ -17,7 +16,7 @@ export function verdict(field) {
   if (field.edited || !finding) {
     return [
       reading.textContent && reading,
-      h("p", { class: "line faint" }, field.edited ? "Chosen by hand, so it has no confidence." : "As in the opened recipe.",
+      h("p", { class: "line faint" }, field.edited ? "Chosen by hand, so it has no confidence." : "As in the recipe.",
         field.examples.length > 0 && h("button", { class: "link", onclick: () => learnAgain(field) }, "Back to the learned one")),
       alternatives(field),
     ];
@@ -25,7 +24,7 @@ export function verdict(field) {
   return [
     reading.textContent && reading,
     confidence(finding),
-    finding.confidence < doubtful && !state.learnError && offerNewField(field),
+    finding.confidence < doubtful && !field.error && offerNewField(field),
     ambiguity(field),
     finding.warnings?.map((warning) => callout("warn", warning)),
     h("ul", { class: "reasons" }, [...(finding.reasons ?? []), ...hintsOf(finding)].map((reason) => h("li", {}, reason))),
@@ -59,7 +58,7 @@ function ambiguity(field) {
   const rival = field.finding.ambiguity;
   if (!rival) return null;
   const doubts = doubtsOf(field);
-  const page = state.pages.find((candidate) => field.examples.some((pick) => pick.page === candidate));
+  const page = state.pages.find((candidate) => field.examples.some((pick) => pick.page === candidate.id));
   const question = (text) => h("div", { class: "question" },
     h("span", { title: text }, `“${text}”`),
     h("button", { onclick: () => answer(addExample, page, text) }, "Wanted"),
@@ -71,25 +70,19 @@ function ambiguity(field) {
 }
 
 function answer(use, page, text) {
-  state.page = page;
-  use({ page, text });
+  update({ page });
+  use({ page: page.id, text });
 }
 
 function alternatives(field) {
   const rules = field.finding?.alternatives ?? [];
   if (!rules.length) return null;
   const choice = ({ standard, count: values, ...rule }, i) =>
-    h("button", { class: "choice", "data-key": `choice${i}`, onclick: () => choose(field, rule) },
+    h("button", { class: "choice", "data-key": `choice${i}`, onclick: () => chooseRule(field, rule) },
       h("code", {}, rule.selector, " ", h("span", { class: "faint" }, readingOf(rule))),
       h("span", { class: "faint" }, count(values, "value"), !standard && ", not standard"));
   const details = h("details", { ontoggle: () => (alternativesOpen = details.open) },
     h("summary", { "data-key": "alternatives" }, count(rules.length, "alternative")), rules.map(choice));
   details.open = alternativesOpen;
   return details;
-}
-
-function choose(field, rule) {
-  const { optional, page, type, format } = field.rule;
-  Object.assign(field, { rule: { ...rule, optional, page, type, format }, edited: true, draft: null, fault: null });
-  reapply();
 }
