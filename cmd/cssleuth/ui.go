@@ -38,6 +38,7 @@ The address that is printed holds a token, made anew at each launch. Whoever has
 can load any page that this computer can, in the session that the flags describe.
 Ctrl+C stops the workbench.`,
 		Example: `  cssleuth ui https://shop.example/kettles
+  cssleuth ui recipes/
   cssleuth ui saved.html --listen 127.0.0.1:8548 --no-open`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: u.run,
@@ -54,7 +55,9 @@ Ctrl+C stops the workbench.`,
 
 func (u *uiCommand) run(cmd *cobra.Command, args []string) (err error) {
 	var opts workbench.Options
-	if len(args) > 0 {
+	if len(args) > 0 && isFolder(args[0]) {
+		opts.Folder = args[0]
+	} else if len(args) > 0 {
 		if opts.Launch, err = launchSource(cmd, args[0]); err != nil {
 			return err
 		}
@@ -89,6 +92,11 @@ func (u *uiCommand) run(cmd *cobra.Command, args []string) (err error) {
 	ctx, drain := twoSignals(fault.WithWording(cmd.Context(), nil)) // The workbench shows no flags.
 	u.announce(cmd, "http://"+reachable(listener.Addr())+"/#token="+config.Token)
 	return api.Serve(ctx, listener, drain)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // launchSource fails early for a file that is not there, and keeps standard input,

@@ -28,6 +28,8 @@ var web embed.FS
 type Options struct {
 	// Launch, if set, is the page to open first.
 	Launch *cssleuth.Source
+	// Folder, if set, is the folder of recipes to list first.
+	Folder string
 	// Model, if set, serves discovery.
 	Model *llm.Client
 
@@ -50,6 +52,7 @@ func Mount(s *server.Server, opts Options) {
 		}
 		return err
 	})
+	mountFolders(s, opts.Folder)
 	server.Post(s, "/ui/open", "Load a page and draw it", opts.open)
 	server.Post(s, "/ui/learn", "Find a recipe on opened pages", opts.learn)
 	server.Post(s, "/ui/next", "Find the control for the next page of an opened page", findNext)

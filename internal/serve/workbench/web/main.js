@@ -4,6 +4,7 @@
 import { takeToken } from "./api.js";
 import { setUpDocument } from "./document.js";
 import { setUpFields } from "./fields.js";
+import { setUpFolder } from "./folder.js";
 import { openLaunchPage, setUpOpening } from "./open.js";
 import { setUpPages } from "./pages.js";
 import { setUpResults } from "./results.js";
@@ -14,6 +15,7 @@ import { state, update } from "./state.js";
 takeToken();
 setUpDocument();
 setUpOpening();
+setUpFolder();
 setUpPages();
 setUpStage();
 setUpFields();
