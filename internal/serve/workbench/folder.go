@@ -21,17 +21,17 @@ import (
 
 // recipeFolders serves the routes that check and repair recipe files.
 type recipeFolders struct {
-	launch string
+	opts Options
 	// writing keeps two tabs from both finding a file unchanged.
 	writing sync.Mutex
 }
 
-func mountFolders(s *server.Server, launch string) {
-	f := &recipeFolders{launch: launch}
+func mountFolders(s *server.Server, opts Options) {
+	f := &recipeFolders{opts: opts}
 	server.Post(s, "/ui/folder", "List a folder's recipes, checked on their fixtures", f.list)
 	server.Post(s, "/ui/folder/text", "Read a recipe file", readFiledText)
-	server.Post(s, "/ui/folder/live", "Check a recipe file on its live page", checkFiledLive)
-	server.Post(s, "/ui/folder/repair", "Propose a repair of a recipe file", proposeRepair)
+	server.Post(s, "/ui/folder/live", "Check a recipe file on its live page", f.checkLive)
+	server.Post(s, "/ui/folder/repair", "Propose a repair of a recipe file", f.propose)
 	server.Post(s, "/ui/folder/accept", "Write a repair that was proposed", f.accept)
 }
 
@@ -51,8 +51,10 @@ type listedRecipe struct {
 	Digest string `json:"digest,omitempty"` // of the file, if it could be read
 	URL    string `json:"url,omitempty"`
 	// Steps has what a live run would do, and Follows the links that it would follow.
-	Steps   []string       `json:"steps,omitempty"`
-	Follows []string       `json:"follows,omitempty"`
+	Steps   []string `json:"steps,omitempty"`
+	Follows []string `json:"follows,omitempty"`
+	// Secrets names the passwords that the steps type.
+	Secrets []string       `json:"secrets,omitempty"`
 	Checks  []checkSummary `json:"checks"`
 }
 
@@ -72,7 +74,7 @@ func summarizeChecks(report *fixtures.Report) (checks []checkSummary) {
 
 func (f *recipeFolders) list(ctx context.Context, request folderRequest) (folderListing, error) {
 	if request.Launch {
-		if request.Folder = f.launch; f.launch == "" {
+		if request.Folder = f.opts.Folder; request.Folder == "" {
 			return folderListing{}, nil
 		}
 	}
@@ -100,6 +102,9 @@ func (f *recipeFolders) list(ctx context.Context, request folderRequest) (folder
 			entry.Follows = followedLinks(filed.recipe)
 			for _, step := range everyStep(filed.recipe) {
 				entry.Steps = append(entry.Steps, step.String())
+				if step.Secret != "" {
+					entry.Secrets = append(entry.Secrets, step.Secret)
+				}
 			}
 		}
 		listed.Recipes = append(listed.Recipes, entry)
@@ -215,8 +220,8 @@ func (request filedLiveRequest) allow(r *recipe.Recipe) error {
 	switch {
 	case r.URL == "":
 		return badInput("%s has no address to load: repair it on a saved page", request.Name)
-	case slices.ContainsFunc(steps, func(s recipe.Step) bool { return s.Secret != "" }), len(session.Headers) > 0, session.BasicAuthEnv != "":
-		return badInput("%s logs in with a secret, which the workbench does not give to a file: save the page in your browser, and repair it on that", request.Name)
+	case len(session.Headers) > 0, session.BasicAuthEnv != "":
+		return badInput("%s sends a secret from the environment, which the workbench does not read for a file: save the page in your browser, and repair it on that", request.Name)
 	case len(steps) > 0 && !request.TakeSteps:
 		return badInput("%s has steps, which may change something on the site: agree to them first", request.Name)
 	}
@@ -227,7 +232,7 @@ type liveChecks struct {
 	Checks []checkSummary `json:"checks"`
 }
 
-func checkFiledLive(ctx context.Context, request filedLiveRequest) (liveChecks, error) {
+func (f *recipeFolders) checkLive(ctx context.Context, request filedLiveRequest) (liveChecks, error) {
 	filed, err := request.readUnchanged()
 	if err == nil {
 		err = request.allow(filed.recipe)
@@ -235,9 +240,12 @@ func checkFiledLive(ctx context.Context, request filedLiveRequest) (liveChecks, 
 	if err != nil {
 		return liveChecks{}, err
 	}
-	report, err := cssleuth.Check(ctx, cssleuth.CheckRequest{Paths: []string{filed.path}, Live: true, LoadOptions: request.LoadOptions})
+	report, err := cssleuth.Check(ctx, cssleuth.CheckRequest{Paths: []string{filed.path}, Live: true, LoadOptions: f.opts.withPasswords(request.LoadOptions)})
 	if err != nil {
 		return liveChecks{}, err
+	}
+	for _, result := range report.Results {
+		f.opts.passwords.forgetIfRefused(filed.recipe.URL, result.Err)
 	}
 	return liveChecks{summarizeChecks(report)}, nil
 }

@@ -3,6 +3,7 @@ package workbench
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -49,6 +50,8 @@ type repairProposal struct {
 type proposedChange struct {
 	cssleuth.Change
 	Uncorroborated bool `json:"uncorroborated"`
+	// Followed is true of a field that is on neither of the pages shown.
+	Followed bool `json:"followed,omitempty"`
 }
 
 // A litPage is a picture, and the elements of each field as numbered in it.
@@ -58,8 +61,8 @@ type litPage struct {
 	Marks   map[string][]int `json:"marks"`
 }
 
-// proposeRepair repairs on the very copy of the page that it shows, and writes nothing.
-func proposeRepair(ctx context.Context, request proposalRequest) (*repairProposal, error) {
+// propose repairs on the very copy of the page that it shows, and writes nothing.
+func (f *recipeFolders) propose(ctx context.Context, request proposalRequest) (*repairProposal, error) {
 	filed, err := request.readUnchanged()
 	if err != nil {
 		return nil, err
@@ -69,17 +72,21 @@ func proposeRepair(ctx context.Context, request proposalRequest) (*repairProposa
 	if err != nil {
 		return nil, err
 	}
-	portrait, err := request.portray(ctx, filed.recipe)
+	portrait, err := f.newPage(ctx, request, filed.recipe)
 	if err != nil {
 		return nil, err
 	}
 	proposal, mended, err := repairOrSuggest(ctx, cssleuth.RepairRequest{
-		Recipe: filed.recipe, RecipePath: filed.path, Source: portrait.Source, Follow: follow, LoadOptions: request.LoadOptions,
+		Recipe: filed.recipe, RecipePath: filed.path, Source: portrait.Source, Follow: follow,
+		LoadOptions: f.opts.withPasswords(request.LoadOptions),
 	})
 	if err != nil {
 		return nil, err
 	}
 	proposal.Notices = slices.Concat(portrait.Notices, proposal.Notices)
+	for i, change := range proposal.Changes {
+		proposal.Changes[i].Followed = !slices.ContainsFunc(part.Fields, func(field recipe.Field) bool { return field.Name == change.Field })
+	}
 	proposal.Old = lightFixture(ctx, filed.path, part)
 	if proposal.Status == cssleuth.RepairDone {
 		if proposal.Mended, err = mended.Rewrite(filed.data); err != nil {
@@ -121,7 +128,7 @@ func repairOrSuggest(ctx context.Context, request cssleuth.RepairRequest) (*repa
 	proposal := &repairProposal{Status: mending.Status, Changes: []proposedChange{}, Rows: mending.Rows, Problems: strict.Problems, Notices: notices}
 	for _, change := range slices.Concat(mending.Changes, mending.Suggestions) {
 		sure := slices.ContainsFunc(strict.Changes, func(c cssleuth.Change) bool { return c.Field == change.Field && c.New == change.New })
-		proposal.Changes = append(proposal.Changes, proposedChange{change, !sure})
+		proposal.Changes = append(proposal.Changes, proposedChange{Change: change, Uncorroborated: !sure})
 	}
 	return proposal, mending.Recipe, nil
 }
@@ -137,37 +144,34 @@ func withProposedRules(r recipe.Recipe, changes []proposedChange) *recipe.Recipe
 	return &r
 }
 
-// portray loads the page as extraction would, and takes the recipe's steps once.
-func (request proposalRequest) portray(ctx context.Context, r *recipe.Recipe) (*cssleuth.Portrait, error) {
-	wanted := cssleuth.PortraitRequest{LoadOptions: request.LoadOptions}
+// newPage loads the page as extraction would, and takes the recipe's steps once.
+func (f *recipeFolders) newPage(ctx context.Context, request proposalRequest, r *recipe.Recipe) (*cssleuth.Portrait, error) {
+	wanted := openRequest{LoadOptions: request.LoadOptions}
 	if request.Page != nil {
-		wanted.Source = cssleuth.FromBytes(request.Page.Data)
-		wanted.Source.Name = request.Page.Name
-		return cssleuth.Portray(ctx, wanted)
+		source := cssleuth.FromBytes(request.Page.Data)
+		source.Name = request.Page.Name
+		return f.opts.portray(ctx, source, wanted)
 	}
 	if err := request.allow(r); err != nil {
 		return nil, err
 	}
-	bound, err := r.Bind(request.Parameters)
+	bound, err := r.Bind(nil)
+	if err == nil {
+		wanted.Recipe, err = json.Marshal(r)
+	}
 	if err != nil {
 		return nil, badInput("%s: %w", request.Name, err)
 	}
-	wanted.Source, wanted.Parameters = cssleuth.FromURL(bound.URL), nil
-	if kept, s := r.Session, &wanted.Session; kept != nil {
-		s.UserAgent, s.Viewport, s.Locale = cmp.Or(s.UserAgent, kept.UserAgent), cmp.Or(s.Viewport, kept.Viewport), cmp.Or(s.Locale, kept.Locale)
-	}
-	if len(wanted.Steps) == 0 {
-		wanted.Steps = bound.Steps
-	}
-	if !wanted.Static && !wanted.Render && !r.Render && len(wanted.Steps) == 0 {
+	source := cssleuth.FromURL(bound.URL)
+	if !wanted.Static && !wanted.Render && !r.Render && len(wanted.Steps)+len(r.Steps) == 0 {
 		// Extraction starts no browser if the server's HTML has the fields.
 		plain := wanted
 		plain.Static = true
-		if portrait, err := cssleuth.Portray(ctx, plain); err == nil && hasRequiredFields(portrait, bound) {
+		if portrait, err := f.opts.portray(ctx, source, plain); err == nil && hasRequiredFields(portrait, bound) {
 			return portrait, nil
 		}
 	}
-	return cssleuth.Portray(ctx, wanted)
+	return f.opts.portray(ctx, source, wanted)
 }
 
 func hasRequiredFields(portrait *cssleuth.Portrait, r *recipe.Recipe) bool {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 )
 
 // KettlePage is a product's page, with the price in the given markup.
@@ -167,12 +168,28 @@ func TestAFiledRecipeTakesNoStepUnaskedAndNoSecret(t *testing.T) {
 		request := k.request(t)
 		r.assertFolderRefuses(route, request, "has steps")
 		request["take_steps"] = true
-		k.Write(t, "kettle.yaml", plain+"steps:\n  - {fill: input, secret: KETTLE_PASSWORD}\n")
+		k.Write(t, "kettle.yaml", plain+"session: {origin: 'http://localhost', basic_auth_env: KETTLE_LOGIN}\n")
 		r.assertFolderRefuses(route, request, "has changed")
 		request["digest"] = k.request(t)["digest"]
-		r.assertFolderRefuses(route, request, "with a secret")
+		r.assertFolderRefuses(route, request, "sends a secret")
 	}
 	if k.Visits.Load() > 0 {
 		t.Error("the site was visited")
+	}
+}
+
+func TestAgreedStepsAreTakenOnceForARepair(t *testing.T) {
+	k := NewKettleFolder(t)
+	k.Write(t, "kettle.yaml", k.Text(t)+"steps:\n  - click: button\n")
+	var clicks atomic.Int32
+	counter := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { clicks.Add(1) }))
+	defer counter.Close()
+	k.Price.Store(`<button onclick="fetch('` + counter.URL + `', {method: 'POST', mode: 'no-cors'}).then(() => this.outerHTML = '<span class=amount>£24.50</span>')">Show</button>`)
+	request := k.request(t)
+	request["take_steps"] = true
+	r := newRoutes(t, Options{}, cssleuth.LoadOptions{Browser: browsertest.Path(t)})
+	proposal := answerTo[repairProposal](r, "/ui/folder/repair", request)
+	if mended := string(proposal.Mended); !strings.Contains(mended, ".amount") || !strings.Contains(mended, "click: button") || clicks.Load() != 1 {
+		t.Errorf("after %d clicks: %v\n%s", clicks.Load(), proposal.Problems, mended)
 	}
 }

@@ -52,7 +52,7 @@ func Mount(s *server.Server, opts Options) {
 		}
 		return err
 	})
-	mountFolders(s, opts.Folder)
+	mountFolders(s, opts)
 	server.Post(s, "/ui/open", "Load a page and draw it", opts.open)
 	server.Post(s, "/ui/learn", "Find a recipe on opened pages", opts.learn)
 	server.Post(s, "/ui/next", "Find the control for the next page of an opened page", findNext)

@@ -42,6 +42,7 @@ function changeView(change, i) {
   const entry = (term, ...text) => [h("dt", {}, term), h("dd", {}, text)];
   return h("section", { class: "change", "--field": colours[i % colours.length] },
     h("h4", { class: "line" }, h("span", { class: "dot" }), change.field, change.uncorroborated && h("span", { class: "badge warn" }, "uncorroborated")),
+    change.followed && h("p", { class: "faint" }, "It is on a followed page, which is not shown. Repair on a saved one to see it."),
     h("dl", {},
       entry("Rule", h("code", {}, change.old.selector), " → ", h("code", {}, change.new.selector)),
       entry("Learned with", some(change.learned)),

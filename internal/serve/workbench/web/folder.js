@@ -4,7 +4,9 @@ import { Latest, post } from "./api.js";
 import { openRecipe } from "./document.js";
 import { $, callout, count, empty, fill, h, showIf } from "./dom.js";
 import { proposalView } from "./folder-repair.js";
-import { update } from "./state.js";
+import { base64 } from "./open.js";
+import { askForPasswords } from "./passwords.js";
+import { state, update } from "./state.js";
 
 const tasks = new Latest();
 let listing = null; // the answer of /ui/folder; a recipe gains `live`, its live checks, and `asking`
@@ -152,7 +154,10 @@ function question(recipe) {
     h("div", { class: "line" }, no, answer("yes", "Take the steps", () => asking(recipe, true))));
 }
 
+const logIn = ({ url, secrets = [] }, signal) => askForPasswords({ url, steps: secrets.map((secret) => ({ secret })) }, url, signal);
+
 async function loadLive(recipe, agreed, signal) {
+  await logIn(recipe, signal);
   recipe.live = (await post("folder/live", { ...fileOf(recipe), take_steps: agreed }, signal)).checks;
 }
 
@@ -180,7 +185,7 @@ function checkAllLive() {
   });
 }
 
-const repairLive = (recipe, agreed) => repair(recipe, async () => ({ take_steps: agreed }));
+const repairLive = (recipe, agreed) => repair(recipe, (signal) => logIn(recipe, signal).then(() => ({ take_steps: agreed })));
 
 function chooseSaved(recipe, follow) {
   const onchange = ({ target: { files: [file] } }) =>
@@ -189,19 +194,10 @@ function chooseSaved(recipe, follow) {
   dialog.appendChild(h("input", { id: "folder-file", type: "file", hidden: "", onchange })).click();
 }
 
-function base64(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",").at(-1));
-    reader.onerror = () => reject(new Error(`${file.name} could not be read. Choose it again.`));
-    reader.readAsDataURL(file);
-  });
-}
-
 function repair(recipe, source) {
   const file = fileOf(recipe);
   task(`Looking for the fields of ${recipe.name}…`, async (signal) => {
-    const proposal = await post("folder/repair", { ...file, ...(await source()) }, signal);
+    const proposal = await post("folder/repair", { ...file, ...(await source(signal)) }, signal);
     const accept = () => task("Saving…", async (signal) => {
       await post("folder/accept", { ...file, mended: proposal.mended }); // a write is not called back
       await list(file.folder, signal);
@@ -219,10 +215,8 @@ function edit(recipe) {
   task(`Opening ${recipe.name}…`, async (signal) => {
     const { text } = await post("folder/text", fileOf(recipe), signal);
     dialog.close();
-    try {
-      await openRecipe(recipe.name.split("/").at(-1), text);
-    } catch (error) {
-      update({ problem: error.message });
-    }
+    if (!(await openRecipe(recipe.name.split("/").at(-1), text)) || state.page) return;
+    $("address").value = recipe.url ?? "";
+    $("address").focus();
   });
 }

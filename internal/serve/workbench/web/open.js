@@ -82,7 +82,7 @@ async function isRecipe(file) {
   return "fields" in Object(JSON.parse(await file.text()));
 }
 
-function base64(file) {
+export function base64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result.split(",").at(-1));
