@@ -77,8 +77,10 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 			case results = <-next.results:
 			case <-ctx.Done():
 			}
-			if ctx.Err() != nil {
+			if ctx.Err() != nil && watcherOf(ctx) == nil {
 				break
+			} else if results == nil {
+				results = <-next.results
 			}
 			if err := r.pages.LoginFailure(); err != nil {
 				yield(nil, err)
@@ -91,6 +93,9 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 				if result.Redact(r.pages, next.source); !yield(result, nil) {
 					return
 				}
+			}
+			if ctx.Err() != nil {
+				break
 			}
 			if next.local {
 				<-filesAhead

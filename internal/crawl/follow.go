@@ -155,6 +155,7 @@ func (f *follower) load(ctx context.Context, visit *Visit, site, address string)
 			found.RecordStatus = slices.Repeat([]string{extract.Suspect}, len(found.RecordStatus))
 		}
 		found.Redact(f.run.pages, source)
+		tell(ctx, f.run.pages, source, 0, pages[i])
 	}
 	return pages
 }

@@ -3,6 +3,7 @@ package crawl
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -129,6 +130,9 @@ func (l *listing) merge(ctx context.Context, r *recipe.Recipe, found *extract.Re
 	if m.untold > 0 {
 		found.Notices = append(found.Notices, fmt.Sprintf("%d more followed pages are not ok; their records say so", m.untold))
 	}
+	if m.cancelled > 0 {
+		found.Notices = append(found.Notices, fmt.Sprintf("the run was cancelled with %d of its followed pages unread; their records say so", m.cancelled))
+	}
 	if found.Status == extract.OK && slices.ContainsFunc(found.RecordStatus, func(status string) bool { return status != extract.OK }) {
 		found.Status = extract.Suspect
 	}
@@ -148,8 +152,8 @@ type merger struct {
 	found   *extract.Result
 	columns []recipe.Field
 	// told has the addresses and notices that need no second mention.
-	told             map[string]bool
-	failures, untold int
+	told                        map[string]bool
+	failures, untold, cancelled int
 }
 
 // begin empties the records, and adds the columns that come after the page's own.
@@ -221,6 +225,10 @@ func (m *merger) tell(ctx context.Context, address, status string, notices []str
 		return
 	}
 	m.told[address] = true
+	if errors.Is(err, context.Canceled) {
+		m.cancelled++
+		return
+	}
 	if err != nil {
 		notices = append(notices, fault.Explain(ctx, err))
 	}

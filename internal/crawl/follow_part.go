@@ -109,3 +109,24 @@ func TryLinked(ctx context.Context, options load.Options, list *load.Document, r
 	}
 	return fmt.Errorf("no page of %q was of use: %s", follow.Link, cmp.Or(strings.Join(failures, "; "), "the list has no link that is followed"))
 }
+
+// Leads returns the different addresses that a link field has on a page of the recipe
+// that owns it: those that are followed, and those that lack only the consent to their host.
+func Leads(p *page.Page, whole *recipe.Recipe, link string) (followed, elsewhere []string) {
+	owner, follow := ownerOf(whole, link)
+	if owner == nil {
+		return nil, nil
+	}
+	follow = cmp.Or(follow, &recipe.Follow{Link: link})
+	found, _, err := extract.Apply(owner, p)
+	if err != nil {
+		return nil, nil
+	}
+	followed = linksOn(p, owner, *follow)
+	for _, value := range found.Fields[link] {
+		if address := p.Resolve(value); isWebAddress(address) && permit(*follow, p.URL(), address) != nil {
+			elsewhere = append(elsewhere, address)
+		}
+	}
+	return followed, elsewhere
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -42,7 +43,11 @@ type digest [sha256.Size]byte
 // It calls visit before each further page; an error from it ends the paging.
 func extractPages(ctx context.Context, l *load.Loader, r *recipe.Recipe, source load.Source, limit int, visit func(ctx context.Context, url string) error) []*extract.Result {
 	if limit <= 1 && r.Next == nil && r.Empty == nil {
-		return []*extract.Result{extract.Source(ctx, l, r, source)}
+		found := extract.Source(ctx, l, r, source)
+		if !source.Linked {
+			tell(ctx, l, source, 1, found)
+		}
+		return []*extract.Result{found}
 	}
 	p := pager{pages: l, recipe: r, source: source, limit: limit, visit: visit, addresses: map[string]bool{}, contents: map[digest]bool{}}
 	for d := (&load.Document{Source: source, Turns: limit > 1}); d != nil; {
@@ -60,7 +65,7 @@ func (p *pager) read(ctx context.Context, d *load.Document) (next *load.Document
 		err = extract.Visit(ctx, p.pages, d, p.recipe, func(found *extract.Result) { link = p.turn(ctx, d, found) })
 	}
 	if err != nil {
-		p.add(d, extract.Failure(p.recipe, err))
+		p.add(ctx, d, extract.Failure(p.recipe, err))
 	}
 	if err != nil || link == "" || !p.permitted(ctx, link) {
 		return nil
@@ -87,7 +92,7 @@ func (p *pager) turn(ctx context.Context, d *load.Document, found *extract.Resul
 		empty := len(found.Matches) == 0
 		button := extract.NextControl(d.Page, p.recipe)
 		gap := p.progress.advance(d.Page, found.Items(p.recipe, d.Page), found.Count(), button)
-		p.add(d, found)
+		p.add(ctx, d, found)
 		if gap != "" {
 			p.doubt(gap)
 		}
@@ -100,7 +105,7 @@ func (p *pager) turn(ctx context.Context, d *load.Document, found *extract.Resul
 		}
 		var err error
 		if found, err = p.click(ctx, d, button, content); err != nil {
-			p.add(d, extract.Failure(p.recipe, fmt.Errorf("turning the page: %w", err)))
+			p.add(ctx, d, extract.Failure(p.recipe, fmt.Errorf("turning the page: %w", err)))
 			return ""
 		}
 	}
@@ -186,7 +191,9 @@ func isWebAddress(link string) bool {
 
 func (p *pager) permitted(ctx context.Context, address string) bool {
 	err := p.visit(ctx, address)
-	if err != nil {
+	if errors.Is(err, context.Canceled) {
+		p.doubt("paging stopped: the run was cancelled")
+	} else if err != nil {
 		p.doubt(fmt.Sprintf("paging stopped before %s: %s", load.WithoutCredentials(address), fault.Explain(ctx, err)))
 	}
 	return err == nil
@@ -211,7 +218,7 @@ func (p *pager) click(ctx context.Context, d *load.Document, button *html.Node, 
 	return found, err
 }
 
-func (p *pager) add(d *load.Document, found *extract.Result) {
+func (p *pager) add(ctx context.Context, d *load.Document, found *extract.Result) {
 	found.Conclude(p.recipe, d)
 	found.Source = p.source.Label()
 	if d.Paged {
@@ -220,7 +227,9 @@ func (p *pager) add(d *load.Document, found *extract.Result) {
 			found.URL = cmp.Or(d.Page.URL(), found.URL)
 		}
 	}
-	p.results = append(p.results, found)
+	if p.results = append(p.results, found); !p.source.Linked {
+		tell(ctx, p.pages, p.source, len(p.results), found)
+	}
 }
 
 // note adds a notice to the latest page.

@@ -64,6 +64,8 @@ func Mount(s *server.Server, opts Options) {
 	server.Post(s, "/ui/passwords", "Keep a password in memory, and say which are lacking", opts.passwords.keep)
 	server.Post(s, "/ui/document", "Write a recipe into the text of its file, or read it from that", rewrite)
 	server.Post(s, "/ui/file", "Make a file of a recipe", file)
+	opts.mountJobs(s)
+	server.Post(s, "/ui/follow", "Open a page that a link field leads to", opts.follow)
 }
 
 // An inputError is a [cssleuth.ErrInput] with a message of its own.

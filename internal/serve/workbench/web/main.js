@@ -5,6 +5,8 @@ import { takeToken } from "./api.js";
 import { setUpDocument } from "./document.js";
 import { setUpFields } from "./fields.js";
 import { setUpFolder } from "./folder.js";
+import { setUpFollowing } from "./follow.js";
+import { setUpJob } from "./job.js";
 import { openLaunchPage, setUpOpening } from "./open.js";
 import { setUpPages } from "./pages.js";
 import { setUpResults } from "./results.js";
@@ -20,6 +22,8 @@ setUpPages();
 setUpStage();
 setUpFields();
 setUpResults();
+setUpFollowing();
+setUpJob();
 setUpSaving();
 openLaunchPage();
 
