@@ -44,6 +44,9 @@ func TestFollowALinkAndRunTheJob(t *testing.T) {
 	u.pick(".sku", 0)
 	u.expect(lit, "K0")
 	u.enter("#field-name", "sku\t")
+	u.press("#add-field")
+	u.pick("h1", 0)
+	u.enter("#field-name", "name\t")
 
 	u.press(".page-tab button")
 	u.enter("#field-name", "page\t") // The linked tab goes with its field's new name.
@@ -57,7 +60,7 @@ func TestFollowALinkAndRunTheJob(t *testing.T) {
 	u.expect(texts("#job-status"), "Finished 3 records from 1 page and 3 followed pages")
 	u.press("#job-downloads button")
 	table, _ := os.ReadFile(u.downloaded("kettles.csv"))
-	if !strings.Contains(string(table), "page,sku") || !strings.Contains(string(table), "/item/2,K2") {
+	if !strings.Contains(string(table), "page,sku,name") || !strings.Contains(string(table), "/item/2,K2,Glass kettle") {
 		t.Errorf("got\n%s", table)
 	}
 

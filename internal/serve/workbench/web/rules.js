@@ -89,7 +89,9 @@ export async function learn(draft, name, signal) {
   taught.error = error;
   if (!discovery) return;
   const { version, fields, rows, ...loading } = discovery.recipe;
-  if (!extend && !old) for (const [key, value] of Object.entries(loading)) if (key !== "url" || !taught.part) part[key] ??= value;
+  // A linked page has the list's session, and without rows its "next" leads to the next item.
+  const unfit = taught.part ? ["url", "session", "parameters", "steps", !rows && "next"] : [];
+  if (!extend && !old) for (const [key, value] of Object.entries(loading)) if (!unfit.includes(key)) part[key] ??= value;
   if (loading.render) part.render = true;
   Object.assign(part.fields, { ...fields, [name]: old });
   if (!old) delete part.fields[name];
