@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"path/filepath"
+	"runtime"
 
 	desktop "github.com/pkg/browser"
 	"github.com/spf13/cobra"
@@ -15,6 +17,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/serve/server"
 	"github.com/cssleuth/cssleuth/internal/serve/workbench"
 	"github.com/cssleuth/cssleuth/page"
@@ -36,7 +39,7 @@ func newUICommand() *cobra.Command {
 
 The address that is printed holds a token, made anew at each launch. Whoever has it
 can load any page that this computer can, in the session that the flags describe.
-Ctrl+C stops the workbench.`,
+Ctrl+C stops the workbench. Your work is saved, and is back at the next launch.`,
 		Example: `  cssleuth ui https://shop.example/kettles
   cssleuth ui recipes/
   cssleuth ui saved.html --listen 127.0.0.1:8548 --no-open`,
@@ -61,6 +64,10 @@ func (u *uiCommand) run(cmd *cobra.Command, args []string) (err error) {
 		if opts.Launch, err = launchSource(cmd, args[0]); err != nil {
 			return err
 		}
+		opts.Topic = topicOf(*opts.Launch, args[0])
+	}
+	if opts.WorkFolder, err = workFolder(); err != nil {
+		tell(cmd, "note: your work will not be saved (%v): set XDG_STATE_HOME to a folder for it", err)
 	}
 	if opts.Model, err = u.model.open(cmd); err != nil {
 		return err
@@ -116,6 +123,36 @@ func launchSource(cmd *cobra.Command, text string) (*cssleuth.Source, error) {
 	}
 	_, err := cssleuth.Open(cmd.Context(), cssleuth.OpenRequest{Source: source, LoadOptions: cssleuth.LoadOptions{Static: true}})
 	return &source, err
+}
+
+// topicOf is the same for two launches on one page. Standard input is never the same twice.
+func topicOf(source cssleuth.Source, text string) string {
+	switch {
+	case text == "-":
+		return rand.Text()
+	case source.URL != "":
+		return load.WithoutCredentials(source.URL)
+	}
+	if path, err := filepath.Abs(text); err == nil {
+		return path
+	}
+	return text
+}
+
+// workFolder is in the user's state folder, since a cache may be emptied at any time.
+func workFolder() (folder string, err error) {
+	switch folder = os.Getenv("XDG_STATE_HOME"); {
+	case filepath.IsAbs(folder):
+	case runtime.GOOS == "windows":
+		folder, err = os.UserCacheDir() // It is LocalAppData, which does not roam.
+	default:
+		folder, err = os.UserHomeDir()
+		folder = filepath.Join(folder, ".local", "state")
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(folder, "cssleuth", "work"), nil
 }
 
 func (u *uiCommand) announce(cmd *cobra.Command, address string) {

@@ -12,6 +12,7 @@ import (
 
 func TestUIOpensItsSourceForItsToken(t *testing.T) {
 	process := exec.CommandContext(t.Context(), "cssleuth", "ui", "-", "--no-open", "--static")
+	process.Env = append(os.Environ(), "XDG_STATE_HOME="+t.TempDir())
 	process.Stdin = strings.NewReader("<h1>Kettles</h1>")
 	stdout, err := process.StdoutPipe()
 	if err != nil {

@@ -20,8 +20,13 @@ import (
 func Write(path string, data []byte) error { return Copy(path, bytes.NewReader(data)) }
 
 // Copy is like [Write], for content that need not fit in memory.
-func Copy(path string, data io.Reader) error {
-	err := write(path, data)
+func Copy(path string, data io.Reader) error { return replace(path, data, 0o666) }
+
+// WritePrivate is like [Write], but only its owner can read a new file.
+func WritePrivate(path string, data []byte) error { return replace(path, bytes.NewReader(data), 0o600) }
+
+func replace(path string, data io.Reader, mode fs.FileMode) error {
+	err := write(path, data, mode)
 	if err == nil {
 		return nil
 	}
@@ -32,7 +37,7 @@ func Copy(path string, data io.Reader) error {
 	return &fs.PathError{Op: "write", Path: path, Err: err}
 }
 
-func write(path string, data io.Reader) error {
+func write(path string, data io.Reader, mode fs.FileMode) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -50,7 +55,7 @@ func write(path string, data io.Reader) error {
 	}
 	folder, _ := filepath.Split(target)
 	temporary := folder + "." + rand.Text() + ".tmp"
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

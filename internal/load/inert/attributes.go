@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/cssleuth/cssleuth/internal/dom/node"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -68,8 +69,9 @@ func (s *scope) reference(n *html.Node, link string) {
 
 func (s *scope) image(n *html.Node) {
 	written := page.Attr(n, "src")
-	if written != "" {
-		s.attribute("data-cssleuth-src", s.page.Resolve(written))
+	address := cmp.Or(node.Image(n, false), written) // That of a lazy image is not its src yet.
+	if address != "" {
+		s.attribute("data-cssleuth-src", s.page.Resolve(address))
 	}
 	shown := cmp.Or(s.live.Images[s.keys[n]], written)
 	if shown == "" || isData(shown) { // It may wait for a script to put the real one in.

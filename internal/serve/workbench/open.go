@@ -3,9 +3,11 @@ package workbench
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/page"
 )
 
 type openRequest struct {
@@ -45,8 +47,14 @@ func (o Options) open(ctx context.Context, request openRequest) (opened, error) 
 		source = cssleuth.FromURL(address)
 	}
 	portrait, err := o.portray(ctx, source, request)
+	if errors.Is(err, page.ErrEmpty) {
+		return opened{}, badInput("it is empty: check the address, or save the page again")
+	}
 	if err != nil {
 		return opened{}, err
+	}
+	if what := otherThanPage(portrait.Source.HTML); what != "" {
+		return opened{}, badInput("it is %s, not a web page: open the page that shows the values", what)
 	}
 	return opened{portrait.Source.Name, &portrait.Source.URL, portrait.Source, portrait.Picture, portrait.Notices}, nil
 }

@@ -1,5 +1,5 @@
 // Package workbench is the web page of "cssleuth ui", and the routes under /ui that it
-// calls. They keep nothing: the page holds each source and sends it along.
+// calls. The page holds each source and sends it along, and has a copy of its work saved.
 package workbench
 
 import (
@@ -34,6 +34,10 @@ type Options struct {
 	Model *llm.Client
 
 	passwords *passwords
+	// WorkFolder is where work is saved. Without it, work lasts as long as its tab.
+	WorkFolder string
+	// Topic stands for the page to open first. A launch takes up the latest work on its topic.
+	Topic string
 }
 
 // Mount adds the workbench to a server. Its files need no token, and its routes do.
@@ -54,6 +58,7 @@ func Mount(s *server.Server, opts Options) {
 	})
 	mountFolders(s, opts)
 	server.Post(s, "/ui/open", "Load a page and draw it", opts.open)
+	workStore{opts.WorkFolder, opts.Topic}.mount(s)
 	server.Post(s, "/ui/learn", "Find a recipe on opened pages", opts.learn)
 	server.Post(s, "/ui/next", "Find the control for the next page of an opened page", findNext)
 	server.Post(s, "/ui/type", "Propose a type for a field, and find the format of one", tryType)
