@@ -17,19 +17,20 @@ func otherThanPage(saved string) string {
 		return ""
 	}
 	text, hasMarkup := bareText(p)
+	if !hasMarkup && strings.TrimSpace(text) == "" {
+		return "empty"
+	}
 	if !p.Rendered() { // Data may have markup in its values.
 		_, text, _ = strings.Cut(saved, "\n")
 	}
 	switch text = strings.TrimSpace(text); {
-	case hasMarkup && (p.Rendered() || strings.HasPrefix(text, "<")):
+	case hasMarkup && p.Rendered(), strings.HasPrefix(text, "<"):
 		return ""
-	case text == "" || strings.HasPrefix(text, "<"):
-		return "empty or bare text"
 	case json.Valid([]byte(text)):
 		return "JSON"
 	case isCSV(text):
 		return "CSV"
-	case !hasMarkup:
+	case !hasMarkup && !p.Rendered():
 		return "plain text"
 	}
 	return ""

@@ -1,5 +1,7 @@
 // Calls to the server, with the token of this launch.
 
+import { plain } from "./messages.js";
+
 // takeToken moves the token out of the address bar, where it could be shared by accident.
 export function takeToken() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
@@ -25,7 +27,7 @@ export async function post(route, body, signal) {
     throw new Error("This tab lacks the token of this launch. Open the whole address that “cssleuth ui” printed.");
   }
   if (!response.ok || !answer) {
-    throw Object.assign(new Error(answer?.detail ?? `The server answered ${response.status}.`), { code: answer?.code });
+    throw Object.assign(new Error(plain(answer?.detail ?? `The server answered ${response.status}.`)), { code: answer?.code });
   }
   return answer;
 }

@@ -28,6 +28,22 @@ export function valueOf(target, take) {
   return { element, text: element.getAttribute(name) ?? "" };
 }
 
+// seenAt returns the element that a person sees at a point. A link may be stretched, unseen,
+// over a whole card.
+export function seenAt(target, x, y) {
+  const link = target.closest("[data-cssleuth-href]");
+  if (!link) return target;
+  const isAt = ({ left, right, top, bottom }) => left <= x + 1 && x - 1 <= right && top <= y + 1 && y - 1 <= bottom;
+  const shown = target.ownerDocument.createRange();
+  shown.selectNodeContents(link);
+  if ([...shown.getClientRects()].some(isAt)) return target;
+  const beneath = target.getRootNode().elementsFromPoint(x, y).find((element) => !link.contains(element) && element.hasAttribute("data-cssleuth"));
+  if (!beneath) return target;
+  // The blank part of an ordinary link is still the link.
+  const isStretched = ![...link.getClientRects()].some(isAt) || getComputedStyle(link).position === "absolute";
+  return isStretched && (!beneath.contains(link) || isStop(beneath)) ? beneath : target;
+}
+
 // isStop reports whether the arrow keys stop at an element.
 export function isStop(element) {
   if (unread.test(element.localName)) return false;

@@ -2,6 +2,7 @@
 // it to the pages, and each view draws itself again.
 
 import { takeToken } from "./api.js";
+import { setUpCovers } from "./cover.js";
 import { setUpDocument } from "./document.js";
 import { setUpFields } from "./fields.js";
 import { setUpFolder } from "./folder.js";
@@ -13,6 +14,7 @@ import { setUpResults } from "./results.js";
 import { setUpSaving } from "./save.js";
 import { setUpStage } from "./stage.js";
 import { state, update } from "./state.js";
+import { resumeWork, setUpWork } from "./work.js";
 
 takeToken();
 setUpDocument();
@@ -25,10 +27,17 @@ setUpResults();
 setUpFollowing();
 setUpJob();
 setUpSaving();
-openLaunchPage();
+setUpCovers();
+setUpWork();
+begin();
+
+async function begin() {
+  await resumeWork();
+  if (!state.page && !state.doc.recipe) await openLaunchPage();
+}
 
 // Pasting a new launch's address into this tab changes only the hash.
 addEventListener("hashchange", () => {
-  if (takeToken() && !state.page) openLaunchPage();
-  else update({ problem: "" });
+  update({ problem: "" });
+  if (takeToken()) begin();
 });

@@ -1,12 +1,13 @@
 // Opening pages and recipes: by address, from files, and by dropping.
 
-import { Latest, post } from "./api.js";
+import { post } from "./api.js";
 import { openRecipe } from "./document.js";
 import { $, toast } from "./dom.js";
 import { state, update } from "./state.js";
 import { reapply } from "./sync.js";
 
-const openings = new Latest();
+const openings = new Map(); // the name of each thing that is being opened, by its controller
+let typing = false; // an address, since the last was entered
 
 export const dropListeners = {
   dragover(event) {
@@ -25,8 +26,11 @@ export const dropListeners = {
 
 export function setUpOpening() {
   for (const [type, listener] of Object.entries(dropListeners)) document.addEventListener(type, listener);
+  $("address").addEventListener("input", () => (typing = true));
+  $("address").addEventListener("blur", () => (typing = false));
   $("open-form").addEventListener("submit", (event) => {
     event.preventDefault();
+    typing = false;
     const typed = $("address").value.trim();
     if (/^(file:|[/~.]|[a-z]:\\)/i.test(typed)) {
       update({ problem: "That is a file. Choose it with “Saved page…”, or drop it here." });
@@ -34,6 +38,8 @@ export function setUpOpening() {
     }
     const scheme = /^(localhost|[\d.]+|\[.*\])(:|\/|$)/.test(typed) ? "http" : "https";
     const url = typed.includes("://") ? typed : `${scheme}://${typed}`;
+    if ([...openings.values()].includes(url)) return;
+    update({ problem: "" });
     opening(url, (signal) => openPage({ url }, signal));
   });
   for (const [button, input] of [["choose-page", "files"], ["choose-first", "files"], ["choose-recipe", "recipe-file"]]) {
@@ -46,7 +52,7 @@ export function setUpOpening() {
     });
   }
   $("cancel").addEventListener("click", () => {
-    openings.next();
+    for (const controller of openings.keys()) controller.abort();
     update({ loading: "" });
   });
 }
@@ -54,38 +60,63 @@ export function setUpOpening() {
 // openLaunchPage opens the SOURCE of the command line, if there was one.
 export const openLaunchPage = () => opening("the page", (signal) => openPage({ launch: true }, signal));
 
+// opening leaves other openings, and what they have to say, alone.
 async function opening(name, work) {
-  const signal = openings.next();
-  update({ loading: `Opening ${name}…`, problem: "" });
+  const controller = new AbortController();
+  const loading = () => (openings.size ? `Opening ${[...openings.values()].join(", ")}…` : "");
+  openings.set(controller, name);
+  update({ loading: loading() });
   try {
-    await work(signal);
+    await work(controller.signal);
   } catch (error) {
-    // The server names an address that it cannot reach.
-    if (!signal.aborted) state.problem = error.code === "unreachable" ? error.message : `Could not open ${name}: ${error.message}`;
+    if (!controller.signal.aborted) report(failureOf(name, error));
   }
-  if (!signal.aborted) update({ loading: "" });
+  openings.delete(controller);
+  update({ loading: loading() });
 }
+
+// The server names an address that it cannot reach.
+const failureOf = (name, error) => (error.code === "unreachable" ? error.message : `Could not open ${name}: ${error.message}`);
+
+const report = (...problems) => update({ problem: [...new Set([state.problem, ...problems])].filter(Boolean).join("\n") });
 
 function openFiles(files) {
   if (!files.length) return;
+  update({ problem: "" });
   opening(files.map((file) => file.name).join(", "), async (signal) => {
+    const failures = []; // They wait, since opening a recipe clears the message.
     for (const file of files) {
-      if (await isRecipe(file)) await openRecipeFile(file);
-      else await openPage({ name: file.name, data: await base64(file) }, signal);
+      try {
+        if (await isRecipe(file)) await openRecipeFile(file);
+        else await openPage({ name: file.name, data: await base64(file) }, signal);
+        failures.push(state.problem);
+      } catch (error) {
+        failures.push(failureOf(file.name, error instanceof DOMException ? unreadable : error));
+      }
+      signal.throwIfAborted();
     }
+    state.problem = "";
+    report(...failures);
   });
 }
 
-// A rendered fixture may be JSON too, but only a recipe has fields.
+const unreadable = new Error("it cannot be read. If it is a folder, drop the files that are in it.");
+
+// Other JSON goes to the server, which says what it is.
 async function isRecipe(file) {
   if (!/\.json$/i.test(file.name)) return /\.ya?ml$/i.test(file.name);
-  return "fields" in Object(JSON.parse(await file.text()));
+  const text = await file.text();
+  try {
+    return "fields" in Object(JSON.parse(text));
+  } catch {
+    return text.includes('"fields"');
+  }
 }
 
 export function base64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",").at(-1));
+    reader.onload = () => resolve(file.size ? reader.result.split(",").at(-1) : "");
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(file);
   });
@@ -101,7 +132,7 @@ export function addPage(opened, { part = "" } = {}) {
   const page = { ...opened, id: crypto.getRandomValues(new Uint32Array(2)).join("-"), part };
   update({ pages: [...state.pages, page], page });
   reapply();
-  $("stage").focus({ focusVisible: false });
+  if (!typing) $("stage").focus({ focusVisible: false });
   return page;
 }
 

@@ -40,8 +40,20 @@ function tab(page, i) {
     h("button", { class: "quiet", "aria-label": `Close ${page.name}`, "data-key": `close${i}`, onclick: () => close(page) }, "×"));
 }
 
-// Pages of one site differ at the end of their names.
-const shortName = (page) => page.name.split(/[/\\]/).findLast(Boolean) ?? page.name;
+const partsOfName = (page) => page.name.split(/[/\\]/).filter(Boolean);
+
+// shortName is the end of a page's name, with the last part that sets it apart from those
+// that end alike, or else with its number among them.
+function shortName(page) {
+  const parts = partsOfName(page);
+  const end = parts.at(-1) ?? page.name;
+  const alike = state.pages.filter((other) => partsOfName(other).at(-1) === parts.at(-1));
+  if (alike.length < 2) return end;
+  const isOwn = (part, i) => alike.every((other) => other === page || partsOfName(other).at(i - parts.length) !== part);
+  const own = parts.findLastIndex(isOwn);
+  if (own < 0) return `${end} (${alike.indexOf(page) + 1})`;
+  return [parts[own], ...(own < parts.length - 2 ? ["…"] : []), end].join("/");
+}
 
 // close keeps the rules that the page taught.
 function close(page) {

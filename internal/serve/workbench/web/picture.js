@@ -10,6 +10,8 @@ const style = (name, outline, tint) => `[${mark}="${name}"] {
 
 const styles = [
   "* { cursor: crosshair !important; }",
+  "[data-cssleuth-away] { display: none !important; }",
+  "[data-cssleuth-freed], [data-cssleuth-freed] > body { overflow: visible !important; }", // A banner may stop the scrolling.
   ...colours.flatMap((colour, i) => [
     style(`match${i}`, `1.5px solid ${colour}`, `${colour}22`),
     style(`example${i}`, `3px solid ${colour}`, `${colour}44`),
@@ -25,6 +27,7 @@ export class Picture {
   elements = new Map(); // by number
   #wanted = new Map(); // marks, by element
   #marked = new Set();
+  #away = [];
   #listeners;
   #onReady;
 
@@ -54,6 +57,14 @@ export class Picture {
       this.#enter(element.contentDocument);
       element.addEventListener("load", () => this.#enter(element.contentDocument)); // it may be lazy
     }
+  }
+
+  // hide takes the numbers of all the elements that are put away.
+  hide(numbers) {
+    const away = numbers.flatMap((number) => this.elements.get(number) ?? []);
+    for (const element of [...this.#away, ...away]) element.toggleAttribute("data-cssleuth-away", away.includes(element));
+    this.#away = away;
+    this.frame.contentDocument?.documentElement?.toggleAttribute("data-cssleuth-freed", away.length > 0);
   }
 
   // paint takes pairs of element numbers and their mark, of which later ones win.

@@ -14,9 +14,6 @@ export function setUpSaving() {
   $("format").addEventListener("change", renderCode);
   $("save-code").addEventListener("click", () => download($("format").value));
   $("copy-code").addEventListener("click", () => copy($("code-text").querySelector("pre").textContent, "code"));
-  addEventListener("beforeunload", (event) => {
-    if (recipeOf() && state.saved !== state.doc.yaml) event.preventDefault();
-  });
   onChange(() => {
     for (const button of buttons) button.disabled = !recipeOf() || (button.dataset.download !== "recipe" && !listPages().length);
   });

@@ -1,8 +1,9 @@
 // Pointing at the page in view, by mouse and by keyboard.
 
 import { own } from "./api.js";
+import { putAway } from "./cover.js";
 import { $, fill, h } from "./dom.js";
-import { describe, isStop } from "./element.js";
+import { describe, isStop, seenAt } from "./element.js";
 import { dropListeners } from "./open.js";
 import { Picture } from "./picture.js";
 import { doubtsOf, marksOf, onChange, state } from "./state.js";
@@ -12,15 +13,23 @@ const desktopWidth = 1280; // that of the browser which captures pages
 const mouseHint = "Click to add an example, or to exclude a match. Shift-click keeps a match.";
 const keyHint = "↑ ↓ move, ← → go out and in, Enter picks, Shift+Enter keeps a match.";
 const pictures = new Map(); // by page
+const places = new WeakMap(); // by page: the element that the keys go on from
 let cursor = null;
 let outlined = null;
 
-const targetOf = (event) => event.composedPath().find((node) => node.hasAttribute?.("data-cssleuth"));
+function targetOf(event) {
+  const target = event.composedPath().find((node) => node.hasAttribute?.("data-cssleuth"));
+  return target && state.field.take !== "href" ? seenAt(target, event.clientX, event.clientY) : target;
+}
+
 const prevent = (event) => event.preventDefault();
 
 const listeners = {
   ...dropListeners,
-  mouseover: (event) => point(targetOf(event), event.shiftKey),
+  mousemove(event) {
+    const target = targetOf(event);
+    if (target !== cursor) point(target, event.shiftKey);
+  },
   submit: prevent,
   auxclick: prevent,
   mousedown(event) {
@@ -30,19 +39,23 @@ const listeners = {
   click(event) {
     event.preventDefault();
     cursor = targetOf(event);
-    if (cursor) intent(cursor, event.shiftKey).act();
+    if (!cursor) return;
+    places.set(state.page, cursor);
+    intent(cursor, event.shiftKey).act();
   },
 };
 
 export function setUpStage() {
   $("stage").addEventListener("keydown", onKey);
-  $("stage").addEventListener("mouseleave", () => point(null));
-  $("stage").addEventListener("focus", () => point(cursor));
+  $("stage").addEventListener("mouseleave", () => point($("stage").matches(":focus-visible") ? place() : null));
+  $("stage").addEventListener("focus", () => point(cursor ?? place()));
   $("stage").addEventListener("blur", () => point(null));
   $("desktop").addEventListener("change", zoom);
   new ResizeObserver(zoom).observe($("stage"));
   onChange(render);
 }
+
+const place = () => places.get(state.page);
 
 // reveal scrolls to an element and outlines it.
 export function reveal(number) {
@@ -67,6 +80,7 @@ function render() {
     pictures.delete(other);
   }
   $("stage").hidden = $("stage-bar").hidden = !page;
+  pictures.get(page)?.hide(page.away ?? []);
   pictures.get(page)?.paint(layers());
   point(cursor);
 }
@@ -76,12 +90,12 @@ function layers() {
   const others = state.fields.filter((field) => field !== state.field);
   return [...others, state.field].flatMap((field) => {
     const doubts = field === state.field ? doubtsOf(field) : [];
-    const places = (picks) => (field.edited ? [] : picks.flatMap(placesOf));
+    const numbers = (picks) => (field.edited ? [] : picks.flatMap(placesOf));
     return [
       [marksOf(field), `match${field.colour}`],
       [doubts.flatMap((text) => own(state.page.applied?.texts, text) ?? []), "doubt"],
-      [places(field.excluded), "excluded"],
-      [places(field.examples), `example${field.colour}`],
+      [numbers(field.excluded), "excluded"],
+      [numbers(field.examples), `example${field.colour}`],
     ];
   });
 }
@@ -101,6 +115,7 @@ function point(element, keep) {
 function moveTo(element) {
   if (!element) return;
   element.scrollIntoView({ block: "nearest", inline: "nearest" });
+  places.set(state.page, element);
   point(element);
 }
 
@@ -118,18 +133,20 @@ const keys = {
   PageDown: () => turnPage(1),
   PageUp: () => turnPage(-1),
   Enter: (event) => cursor && intent(cursor, event.shiftKey).act(),
+  Delete: () => cursor && putAway(cursor),
   Escape: () => point(null),
 };
 
 function turnPage(direction) {
   const { frame, elements } = pictures.get(state.page);
   frame.contentWindow.scrollBy({ top: direction * 0.9 * frame.clientHeight, behavior: "instant" });
-  point([...elements.values()].find((element) => element.getBoundingClientRect().top >= 0 && isStop(element)));
+  moveTo([...elements.values()].find((element) => element.getBoundingClientRect().top >= 0 && isStop(element)));
 }
 
 function onKey(event) {
   const action = own(keys, event.key);
   if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
+  cursor ??= place();
   action(event);
 }
