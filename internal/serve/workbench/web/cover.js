@@ -8,7 +8,7 @@ import { pickOnce } from "./teach.js";
 export function setUpCovers() {
   const back = h("button", { id: "bring-back", class: "quiet", onclick: bringBack }, "Bring back");
   const choose = () => pickOnce("Click the banner to put away.", ({ element }) => putAway(element));
-  $("pointer").after(back, h("button", { id: "put-away", class: "quiet", onclick: choose }, "Put away a banner"));
+  $("pointer").after(back, h("button", { id: "put-away", class: "quiet", title: "Put away a banner that covers the page", onclick: choose }, "Put away…"));
   onChange(() => (back.hidden = !state.page?.away?.length));
 }
 

@@ -13,15 +13,16 @@ const retryPause = 5000;
 const newKey = () => [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 // A duplicated tab has a copy of the session, so only a reload may go on with its id.
-const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-let id = ownId((isReload && sessionStorage.getItem("own work")) || newKey());
+const arrival = performance.getEntriesByType("navigation")[0]?.type;
+let id = ownId((arrival === "reload" && sessionStorage.getItem("own work")) || newKey());
+if (arrival === "navigate") sessionStorage.removeItem("work"); // It may be a launch on another page.
 
 function ownId(key) {
   sessionStorage.setItem("own work", key);
   return key;
 }
 
-let saves = false;
+let saves = true; // unless the server has no folder for it
 let keys = new Map(); // of the long texts
 let kept = null; // the work as last saved or taken up
 let timer = null;
@@ -56,14 +57,17 @@ export function setUpWork() {
 // resumeWork takes up this tab's work, or else the latest.
 export async function resumeWork() {
   update({ loading: "Looking for your work…" });
+  let listed = false;
   try {
     const list = await post("work/list", {});
+    listed = true;
     const wanted = sessionStorage.getItem("work") ?? list.latest;
     saves = list.saves;
     opener.hidden = !list.works.length;
     if (isBlank() && list.works.some((work) => work.id === wanted)) await takeUp(wanted);
   } catch (error) {
-    if (saves) state.problem = `Could not bring back your work: ${error.message}`;
+    // A server that is gone, or lacks the token, is told of when the first page is opened.
+    if (listed || error.code) state.problem = `Could not bring back your work: ${error.message}`;
   }
   update({ loading: "" });
 }
