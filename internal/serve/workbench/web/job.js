@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { $, callout, count, fill, h, toast } from "./dom.js";
+import { plain } from "./messages.js";
 import { askForPasswords } from "./passwords.js";
 import { addResultTab, show } from "./results.js";
 import { onChange, recipeOf, state, update } from "./state.js";
@@ -75,9 +76,9 @@ function draw() {
     Object.entries(formats).map(([as, label]) => h("button", { "data-key": as, onclick: () => download(as) }, label)),
   ]);
   fill(view.problems,
-    error && callout("bad", error),
+    error && callout("bad", plain(error)),
     stale && callout("warn", "The recipe has changed since this run began."),
-    problems.slice(0, shownProblems).map(({ page, status, cause }) => callout(status === "suspect" ? "warn" : "bad", h("b", {}, `${status}: ${page}`), cause)),
+    problems.slice(0, shownProblems).map(({ page, status, cause }) => callout(status === "suspect" ? "warn" : "bad", h("b", {}, `${status}: ${page}`), plain(cause))),
     problems.length > shownProblems && h("p", {}, `${count(problems.length - shownProblems, "more page")} not ok: see the table’s status column.`),
     notices.map((notice) => h("p", { class: "faint" }, notice)));
 }
