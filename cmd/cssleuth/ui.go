@@ -51,7 +51,7 @@ Ctrl+C stops the workbench. Your work is saved, and is back at the next launch.`
 	flags.StringVar(&u.listen, "listen", "127.0.0.1:0", "`address` to listen on, as HOST:PORT; port 0 takes a free one")
 	flags.BoolVar(&u.noOpen, "no-open", false, "only print the address: do not open it in your browser")
 	addLoadFlags(cmd, &u.load)
-	cobra.CheckErr(flags.MarkHidden("allow-env")) // The workbench never takes a recipe's steps.
+	cobra.CheckErr(flags.MarkHidden("allow-env")) // The workbench asks for a recipe's passwords.
 	addModelFlags(cmd, &u.model)
 	return cmd
 }

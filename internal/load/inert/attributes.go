@@ -23,6 +23,8 @@ func (s *scope) startTag(n *html.Node, name string) {
 		}
 	case name == "img", name == "input" && strings.EqualFold(page.Attr(n, "type"), "image"):
 		s.image(n)
+	case name == "input" && node.HasAttr(n, node.LiveValue):
+		s.attribute("value", page.Attr(n, node.LiveValue)) // The first of two counts.
 	}
 	for _, a := range n.Attr {
 		s.copyAttribute(n, a)

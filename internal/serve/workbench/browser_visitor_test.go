@@ -12,6 +12,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
+	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/serve/server"
 	"github.com/cssleuth/cssleuth/internal/serve/workbench"
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
@@ -37,7 +38,12 @@ type visitor struct {
 func visit(t *testing.T) visitor {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browsertest.Path(t)), chromedp.WindowSize(1280, 900))
-	api := server.New(server.Config{Token: "launch-token"})
+	shared, err := cssleuth.NewBrowser(cssleuth.LoadOptions{Browser: browsertest.Path(t)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = shared.Close() })
+	api := server.New(server.Config{Token: "launch-token", Load: cssleuth.LoadOptions{Shared: shared}})
 	workbench.Mount(api, workbench.Options{})
 	site := httptest.NewServer(api)
 	t.Cleanup(site.Close)
@@ -52,7 +58,7 @@ func visit(t *testing.T) visitor {
 		stop()
 	})
 	u.do(chromedp.Navigate(site.URL + "/#token=launch-token"))
-	_, err := chromedp.CallBrowser(tab, cdpbrowser.SetDownloadBehavior,
+	_, err = chromedp.CallBrowser(tab, cdpbrowser.SetDownloadBehavior,
 		cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: u.downloads})
 	if err != nil {
 		t.Fatal(err)

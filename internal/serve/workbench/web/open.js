@@ -1,8 +1,8 @@
 // Opening pages and recipes: by address, from files, and by dropping.
 
-import { post } from "./api.js";
 import { openRecipe } from "./document.js";
 import { $, toast } from "./dom.js";
+import { openWithSteps } from "./live.js";
 import { state, update } from "./state.js";
 import { reapply } from "./sync.js";
 
@@ -61,7 +61,7 @@ export function setUpOpening() {
 export const openLaunchPage = () => opening("the page", (signal) => openPage({ launch: true }, signal));
 
 // opening leaves other openings, and what they have to say, alone.
-async function opening(name, work) {
+export async function opening(name, work) {
   const controller = new AbortController();
   const loading = () => (openings.size ? `Opening ${[...openings.values()].join(", ")}…` : "");
   openings.set(controller, name);
@@ -123,7 +123,7 @@ export function base64(file) {
 }
 
 async function openPage(request, signal) {
-  const opened = await post("open", request, signal);
+  const opened = await openWithSteps(request, signal);
   if (opened.source) addPage(opened);
 }
 

@@ -21,12 +21,12 @@ export async function askForPasswords(recipe, url = recipe?.url, signal = undefi
   }
 }
 
-// ask shows one control in a dialog, and says whether the user went on.
+// ask shows one control in a dialog, above a note or more elements, and says whether the user went on.
 export function ask(label, control, note, action) {
   const dialog = h("dialog", { class: "ask", "aria-label": label },
     h("form", { method: "dialog" },
       h("label", {}, h("b", {}, label), control),
-      note && h("p", { class: "faint" }, note),
+      typeof note === "string" ? note && h("p", { class: "faint" }, note) : note,
       h("div", { class: "line" },
         h("button", { class: "primary", value: "yes" }, action),
         h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"))));

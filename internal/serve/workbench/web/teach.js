@@ -4,6 +4,7 @@ import { own } from "./api.js";
 import { editField } from "./document.js";
 import { $, h, showIf, toast } from "./dom.js";
 import { numberOf, textOf, valueOf } from "./element.js";
+import { isUsing, useIntent } from "./live.js";
 import { learn, setRule, withReading } from "./rules.js";
 import { addField, marksOf, ruleOf, state, update, valuesOf } from "./state.js";
 
@@ -46,6 +47,7 @@ export function placesOf(pick) {
 // With `keep`, a match becomes an example instead of being excluded.
 export function intent(target, keep) {
   if (picking) return pickIntent(target);
+  if (isUsing()) return useIntent(target);
   const { field } = state;
   const page = state.page.id;
   const marks = marksOf(field);
