@@ -104,7 +104,7 @@ func TestFilesAreInside(t *testing.T) {
 	encoded := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 	for part, want := range map[string]int{
 		"data:image/gif;base64," + encoded(gif): 3, encoded("b{color:red}") + `" print;`: 1, `media="screen"`: 1,
-		"a:is([data-cssleuth-href])": 1, `data-cssleuth-src="https://shop.example/a/dot.gif"`: 1, encoded("not an image"): 0,
+		"a:is([data-cssleuth-href])": 1, `data-cssleuth-src="https://shop.example/a/dot.gif"`: 2, encoded("not an image"): 0,
 	} {
 		if got := strings.Count(picture, part); got != want {
 			t.Errorf("%s is there %d times, not %d, in\n%s", part, got, want, picture)

@@ -1,8 +1,10 @@
 package workbench
 
 import (
+	"io"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,6 +14,7 @@ import (
 	"time"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 )
 
 func TestWorkIsPrivateAndReplacedOnlyWhenWhole(t *testing.T) {
@@ -89,6 +92,28 @@ func TestDataDoesNotOpenAsAPage(t *testing.T) {
 		got := r.send(http.MethodPost, "/ui/open", "secret", members{"name": "file", "data": []byte(content)}).Body.String()
 		if !strings.Contains(got, want) {
 			t.Errorf("%q gives %.200s, want %s", content, got, want)
+		}
+	}
+}
+
+func TestDataThatABrowserShowsDoesNotOpenAsAPage(t *testing.T) {
+	answers := map[string][2]string{"/JSON": {"application/json", `{"name": "<b>Kettle</b>"}`}, "/CSV": {"text/plain", "name,price\nKettle,24\n"}}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", answers[r.URL.Path][0])
+		_, _ = io.WriteString(w, answers[r.URL.Path][1])
+	}))
+	defer site.Close()
+	load := cssleuth.LoadOptions{Render: true, Browser: browsertest.Path(t)}
+	shared, err := cssleuth.NewBrowser(load)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer shared.Close()
+	load.Shared = shared
+	r := newRoutes(t, Options{}, load)
+	for path := range answers {
+		if got := r.send(http.MethodPost, "/ui/open", "secret", members{"url": site.URL + path}).Body.String(); !strings.Contains(got, "it is "+path[1:]) {
+			t.Errorf("%s gives %.900s", path, got)
 		}
 	}
 }
