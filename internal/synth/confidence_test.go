@@ -103,3 +103,20 @@ func TestWitnessesUseOtherEvidence(t *testing.T) {
 		t.Errorf("want the label once, and a name or the link beside it:\n%s", all)
 	}
 }
+
+func TestAMainListIsNotCalledASidePart(t *testing.T) {
+	const list = `<ul><li class="name">Steel kettle<li class="name">Glass teapot<li class="name">Copper urn</ul>`
+	const prose = `<p>We have sold kettles, teapots and urns in this town for more than a hundred years.</p>`
+	for source, want := range map[string]bool{
+		`<div class="with-sidebar"><main>` + list + `</main></div>` + prose: false,
+		`<h1>Shop</h1><div class="popular">` + list + `</div>`:              false,
+		`<main>` + prose + `</main><div class="sidebar">` + list + `</div>`: true,
+	} {
+		goal := recipe.Goal{Samples: []recipe.Sample{sampleOf(t, source, "Steel kettle", "Glass teapot")}}
+		found := rankedFor(t, goal)
+		reasons := synth.Assess(t.Context(), goal, found[0].Rule, found).Reasons
+		if got := strings.Contains(strings.Join(reasons, "\n"), "hidden or side"); got != want {
+			t.Errorf("%s has the reasons %q", source, reasons)
+		}
+	}
+}

@@ -27,7 +27,7 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 			t[score.InOption] = 1
 		case n.Data == "blockquote" || n.Data == "q":
 			t[score.InQuotation] = 1
-		case r.traits.Aside(n):
+		case r.traits.Aside(n) && !r.holdsMain(up):
 			t[score.InAside] = 1
 		case tree.page.Hides(n) && !isRoot(n.Data):
 			// A browser knows what is hidden. In markup alone, a script may yet show it.
@@ -66,6 +66,19 @@ func (s *search) describePlace(t *score.Features, e element, x *example) {
 		t[score.FigureFromData] = score.If(sort == shape.Number || sort == shape.Figure)
 		t[score.ProseFromData] = score.If(strings.Count(x.typed, " ") >= sentence)
 	}
+}
+
+// holdsMain reports whether an element is or holds its page's main part, by its tag or by
+// having most of the text. A name such as "with-sidebar" then tells of the layout.
+func (f *forest) holdsMain(e element) bool {
+	if tag := f.tag(e); tag == "nav" || tag == "aside" || tag == "footer" {
+		return false
+	}
+	const most = 0.75
+	isInside := func(inner element) bool { return e <= inner && inner < f.entries[e].end }
+	page := slices.IndexFunc(f.byTag["body"], func(body element) bool { return f.treeOf(body) == f.treeOf(e) })
+	return slices.ContainsFunc(f.byTag["main"], isInside) ||
+		page >= 0 && float64(len(f.folded(e))) > most*float64(len(f.folded(f.byTag["body"][page])))
 }
 
 func isHeading(tag string) bool {
