@@ -80,7 +80,12 @@ func mergePairs(old, fresh []*yaml.Node) (merged []*yaml.Node) {
 	for i := 0; i < len(old); i += 2 {
 		key, value := old[i], old[i+1]
 		if now, stays := values[key.Value]; stays {
-			merged = append(merged, key, merge(value, now))
+			now = merge(value, now)
+			// After a block, the encoder would move the comment on to the next key.
+			if now != value && now.Kind != yaml.ScalarNode && now.Style&yaml.FlowStyle == 0 && key.LineComment == "" {
+				key.LineComment, now.LineComment = now.LineComment, ""
+			}
+			merged = append(merged, key, now)
 			delete(values, key.Value)
 		} else {
 			orphans = append(orphans, key.HeadComment, key.LineComment, value.LineComment, key.FootComment)

@@ -67,3 +67,28 @@ func negates(field recipe.Field) bool { return strings.Contains(field.Selector, 
 func isToken(m recipe.Match) bool {
 	return m.Node.Data == "input" && strings.EqualFold(page.Attr(m.Node, "type"), "hidden") && m.Value == page.Attr(m.Node, "value")
 }
+
+// Place says of a field that a person wrote whether it is in the recipe's rows, over some, or of the page.
+func Place(r *recipe.Recipe, p *page.Page, name string) {
+	at := slices.IndexFunc(r.Fields, func(f recipe.Field) bool { return f.Name == name })
+	if r.Rows == nil || at < 0 {
+		return
+	}
+	if sample := sampleOf(p, r.Fields); len(sample.Matches[name]) > 0 {
+		place(&r.Fields[at], []rows.Sample{sample}, *r.Rows)
+	}
+}
+
+// AddLayout widens rows of which a page has none, by those of a field's list there.
+func AddLayout(r *recipe.Recipe, p *page.Page, name string) {
+	if r.Rows == nil || r.Rows.Columns || name == "" {
+		return
+	}
+	sample := sampleOf(p, r.Fields)
+	if len(sample.Matches[name]) < 2 || len(sample.Split(*r.Rows)) > 0 {
+		return
+	}
+	if more := rows.OfList([]rows.Sample{sample}, name); more != nil && more.Within == r.Rows.Within {
+		r.Rows.Selector += ", " + more.Selector
+	}
+}

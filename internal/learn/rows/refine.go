@@ -6,7 +6,6 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth/internal/dom/similarity"
-	"github.com/cssleuth/cssleuth/internal/selector"
 	"github.com/cssleuth/cssleuth/internal/synth"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -69,8 +68,7 @@ func pinInside(index *synth.Index, rows recipe.Rows, choice synth.Choice) (all [
 
 // Under returns a selector for what another finds inside the rows, in each of their layouts.
 func Under(rows recipe.Rows, css string) string {
-	parsed, err := selector.Parse(rows.Selector)
-	if err == nil && len(parsed.Tree()) > 1 {
+	if isUnion(rows.Selector) {
 		return ":is(" + rows.Selector + ") " + css
 	}
 	return rows.Selector + " " + css

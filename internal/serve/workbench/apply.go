@@ -4,12 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
+	extracting "github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/load/sent"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -24,6 +27,10 @@ type applyRequest struct {
 	Part string `json:"part,omitempty"`
 	// FindRows gives a recipe without rows those that its fields share.
 	FindRows bool `json:"find_rows,omitempty"`
+	// Layout names a field whose list gives the recipe more rows, if the page has none.
+	Layout string `json:"layout,omitempty"`
+	// Place names a field whose place among the recipe's rows is to be found.
+	Place string `json:"place,omitempty"`
 }
 
 // applied names elements by their indexes in [page.Page.Elements].
@@ -36,6 +43,8 @@ type applied struct {
 	Rows   []int            `json:"rows"`
 	Texts  map[string][]int `json:"texts"`
 	Errors map[string]fault `json:"errors,omitempty"`
+	// NeedsRender is true if the recipe, which lacks render, finds other values before the page's scripts run.
+	NeedsRender bool `json:"needs_render,omitempty"`
 }
 
 func apply(ctx context.Context, request applyRequest) (*applied, error) {
@@ -62,6 +71,8 @@ func apply(ctx context.Context, request applyRequest) (*applied, error) {
 		if request.FindRows {
 			learn.AddRows(ctx, result.Recipe, p)
 		}
+		learn.AddLayout(result.Recipe, p, request.Layout)
+		learn.Place(result.Recipe, p, request.Place)
 		err = result.mark(p, numbers)
 	}
 	if err != nil {
@@ -75,8 +86,19 @@ func apply(ctx context.Context, request applyRequest) (*applied, error) {
 		return nil, inputError{err}
 	}
 	result.YAML = string(written)
+	var comparing sync.WaitGroup
+	comparing.Go(func() { result.NeedsRender = needsRender(*result.Recipe, p) })
 	result.Extraction, err = extract(ctx, *result.Recipe, request.Source)
+	comparing.Wait()
 	return result, err
+}
+
+func needsRender(r recipe.Recipe, shown *page.Page) bool {
+	if r.Render {
+		return false
+	}
+	raw := sent.Page(shown)
+	return raw != nil && extracting.NeedsBrowser(&r, raw, shown)
 }
 
 func (a *applied) mark(p *page.Page, numbers numbering) error {

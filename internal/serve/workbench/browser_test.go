@@ -120,7 +120,7 @@ func TestAnOpenedRecipeKeepsItsSettingsWhenTaught(t *testing.T) {
 	u.upload("old.yaml", "version: 1\nsession: {locale: de-CH}\nfields:\n  title: {selector: .name, optional: true}\n")
 	u.expect(texts("#summary"), "5 values")
 	u.pick(".name", 2)
-	u.expect(texts("#summary"), "4 values")
+	u.expect(texts("#summary"), "4 records")
 	u.press(`[data-download="recipe"]`)
 	saved, err := recipe.Load(u.downloaded("old.yaml"))
 	if err != nil || saved.Session == nil || saved.Session.Locale != "de-CH" || !saved.Fields[0].Optional {

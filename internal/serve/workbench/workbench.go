@@ -68,6 +68,8 @@ func Mount(s *server.Server, opts Options) {
 	server.Post(s, "/ui/step", "Say what step uses an element of an opened page", stepAt)
 	server.Post(s, "/ui/passwords", "Keep a password in memory, and say which are lacking", opts.passwords.keep)
 	server.Post(s, "/ui/document", "Write a recipe into the text of its file, or read it from that", rewrite)
+	server.Post(s, "/ui/exclude", "Leave the rows of clicked elements out of a recipe", excludeRows)
+	server.Post(s, "/ui/read", "Read a clicked element as a rule would", readClick)
 	server.Post(s, "/ui/file", "Make a file of a recipe", file)
 	opts.mountJobs(s)
 	server.Post(s, "/ui/follow", "Open a page that a link field leads to", opts.follow)

@@ -41,10 +41,15 @@ const inTurn = (work) => working((queue = queue.then(work, work)));
 
 const json = (value) => JSON.stringify(value);
 
+// canonical is JSON in which only the order of the fields counts.
+const canonical = (recipe) =>
+  JSON.stringify(recipe, (key, value) =>
+    key === "fields" || value?.constructor !== Object ? value : Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))));
+
 // edit makes one undoable step, and resolves to whether it was made. `change(draft, signal)`
 // alters a copy of the document, and may name the field to show in `draft.chosen`. If it
 // throws, nothing changes. Edits in a row with the same `merge`, such as keystrokes, are
-// one step, and each aborts the one before.
+// one step, and each aborts the one before. Without a label, it is no step of its own.
 export function edit(label, change, { merge } = {}) {
   if (merge && latest?.merge === merge) latest.controller.abort();
   latest = { merge, controller: new AbortController() };
@@ -80,7 +85,10 @@ async function write(draft, signal) {
   if (json(draft.recipe) === json(doc.recipe)) {
     if (draft.yaml !== doc.yaml) Object.assign(draft, await post("document", { yaml: draft.yaml }, signal));
   } else if (recipe && !draft.read) {
-    draft.yaml = (await post("document", { recipe: { version: 1, ...recipe }, yaml: draft.yaml }, signal)).yaml;
+    // A recipe that is again what it was has again the text that it had.
+    const now = canonical(recipe);
+    const earlier = past.findLast((step) => step.doc.name === draft.name && canonical(recipeOf(step.doc.recipe)) === now)?.doc;
+    draft.yaml = (earlier ?? (await post("document", { recipe: { version: 1, ...recipe }, yaml: draft.yaml }, signal))).yaml;
   }
   delete draft.read;
   // Each rule has a tab, whoever added it.
@@ -92,20 +100,32 @@ async function write(draft, signal) {
       draft.taught[name] = { ...blank, take: takeOf(rule), ...taught, part: link };
     }
   }
-  for (const name of Object.keys(draft.taught)) {
-    if (ruleOf(doc, name) && !ruleOf(draft, name)) draft.taught[name].finding = null;
+  // A finding is of the rule that it came with.
+  for (const [name, taught] of Object.entries(draft.taught)) {
+    const was = own(doc.taught, name);
+    const replaced = was && ruleOf(doc, name)?.selector !== ruleOf(draft, name)?.selector;
+    if (replaced && !taught.edited && json(was.finding) === json(taught.finding) && json(was.examples) === json(taught.examples) && was.single === taught.single) {
+      taught.finding = null;
+    }
   }
 }
 
 function commit({ chosen, ...doc }, label, merge) {
   if (json(doc) === json(state.doc)) return;
-  if (!merge || past.at(-1)?.merge !== merge) past = [...past.slice(1 - mostSteps), { doc: state.doc, key: state.field.key, merge }];
-  past.at(-1).label = label;
-  future = [];
+  if (label) {
+    if (!merge || past.at(-1)?.merge !== merge) past = [...past.slice(1 - mostSteps), { doc: state.doc, key: state.field.key, merge }];
+    past.at(-1).label = label;
+    future = [];
+  }
   show(doc, own(doc.taught, chosen)?.key ?? state.field.key);
 }
 
 function show(doc, key) {
+  // The pages of a link field follow it when it is renamed.
+  for (const page of state.pages.filter(({ part }) => part && !own(doc.taught, part) && doc.name === state.doc.name)) {
+    const link = own(state.doc.taught, page.part);
+    page.part = Object.keys(doc.taught).find((name) => doc.taught[name].key === link?.key) ?? page.part;
+  }
   Object.assign(state, { doc, field: { key }, problem: "" });
   reapply();
 }
@@ -129,7 +149,7 @@ export const openRecipe = (name, yaml) =>
     const { recipe } = await post("document", { yaml }, signal).catch((error) => {
       throw new Error(`Could not open ${name}: ${error.message}`);
     });
-    Object.assign(draft, { recipe, yaml, name, taught: {}, read: true, chosen: Object.keys(recipe.fields)[0] });
+    Object.assign(draft, { recipe, yaml, name, taught: {}, rows: {}, read: true, chosen: Object.keys(recipe.fields)[0] });
     state.saved = yaml;
   });
 

@@ -111,6 +111,7 @@ function render() {
   shownKey = field.key;
   showValue($("field-name"), field.name);
   $("take").value = field.take;
+  $("single").disabled = $("standard").disabled = Boolean(field.rule) && !field.examples.length; // they guide learning
   $("single").checked = field.single;
   $("standard").checked = field.standard;
   $("optional").disabled = !field.rule;

@@ -1,7 +1,7 @@
 // Changes to the rules of a draft of the document. Each touches only the field it concerns.
 
 import { own, post } from "./api.js";
-import { pageOf, partOf, partsOf, ruleOf } from "./state.js";
+import { pageOf, partOf, partsOf, ruleOf, state, valuesOf } from "./state.js";
 
 // The keys of a field that the user chose, and that outlast its rule.
 const settings = ["optional", "fixed", "type", "format", "join"];
@@ -42,7 +42,10 @@ export function setRule(draft, name, rule) {
   if (!rule) part.follow = part.follow?.filter(({ link }) => link !== name);
 }
 
+// removeField leaves the rows as they are, also those that the field's exclusions narrowed.
 export function removeField(draft, name) {
+  const { part, excluded } = draft.taught[name];
+  if (excluded.length && ruleOf(draft, name)) delete rowNotes(draft, ensurePart(draft, part)).narrowed;
   setRule(draft, name, null);
   delete draft.taught[name];
 }
@@ -59,8 +62,47 @@ export function renameField(draft, from, to) {
   }
 }
 
-// alone returns a part as a recipe of its own with the given fields, or nothing if there are none.
-const alone = (part, fields) => (fields.length ? { version: 1, rows: part.rows, fields: Object.fromEntries(fields) } : undefined);
+// alone returns a part as a recipe of its own, with the given fields or all.
+const alone = (part, fields = Object.entries(part.fields)) => ({ version: 1, rows: part.rows, fields: Object.fromEntries(fields) });
+
+const json = (value) => JSON.stringify(value);
+
+const othersOf = (part, name) => Object.entries(part.fields).filter(([other]) => other !== name);
+
+const unplaced = ({ page, heading, ...rule }) => rule;
+
+// `draft.rows[part]` remembers how a part's rows came about: `all` is what they were before
+// exclusions made them `narrowed`, and `guessed` the selector that typed fields seemed to share.
+const rowNotes = (draft, part) => ((draft.rows ??= {})[`of ${part.link ?? ""}`] ??= {});
+
+// withAllRows makes a change to a part as if nothing were excluded, and then leaves the excluded rows out again.
+async function withAllRows(draft, part, signal, change) {
+  const notes = rowNotes(draft, part);
+  if (notes.narrowed && json(notes.narrowed) === json(part.rows)) part.rows = notes.all;
+  delete notes.narrowed;
+  delete notes.all;
+  await change?.();
+  const picksOf = (kind) => Object.keys(part.fields).flatMap((field) => draft.taught[field]?.[kind].map((pick) => ({ field, pick })) ?? []);
+  const clicks = (kind, page) => picksOf(kind).filter(({ pick }) => pick.page === page.id && pick.place !== undefined && !pick.stray);
+  const ids = new Set([...picksOf("excluded"), ...picksOf("examples")].map(({ pick }) => pick.page));
+  const pages = [...ids].map(pageOf).filter(Boolean);
+  const excluded = pages.flatMap((page) => clicks("excluded", page));
+  if (!excluded.length) return [];
+  const places = (kind, page) => clicks(kind, page).map(({ field, pick }) => ({ field, place: pick.place }));
+  const taught = pages.map((page) => ({ source: page.source, examples: places("examples", page), excluded: places("excluded", page) }));
+  const { recipe, outcomes } = await post("exclude", { recipe: alone(part), pages: taught }, signal);
+  if (outcomes.includes("row")) {
+    Object.assign(notes, { all: part.rows, narrowed: recipe.rows });
+    Object.assign(part, { rows: recipe.rows, fields: recipe.fields });
+  }
+  return excluded.map(({ pick }, i) => ({ pick, outcome: outcomes[i] }));
+}
+
+// leaveOutRows brings a part's rows into step with its exclusions, and returns the `outcome` of each `pick`.
+export const leaveOutRows = (draft, link, signal) => withAllRows(draft, ensurePart(draft, link), signal);
+
+// An exclusion concerns the field's own rule if it was typed, or is no value of a row.
+export const concernsRule = (pick) => pick.place === undefined || pick.stray;
 
 export function learnRequest(doc, name) {
   const { examples = [], excluded = [], single, standard } = own(doc.taught, name) ?? {};
@@ -69,78 +111,187 @@ export function learnRequest(doc, name) {
     examples: { [name]: picks.map((pick) => pick.text) },
     places: { [name]: picks.flatMap((pick) => pick.place ?? []) },
   }));
-  return { pages, not: excluded.map((pick) => pick.text), all: !single, standard_css: standard };
+  return { pages, not: excluded.filter(concernsRule).map((pick) => pick.text), all: !single, standard_css: standard };
 }
 
 // learn finds a field's rule from its examples. Without any, it is again what it was before the first.
 export async function learn(draft, name, signal) {
   const taught = draft.taught[name];
   const part = ensurePart(draft, taught.part);
-  const old = own(part.fields, name);
-  taught.before ??= { rule: old ?? null, edited: taught.edited };
-  const request = learnRequest(draft, name);
-  if (!request.pages.length) {
-    setRule(draft, name, taught.before.rule);
-    Object.assign(taught, { edited: taught.before.edited, before: undefined, finding: null, error: "", excluded: [] });
-    return;
+  const outcomes = await withAllRows(draft, part, signal, () => {
+    const { rows, render } = part;
+    taught.before ??= structuredClone({ rule: own(part.fields, name), edited: taught.edited, rows, render, others: othersOf(part, name) });
+    return taught.examples.length ? learnRule(draft, part, name, signal) : putBack(draft, part, name);
+  });
+  // An excluded element must not come back as a value.
+  const back = outcomes.find(({ outcome }) => outcome === "unmarked");
+  if (back) throw new Error(`That would bring back “${back.pick.text}”, which is excluded. Stop excluding it first.`);
+}
+
+function putBack(draft, part, name) {
+  const taught = draft.taught[name];
+  const { rule, edited, rows, render, others } = taught.before;
+  const selectors = (fields) => json(fields.map(([other, { selector }]) => [other, selector]));
+  if (selectors(others) === selectors(othersOf(part, name))) {
+    Object.assign(part, { rows, render });
+    for (const [other, was] of others) part.fields[other] = { ...unplaced(part.fields[other]), ...only(was, placing) };
   }
-  const extend = alone(part, Object.entries(part.fields).filter(([other]) => other !== name));
+  setRule(draft, name, rule && { ...rule, ...only(own(part.fields, name), settings) });
+  Object.assign(taught, { edited, before: undefined, finding: null, error: "", excluded: rule ? taught.excluded.filter((pick) => !concernsRule(pick)) : [] });
+}
+
+async function learnRule(draft, part, name, signal) {
+  const taught = draft.taught[name];
+  const old = own(part.fields, name);
+  const request = learnRequest(draft, name);
+  if (!request.pages.length) throw new Error(`The pages that ${name} was taught on are gone. Click a value on an open one.`);
+  // A value that is meant alone is no part of any row.
+  const others = othersOf(part, name).map(([other, rule]) => [other, draft.taught[other]?.single ? { ...rule, page: true } : rule]);
+  const fits = part.rows && (await rowsFitPages(part, request.pages, signal));
+  // Rows that no open page has are replaced. Others stay, and gain this layout.
+  const stay = fits || (part.rows && state.pages.some((page) => page.part === taught.part && page.applied?.rows.length));
+  const extend = others.length && !taught.single && (fits || !stay) ? alone(fits ? part : {}, others) : undefined;
   const { discovery, error = "" } = await post("learn", { ...request, extend }, signal);
   taught.error = error;
   if (!discovery) return;
-  const { version, fields, rows, ...loading } = discovery.recipe;
+
+  const { version, fields, rows, render, ...loading } = discovery.recipe;
   // A linked page has the list's session, and without rows its "next" leads to the next item.
   const unfit = taught.part ? ["url", "session", "parameters", "steps", !rows && "next"] : [];
-  if (!extend && !old) for (const [key, value] of Object.entries(loading)) if (!unfit.includes(key)) part[key] ??= value;
-  if (loading.render) part.render = true;
-  Object.assign(part.fields, { ...fields, [name]: old });
-  if (!old) delete part.fields[name];
-  part.rows = rows;
-  setRule(draft, name, { ...fields[name], ...only(old, settings) });
+  if (!others.length && !old) for (const [key, value] of Object.entries(loading)) if (!unfit.includes(key)) part[key] ??= value;
+  if (render) part.render = true;
+  if (extend || (!stay && !taught.single)) part.rows = rows;
+  if (rows && !stay) for (const [other, rule] of others) part.fields[other] = { ...rule, ...only(fields[other], [...placing, "join"]) };
+  const rule = { ...fields[name], ...only(old, settings), ...(taught.single && part.rows && { page: true }) };
+  setRule(draft, name, await withOldCut(rule, taught.before.rule, request.pages, signal));
   Object.assign(taught, { finding: discovery.fields[name], edited: false });
+  if (part.rows && !fits) await addLayouts(draft, part, rows ? request.pages : [], signal);
+  if (part.rows && !extend && !taught.single) await place(part, name, request.pages[0].source, signal);
+}
+
+// addLayouts gives rows to each page that a field was taught on, but for those that are known to have them.
+async function addLayouts(draft, part, known, signal) {
+  for (const [name, rule] of Object.entries(part.fields)) {
+    for (const { source } of learnRequest(draft, name).pages) {
+      if (known.some((page) => page.source === source)) continue;
+      part.rows = (await post("apply", { recipe: alone(part, [[name, rule]]), source, layout: name }, signal)).recipe.rows;
+    }
+  }
+}
+
+// place finds whether a field is in the rows, above some of them, or of the page.
+async function place(part, name, source, signal) {
+  const rule = unplaced(part.fields[name]);
+  const { recipe } = await post("apply", { recipe: alone(part, [[name, rule]]), source, place: name }, signal);
+  part.fields[name] = { ...rule, ...only(recipe.fields[name], placing) };
+}
+
+// rowsFitPages reports whether each of the pages has some of the rows.
+async function rowsFitPages({ rows }, pages, signal) {
+  for (const { source } of pages) {
+    if (state.pages.find((page) => page.source === source)?.applied?.rows.length) continue;
+    const recipe = { version: 1, fields: { rows: only(rows, ["selector", "within"]) } };
+    if (!(await post("apply", { recipe, source }, signal)).marks.rows?.length) return false;
+  }
+  return true;
+}
+
+const cutting = ["after", "before", "pattern"];
+const reading = [...cutting, "read", "omit", "unstruck", "cents", "attribute", "absolute"];
+
+// withOldCut gives a mended rule the cut that it had, if that reads the same values.
+async function withOldCut(rule, old, pages, signal) {
+  const cut = only(old, cutting);
+  if (!Object.keys(cut).length || json(cut) === json(only(rule, cutting))) return rule;
+  const { after, before, pattern, ...uncut } = rule;
+  const recipe = { version: 1, fields: { learned: byHand(rule), kept: { ...byHand(uncut), ...cut } } };
+  for (const { source } of pages) {
+    const { fields } = (await post("apply", { recipe, source }, signal)).extraction;
+    if (json(fields.learned) !== json(fields.kept)) return rule;
+  }
+  return { ...uncut, ...cut };
+}
+
+// readAs returns a click with the value that a rule would read there, or nothing.
+async function readAs(rule, pick, signal) {
+  if (pick.place === undefined || !pageOf(pick.page)) return undefined;
+  const request = { source: pageOf(pick.page).source, place: pick.place, rule: { selector: "*", ...only(rule, reading) } };
+  const { place, text } = await post("read", request, signal);
+  return text ? { ...pick, place, text } : undefined;
+}
+
+// asBefore reads a click the way of the rule that it mends, such as with its cut.
+export async function asBefore(draft, name, pick, signal) {
+  const { before, take } = draft.taught[name];
+  const rule = before ? before.rule : ruleOf(draft, name);
+  const plain = take === "src" || !Object.keys(only(rule, reading)).length;
+  return (!plain && (await readAs(rule, pick, signal))) || pick;
 }
 
 // taking makes a rule read the text, or an address.
-function taking({ attribute, absolute, ...rule }, take) {
-  return take === "text" ? rule : { ...only(rule, ["selector", "within", "column", "in", "exact", ...settings, ...placing]), attribute: take, absolute: true };
-}
+const taking = (rule, take) => ({
+  ...only(rule, ["selector", "within", "column", "in", "exact", "optional", "join", ...placing]),
+  ...(take !== "text" && { attribute: take, absolute: true }),
+});
 
 // byHand leaves out what was remembered of the elements that a rule was learned from.
 const byHand = ({ confidence, witnesses, profile, cross_check, remembered, otherwise, ...rule }) => rule;
 
-export async function setTake(draft, name, take) {
+// setTake has a field read something else of the same elements.
+export async function setTake(draft, name, take, signal) {
+  const taught = draft.taught[name];
   const rule = ruleOf(draft, name);
-  draft.taught[name].take = take;
+  taught.take = take;
   if (!rule || takeOf(rule) === take) return;
-  setRule(draft, name, taking(byHand(rule), take));
-  Object.assign(draft.taught[name], { examples: [], excluded: [], before: undefined, finding: null, edited: true, error: "" });
+  const examples = taught.edited ? [] : await Promise.all(taught.examples.map((pick) => readAs(taking({}, take), pick, signal)));
+  setRule(draft, name, taking(rule, take));
+  const excluded = taught.excluded.filter((pick) => !concernsRule(pick));
+  Object.assign(taught, { examples: examples.filter(Boolean), excluded, finding: null, edited: true, error: "" });
+  if (taught.before?.rule) taught.before.rule = taking(taught.before.rule, take);
+  if (taught.examples.length) await learn(draft, name, signal);
+  else delete taught.before;
 }
 
 // setSelector makes a typed selector the field's rule. If it is not valid, it returns the fault and changes nothing.
-export async function setSelector(draft, name, selector, page, signal) {
+export async function setSelector(draft, name, selector, { source }, signal) {
   if (!selector.trim()) return { message: "Write a selector, or click the page." };
   const taught = draft.taught[name];
   const old = ruleOf(draft, name);
-  const rule = old ? { ...byHand(old), selector } : taking({ selector }, taught.take);
-  const { errors } = await post("apply", { recipe: { version: 1, fields: { [name]: rule } }, source: page.source }, signal);
+  const rule = old ? { ...unplaced(byHand(old)), selector } : taking({ selector }, taught.take);
+  const { errors } = await post("apply", { recipe: { version: 1, fields: { [name]: rule } }, source }, signal);
   if (own(errors, name)) return errors[name];
   setRule(draft, name, rule);
   Object.assign(taught, { edited: true, error: "", before: undefined });
   const part = ensurePart(draft, taught.part);
-  if (!part.rows || part.rows.selector === draft.foundRows) await findRows(draft, part, page, signal);
+  await withAllRows(draft, part, signal, async () => {
+    const notes = rowNotes(draft, part);
+    if (part.rows && part.rows.selector !== notes.guessed) {
+      await place(part, name, source, signal);
+    } else if (Object.keys(part.fields).length > 1) {
+      const fields = Object.entries(part.fields).map(([other, was]) => [other, draft.taught[other]?.single ? { ...was, page: true } : unplaced(was)]);
+      const { recipe } = await post("apply", { recipe: alone({}, fields), source, find_rows: true }, signal);
+      for (const [other] of fields) part.fields[other] = { ...unplaced(part.fields[other]), ...(recipe.rows && only(recipe.fields[other], placing)) };
+      part.rows = recipe.rows;
+      if (part.rows) await addLayouts(draft, part, [{ source }], signal);
+      notes.guessed = part.rows?.selector;
+    }
+  });
   return null;
 }
 
-// findRows joins a part's fields into records.
-async function findRows(draft, part, { source }, signal) {
-  const fields = Object.entries(part.fields).map(([name, { page, heading, ...rule }]) => [name, rule]);
-  if (fields.length < 2) return;
-  const { recipe } = await post("apply", { recipe: alone({}, fields), source, find_rows: true }, signal);
-  Object.assign(part, { rows: recipe.rows, fields: recipe.fields });
-  draft.foundRows = recipe.rows?.selector;
-}
-
-export async function setRows(draft, selector, page, signal) {
-  const part = ensurePart(draft, page.part);
+// setRows gives a part the rows that a person typed, or none. They replace its excluded rows too.
+export async function setRows(draft, selector, { part: link, source }, signal) {
+  const part = ensurePart(draft, link);
+  const { errors } = selector ? await post("apply", { recipe: { version: 1, fields: { rows: { selector } } }, source }, signal) : {};
+  if (errors?.rows) throw new Error(`The rows stay as they were: ${errors.rows.message}`);
   part.rows = selector ? { ...part.rows, selector } : undefined;
+  for (const name of Object.keys(part.fields)) {
+    const taught = draft.taught[name];
+    taught.excluded = taught.excluded.filter(concernsRule);
+    if (!selector || taught.single) continue;
+    const was = part.fields[name];
+    await place(part, name, source, signal);
+    // A list outside the rows is lost, which shows. As a field of the page it would repeat its first value.
+    if (part.fields[name].page && valuesOf({ name }).length !== 1) part.fields[name] = was;
+  }
 }

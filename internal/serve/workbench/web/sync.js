@@ -1,7 +1,9 @@
 // Keeping each page's matches in step with the document. A new round aborts the last.
 
 import { Latest, post } from "./api.js";
-import { doubtsOf, recipeOf, state, update } from "./state.js";
+import { edit } from "./document.js";
+import { toast } from "./dom.js";
+import { doubtsOf, partOf, recipeOf, state, update } from "./state.js";
 
 const rounds = new Latest();
 const pending = new Set();
@@ -30,8 +32,19 @@ async function applyAll(signal) {
     const outcome = await apply(page, signal).then((applied) => ({ applied, failure: "" }), (error) => ({ applied: null, failure: error.message }));
     if (signal.aborted) return;
     Object.assign(page, outcome);
+    if (page.applied?.needs_render) render(page);
     update();
   }
+}
+
+// render makes the recipe run the scripts of a page, since what is shown came from them.
+function render({ name, part }) {
+  edit("", (draft) => {
+    const recipe = partOf(draft.recipe, part);
+    if (!recipe || recipe.render) return;
+    recipe.render = true;
+    toast(`Scripts change the values on ${name}, so the recipe now reads its pages in a browser.`);
+  });
 }
 
 // apply sends the recipe's text, so that what is shown comes from what would be saved.

@@ -5,7 +5,7 @@ import { editField } from "./document.js";
 import { $, h, showIf, toast } from "./dom.js";
 import { numberOf, textOf, valueOf } from "./element.js";
 import { isUsing, useIntent } from "./live.js";
-import { learn, setRule, withReading } from "./rules.js";
+import { asBefore, concernsRule, learn, leaveOutRows, setRule, withReading } from "./rules.js";
 import { addField, marksOf, ruleOf, state, update, valuesOf } from "./state.js";
 
 let picking = null; // {prompt, act}
@@ -82,35 +82,60 @@ const lacks = { text: "That element has no text.", href: "That is not a link.", 
 const same = (a, b) => a.page === b.page && a.text === b.text && a.place === b.place;
 const without = (picks, pick) => picks.filter((other) => !same(other, pick));
 
-// teach changes what is known of a field, and learns its rule again.
+// teach changes what is known of a field, and learns its rule again if it has examples.
 export const teach = (label, field, change) =>
-  editField(label, field, (draft, name, signal) => {
+  editField(label, field, async (draft, name, signal) => {
     change(draft.taught[name]);
-    return learn(draft, name, signal);
+    if (draft.taught[name].examples.length) await learn(draft, name, signal);
   });
 
-export const addExample = (pick, field = state.field) =>
-  teach(`Add “${pick.text}” to ${field.name}`, field, (taught) => {
-    taught.excluded = taught.excluded.filter((other) => other.text !== pick.text);
+export const addExample = (clicked, field = state.field) =>
+  editField(`Add “${clicked.text}” to ${field.name}`, field, async (draft, name, signal) => {
+    const pick = await asBefore(draft, name, clicked, signal);
+    const taught = draft.taught[name];
+    taught.excluded = taught.excluded.filter((other) => !concernsRule(other) || other.text !== pick.text);
     taught.examples = [...without(taught.examples, pick), pick];
+    await learn(draft, name, signal);
   });
 
+// exclude leaves out the row of a match, for all fields. If the match is not its row's value, the field is learned again.
 export function exclude(pick) {
   const { field } = state;
   const other = valuesOf(field).find((value) => value !== pick.text);
-  return teach(`Exclude “${pick.text}”`, field, (taught) => {
+  return editField(`Exclude “${pick.text}”`, field, async (draft, name, signal) => {
+    const taught = draft.taught[name];
     taught.excluded = [...without(taught.excluded, pick), pick];
-    if (taught.examples.some((example) => example.page === pick.page)) return;
+    const outcomes = concernsRule(pick) ? [] : await leaveOutRows(draft, taught.part, signal);
+    const outcome = outcomes.find((each) => each.pick === pick)?.outcome;
+    if (outcome === "row") return;
+    if (outcome === "unmarked") {
+      taught.excluded.pop();
+      const kept = taught.examples.length > 0 && !taught.edited;
+      if (kept) taught.examples.push(pick);
+      toast(`Nothing on the page sets “${pick.text}” apart from the others, so it stays${kept ? ", as an example" : ""}.`);
+      return;
+    }
+    if (outcome) pick.stray = true;
+    if (taught.examples.some((example) => example.text === pick.text)) {
+      throw new Error("An example has the same text. Choose another example first.");
+    }
     // A page teaches only through its examples, so another match stands for the right ones.
-    if (!other) throw new Error("First click a value that you do want on this page.");
-    taught.examples.push({ page: pick.page, text: other });
+    if (!taught.examples.some((example) => example.page === pick.page)) {
+      if (!other) throw new Error("First click a value that you do want on this page.");
+      taught.examples.push({ page: pick.page, text: other, standIn: true });
+    }
+    await learn(draft, name, signal);
   });
 }
 
 export const forget = (field, pick) =>
-  teach(`Forget “${pick.text}”`, field, (taught) => {
-    taught.examples = without(taught.examples, pick);
+  editField(`Forget “${pick.text}”`, field, (draft, name, signal) => {
+    const taught = draft.taught[name];
+    const ofRow = taught.excluded.some((other) => same(other, pick) && !concernsRule(other));
     taught.excluded = without(taught.excluded, pick);
+    const needed = (example) => !example.standIn || taught.excluded.some((other) => other.page === example.page);
+    taught.examples = without(taught.examples, pick).filter(needed);
+    return ofRow ? leaveOutRows(draft, taught.part, signal) : learn(draft, name, signal);
   });
 
 export const moveToNewField = (field, pick) =>
