@@ -10,6 +10,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/sent"
 	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 // FromPreviews is [Discover] for the sources of previews. It loads nothing again,
@@ -42,6 +43,11 @@ func FromPreviews(ctx context.Context, request Request) (*Discovery, error) {
 		learned.Render, found.RawHTML = false, true
 	}
 	return found, nil
+}
+
+// AsOnLiveSite gives a recipe that was made on a preview the preview's address, and says whether it needs a browser.
+func AsOnLiveSite(r *recipe.Recipe, preview load.Source, p *page.Page) {
+	r.URL, r.Render = askedAt(preview), extract.NeedsBrowser(r, sent.Page(p), p)
 }
 
 // discoverWithoutSteps keeps the steps of the recipe to extend, and does not ask for their secrets.

@@ -6,8 +6,10 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth"
+	extraction "github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/extract/control"
 	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/load/sent"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -23,6 +25,8 @@ type nextFound struct {
 	Next *recipe.Next `json:"next,omitempty"`
 	// Link is where the control leads, unless it has to be clicked.
 	Link string `json:"link,omitempty"`
+	// Render is true if the control works only once the page's scripts have run.
+	Render bool `json:"render,omitempty"`
 }
 
 func findNext(_ context.Context, request nextRequest) (nextFound, error) {
@@ -39,7 +43,8 @@ func findNext(_ context.Context, request nextRequest) (nextFound, error) {
 	next, err := learn.NextAt(p, clicked)
 	switch {
 	case err == nil:
-		return nextFound{next, control.Link(p, control.Next(p, *next))}, nil
+		render := extraction.NeedsBrowser(&recipe.Recipe{Next: next}, sent.Page(p), p)
+		return nextFound{next, control.Link(p, control.Next(p, *next)), render}, nil
 	case clicked == nil:
 		return nextFound{}, nil
 	}

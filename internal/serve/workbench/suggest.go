@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/load"
 )
 
 type suggestRequest struct {
@@ -13,12 +15,19 @@ type suggestRequest struct {
 
 // suggest lists an opened page's records. It is no error if it has none.
 func suggest(ctx context.Context, request suggestRequest) (*cssleuth.Suggestions, error) {
-	if _, err := read(request.Source); err != nil {
+	p, err := read(request.Source)
+	if err != nil {
 		return nil, err
 	}
 	found, err := cssleuth.Suggest(ctx, cssleuth.SuggestRequest{Source: request.Source, LoadOptions: cssleuth.LoadOptions{Static: true}})
 	if errors.Is(err, cssleuth.ErrNoSelector) {
 		return &cssleuth.Suggestions{Lists: []cssleuth.Suggestion{}}, nil
 	}
-	return found, err
+	if err != nil {
+		return nil, err
+	}
+	for _, list := range found.Lists {
+		learn.AsOnLiveSite(list.Recipe, load.Source{Name: request.Source.Name, URL: request.Source.URL}, p)
+	}
+	return found, nil
 }

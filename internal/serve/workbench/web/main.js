@@ -16,12 +16,14 @@ import { setUpSaving } from "./save.js";
 import { setUpStage } from "./stage.js";
 import { state, update } from "./state.js";
 import { resumeWork, setUpWork } from "./work.js";
+import { setUpTools } from "./tools.js";
 
 takeToken();
 setUpDocument();
 setUpOpening();
 setUpFolder();
 setUpPages();
+setUpTools(); // before the stage, which lights a question's choices
 setUpStage();
 setUpLive();
 setUpFields();

@@ -1,6 +1,7 @@
 // Changes to the rules of a draft of the document. Each touches only the field it concerns.
 
 import { own, post } from "./api.js";
+import { withSamples } from "./samples.js";
 import { pageOf, partOf, partsOf, ruleOf, state, valuesOf } from "./state.js";
 
 // The keys of a field that the user chose, and that outlast its rule.
@@ -111,7 +112,7 @@ export function learnRequest(doc, name) {
     examples: { [name]: picks.map((pick) => pick.text) },
     places: { [name]: picks.flatMap((pick) => pick.place ?? []) },
   }));
-  return { pages, not: excluded.filter(concernsRule).map((pick) => pick.text), all: !single, standard_css: standard };
+  return withSamples(doc, name, { pages, not: excluded.filter(concernsRule).map((pick) => pick.text), all: !single, standard_css: standard });
 }
 
 // learn finds a field's rule from its examples. Without any, it is again what it was before the first.

@@ -14,7 +14,7 @@ export async function renderRun() {
   if (state.busy) return;
   const { name, edited } = state.field;
   const request = learnRequest(state.doc, name);
-  const key = JSON.stringify({ ...request, edited, pages: request.pages.map((page) => ({ ...page, source: page.source.name })) });
+  const key = JSON.stringify({ ...request, edited, samples: request.samples?.map(({ name }) => name), pages: request.pages.map((page) => ({ ...page, source: page.source.name })) });
   if (key === traced) return;
   traced = key;
   const signal = traces.next();

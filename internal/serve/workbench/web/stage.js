@@ -6,6 +6,7 @@ import { $, fill, h } from "./dom.js";
 import { describe, isStop, seenAt } from "./element.js";
 import { dropListeners } from "./open.js";
 import { Picture } from "./picture.js";
+import { questionLayers } from "./question.js";
 import { doubtsOf, marksOf, onChange, state } from "./state.js";
 import { intent, placesOf } from "./teach.js";
 
@@ -81,7 +82,7 @@ function render() {
   }
   $("stage").hidden = $("stage-bar").hidden = !page;
   pictures.get(page)?.hide(page.away ?? []);
-  pictures.get(page)?.paint(layers());
+  pictures.get(page)?.paint([...layers(), ...questionLayers()]);
   point(cursor);
 }
 
