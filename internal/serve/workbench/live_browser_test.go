@@ -41,12 +41,17 @@ func TestUsingThePageWritesTheSteps(t *testing.T) {
 	u.press("#undo")
 	u.expect(items, "Red kettle|Blue kettle|Green pan")
 	u.press("#redo")
-	u.press(`[aria-label="Remove step 1"]`)
+	u.expect(items, "Red kettle|Blue kettle")
+	u.enter(`[aria-label="Remove step 1"]`, "\r")
 	u.expect(`document.querySelector("#live-note").textContent.includes("other steps")`, "true")
 	u.press("#undo")
 	steps("6")
 	u.press("#use-page")
 	u.pick(".item", 0)
+	u.expect(lit, "Red kettle|Blue kettle")
+
+	u.enter("#address", site+"/?other\r")
+	u.expect(`document.querySelectorAll(".page-tab").length`, "2")
 	u.expect(lit, "Red kettle|Blue kettle")
 
 	_, err := chromedp.Run(u.tab, chromedp.Evaluate[string](

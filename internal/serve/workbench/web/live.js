@@ -54,10 +54,12 @@ function render() {
       h("button", { class: "link", "data-key": "again", onclick: () => opening(page.name, (signal) => replay(page, stepsOf(state.doc.recipe, page.part), signal)) }, "Open it with the steps")]
     : using && h("p", {}, "Click a button, a link or a field to use it on the real site. All the steps are taken again each time, so do not save, buy or delete. To pick values, press Escape."));
   const part = page?.part ?? "";
+  const listed = list.childElementCount;
   showIf(list, stepsOf(state.doc.recipe, part).map((step, i) =>
     h("li", {},
       h("span", { title: describe(step) }, describe(step)),
       h("button", { class: "quiet", "aria-label": `Remove step ${i + 1}`, "data-key": `step${i}`, onclick: () => remove(part, step, i) }, "×"))));
+  if (list.childElementCount > listed) list.scrollTop = list.scrollHeight;
 }
 
 const otherVersion = (page) => isStale(page) && versions.get(versionOf(page, stepsOf(state.doc.recipe, page.part)));
