@@ -40,14 +40,15 @@ func coveredCards() string {
 	page := `<!doctype html><style>li { position: relative } img { width: 40px; height: 30px }
 		.stretched::after { content: ""; position: absolute; inset: 0 }
 		#consent { position: fixed; inset: 0; z-index: 2; background: #fff }</style><h1>Shop</h1><ul>`
+	var cards strings.Builder
 	for i, name := range []string{"Kettle", "Teapot", "Urn"} {
 		image := fmt.Sprintf(`src="https://shop.example/%d.jpg"`, i)
 		if i > 0 {
 			image = `src="data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==" data-` + image
 		}
-		page += fmt.Sprintf(`<li class="card"><img %s><a class="stretched" href="https://shop.example/p/%d">%s</a><p class="price">£%d.50</p>`, image, i, name, i)
+		fmt.Fprintf(&cards, `<li class="card"><img %s><a class="stretched" href="https://shop.example/p/%d">%s</a><p class="price">£%d.50</p>`, image, i, name, i)
 	}
-	return page + `</ul><div id="consent"><p>We use cookies</p></div>`
+	return page + cards.String() + `</ul><div id="consent"><p>We use cookies</p></div>`
 }
 
 func TestDroppedPagesAndWhatCoversTheirValues(t *testing.T) {
