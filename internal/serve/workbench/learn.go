@@ -4,9 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/page"
+	"github.com/cssleuth/cssleuth/recipe"
 )
 
 type learnRequest struct {
@@ -32,8 +38,55 @@ func (o Options) learn(ctx context.Context, request learnRequest) (result learne
 		}
 	}
 	result.Discovery, err = cssleuth.DiscoverPortrayed(ctx, request.DiscoverRequest)
+	if err == nil && len(request.Prefer) == 0 {
+		if request.Prefer = passedOver(request.Pages, result.Discovery.Recipe); len(request.Prefer) > 0 {
+			return o.learn(ctx, request)
+		}
+	}
 	if errors.Is(err, cssleuth.ErrNoSelector) || errors.Is(err, cssleuth.ErrLowConfidence) {
 		result.Error, err = err.Error(), nil
 	}
 	return result, err
+}
+
+// passedOver returns the classes of a clicked element, if the rule reads a wrapper of it that
+// elsewhere wraps something else, as where "Sold out" stands in the place of a price.
+func passedOver(pages []cssleuth.TrainingPage, r *recipe.Recipe) (classes []string) {
+	for _, training := range pages {
+		for _, field := range r.Fields {
+			places := training.Places[field.Name]
+			if len(places) == 0 || field.Attribute != "" {
+				continue
+			}
+			p, err := read(training.Source)
+			if err != nil {
+				continue // It is no opened page.
+			}
+			nodes, err := clicked(p, []click{{Place: places[0]}})
+			matches, _ := field.Apply(p) // The rule has just been proven.
+			if err != nil || slices.ContainsFunc(matches, func(m recipe.Match) bool { return m.Node == nodes[0] }) {
+				continue
+			}
+			own := strings.Fields(page.Attr(nodes[0], "class"))
+			if len(own) > 0 && slices.ContainsFunc(matches, func(m recipe.Match) bool { return wrapsOther(m.Node, own) }) {
+				for _, class := range own {
+					classes = append(classes, "."+class)
+				}
+			}
+		}
+	}
+	return classes
+}
+
+// wrapsOther reports whether an element holds some with classes, but none with one of the given.
+func wrapsOther(wrapper *html.Node, classes []string) (other bool) {
+	for n := range wrapper.Descendants() {
+		for class := range strings.FieldsSeq(page.Attr(n, "class")) {
+			if slices.Contains(classes, class) {
+				return false
+			}
+			other = true
+		}
+	}
+	return other
 }

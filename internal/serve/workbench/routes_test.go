@@ -117,6 +117,20 @@ func TestApplyNumbersElements(t *testing.T) {
 	}
 }
 
+func TestAClickedPriceIsNotTakenForItsWrapper(t *testing.T) {
+	r := newRoutes(t, Options{}, cssleuth.LoadOptions{})
+	card := `<li class=card><h3>%s</h3><div class=meta><span class=%s>%s</span></div>`
+	source := r.drop(`<meta charset=utf-8><header><span class=price>£0.00</span></header><ul>` +
+		fmt.Sprintf(card, "Steel", "price", "£24.00") + fmt.Sprintf(card, "Glass", "price", "£18.50") + fmt.Sprintf(card, "Iron", "stock", "Sold out") +
+		fmt.Sprintf(card, "Tin", "price", "£9.00") + `</ul><section><h3>Seen</h3><span class=price>£5.00</span></section>`).Source
+	place := answerTo[applied](r, "/ui/apply", members{"source": source, "texts": []string{"£24.00"}}).Texts["£24.00"]
+	training := members{"source": source, "examples": cssleuth.Examples{"price": {"£24.00"}}, "places": members{"price": place}}
+	found := answerTo[learned](r, "/ui/learn", members{"pages": []members{training}, "all": true})
+	if got := found.Discovery.Fields["price"].Values; !slices.Equal(got, []string{"£24.00", "£18.50", "£9.00"}) {
+		t.Errorf("the prices are %q", got)
+	}
+}
+
 func TestHintsNameNoOptions(t *testing.T) {
 	r := newRoutes(t, Options{}, cssleuth.LoadOptions{})
 	training := members{"source": r.drop(listing(5)).Source, "examples": cssleuth.Examples{"name": {"Kettle 2"}}}
@@ -269,8 +283,16 @@ func BenchmarkClick(b *testing.B) {
 		for fields, examples := range []cssleuth.Examples{{"name": namesAndPrices()["name"]}, namesAndPrices()} {
 			b.Run(fmt.Sprintf("%s/fields=%d", name, fields+1), func(b *testing.B) {
 				r := routes{b, r.api}
+				last, earlier := "name", (*recipe.Recipe)(nil)
+				if fields > 0 {
+					last, earlier = "price", r.learn(source, cssleuth.Examples{"name": examples["name"]})
+				}
+				shown := answerTo[applied](r, "/ui/apply", members{"source": source, "texts": examples[last]}).Texts
+				places := slices.Concat(shown[examples[last][0]], shown[examples[last][1]])
 				for b.Loop() {
-					got := answerTo[applied](r, "/ui/apply", members{"recipe": r.learn(source, examples), "source": source})
+					request := members{"pages": []members{{"source": source, "examples": cssleuth.Examples{last: examples[last]}, "places": members{last: places}}}, "extend": earlier}
+					written := answerTo[document](r, "/ui/document", members{"recipe": answerTo[learned](r, "/ui/learn", request).Discovery.Recipe})
+					got := answerTo[applied](r, "/ui/apply", members{"recipe": written.YAML, "source": source})
 					if len(got.Marks["name"]) != 1000 {
 						b.Fatalf("%d marks", len(got.Marks["name"]))
 					}
