@@ -30,7 +30,7 @@ func OfList(samples []Sample, field string) *recipe.Rows {
 			starts[i] = append(starts[i], n)
 		}
 	}
-	return pin(samples, starts, nil)
+	return pin(samples, starts, sameKind(slices.Concat(starts...)))
 }
 
 // Without narrows rows by what marks the one that holds an element, so that its like go

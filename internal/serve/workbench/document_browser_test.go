@@ -97,6 +97,7 @@ func TestAnExclusionTakesOneRowFromAList(t *testing.T) {
 	u.press("#add-field")
 	u.pick("td", 3)
 	u.expect(shownRecords, "France Paris|Spain Madrid|Italy Rome")
+	u.expect(texts(".page-tab .badge"), "ok")
 }
 
 func TestTypedSelectorsKeepTheirChoices(t *testing.T) {
@@ -105,6 +106,8 @@ func TestTypedSelectorsKeepTheirChoices(t *testing.T) {
 	take := func(choice string) {
 		u.expect(fmt.Sprintf(`(e => (e.value = %q, e.dispatchEvent(new Event("change"))))(document.querySelector("#take"))`, choice), "true")
 	}
+	u.enter("#selector", ".") // half typed, it stays in the box
+	u.expect(typedText, ".")
 	take("href")
 	u.enter("#selector", "h3 a")
 	u.expect(texts("#records tr:first-child td[title]"), "https://shop.example/1")

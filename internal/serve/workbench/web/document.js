@@ -46,6 +46,9 @@ const canonical = (recipe) =>
   JSON.stringify(recipe, (key, value) =>
     key === "fields" || value?.constructor !== Object ? value : Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))));
 
+// A change returns noEdit to have its draft dropped without a message.
+export const noEdit = Symbol("no edit");
+
 // edit makes one undoable step, and resolves to whether it was made. `change(draft, signal)`
 // alters a copy of the document, and may name the field to show in `draft.chosen`. If it
 // throws, nothing changes. Edits in a row with the same `merge`, such as keystrokes, are
@@ -59,8 +62,10 @@ export function edit(label, change, { merge } = {}) {
     try {
       signal.throwIfAborted();
       const draft = structuredClone(state.doc);
-      await Promise.race([aborted, Promise.resolve(change(draft, signal)).then(() => write(draft, signal))]);
+      const outcome = await Promise.race([aborted, change(draft, signal)]);
       signal.throwIfAborted();
+      if (outcome === noEdit) return false;
+      await write(draft, signal);
       commit(draft, label, merge);
       return true;
     } catch (error) {

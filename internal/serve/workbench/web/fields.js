@@ -1,6 +1,6 @@
 // The field editor: names, examples and the selector.
 
-import { edit, editField } from "./document.js";
+import { edit, editField, noEdit } from "./document.js";
 import { $, fill, h, showIf } from "./dom.js";
 import { removeField, renameField, setRows, setSelector, setTake } from "./rules.js";
 import { copy } from "./save.js";
@@ -68,6 +68,7 @@ function typeSelector() {
   const change = async (draft, name, signal) => {
     mine.fault = await setSelector(draft, name, mine.text, page, signal);
     mine.over = mine.fault && state.doc;
+    return mine.fault && noEdit;
   };
   editField(`Type a selector for ${field.name}`, field, change, { merge: `selector ${field.key}` });
 }
