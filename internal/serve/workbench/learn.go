@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 
@@ -37,9 +38,18 @@ func (o Options) learn(ctx context.Context, request learnRequest) (result learne
 			}
 		}
 	}
+	// The pages that were clicked on are parsed meanwhile, so that the click waits no longer.
+	parsed := make([]*page.Page, len(request.Pages))
+	var parsing sync.WaitGroup
+	for i, training := range request.Pages {
+		if len(training.Places) > 0 {
+			parsing.Go(func() { parsed[i], _ = read(training.Source) }) // Learning reports a bad source.
+		}
+	}
 	result.Discovery, err = cssleuth.DiscoverPortrayed(ctx, request.DiscoverRequest)
+	parsing.Wait()
 	if err == nil && len(request.Prefer) == 0 {
-		if request.Prefer = passedOver(request.Pages, result.Discovery.Recipe); len(request.Prefer) > 0 {
+		if request.Prefer = passedOver(request.Pages, parsed, result.Discovery.Recipe); len(request.Prefer) > 0 {
 			return o.learn(ctx, request)
 		}
 	}
@@ -51,16 +61,12 @@ func (o Options) learn(ctx context.Context, request learnRequest) (result learne
 
 // passedOver returns the classes of a clicked element, if the rule reads a wrapper of it that
 // elsewhere wraps something else, as where "Sold out" stands in the place of a price.
-func passedOver(pages []cssleuth.TrainingPage, r *recipe.Recipe) (classes []string) {
-	for _, training := range pages {
+func passedOver(pages []cssleuth.TrainingPage, parsed []*page.Page, r *recipe.Recipe) (classes []string) {
+	for i, training := range pages {
 		for _, field := range r.Fields {
-			places := training.Places[field.Name]
-			if len(places) == 0 || field.Attribute != "" {
+			p, places := parsed[i], training.Places[field.Name]
+			if p == nil || len(places) == 0 || field.Attribute != "" {
 				continue
-			}
-			p, err := read(training.Source)
-			if err != nil {
-				continue // It is no opened page.
 			}
 			nodes, err := clicked(p, []click{{Place: places[0]}})
 			matches, _ := field.Apply(p) // The rule has just been proven.
