@@ -111,7 +111,11 @@ func (r fileRequest) each(ctx context.Context, visit func(cssleuth.Source, *cssl
 
 func (d *download) table(ctx context.Context, request fileRequest) error {
 	var out bytes.Buffer
-	table, err := output.New(&out, "csv", output.OptionsFor(request.Recipe))
+	list := *request.Recipe
+	if list.Follow = nil; len(request.Recipe.Follow) > 0 {
+		d.Notes = append(d.Notes, "It has the list's fields alone: run the recipe for those of the linked pages.")
+	}
+	table, err := output.New(&out, "csv", output.OptionsFor(&list))
 	if err != nil {
 		return inputError{err}
 	}
@@ -151,6 +155,9 @@ func (d *download) archive(ctx context.Context, request fileRequest) error {
 	}
 	if len(r.Fixtures) == 0 {
 		return badInput("no page has the recipe's values: %s", strings.Join(d.Notes, "; "))
+	}
+	if len(r.Follow) > 0 {
+		d.Notes = append(d.Notes, "Linked pages are not stored, so their fields are not checked: add one with cssleuth snapshot.")
 	}
 	text, err := request.text()
 	if err == nil {

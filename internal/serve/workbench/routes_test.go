@@ -194,6 +194,14 @@ func TestFiles(t *testing.T) {
 	if got := r.assertFixturePasses(learned, source, r.drop("<p>Nothing").Source); len(got.Notes) != 1 {
 		t.Errorf("a page without the values gives the notes %q", got.Notes)
 	}
+	following := members{
+		"version": 1, "fields": members{"link": members{"selector": "h1"}},
+		"follow": []any{members{"link": "link", "fields": members{"sku": members{"selector": ".sku"}}}},
+	}
+	got := answerTo[download](r, "/ui/file", members{"recipe": following, "sources": []any{source}, "as": "csv"})
+	if !strings.HasPrefix(string(got.Data), "source,status,link") || strings.Contains(string(got.Data), "sku") || !strings.Contains(strings.Join(got.Notes, ""), "linked pages") {
+		t.Errorf("a recipe that follows links gives %s, with the notes %q", got.Data, got.Notes)
+	}
 }
 
 func TestAFileKeepsToItsFolder(t *testing.T) {
