@@ -80,8 +80,8 @@ func (s *search) chooseByWeights(i int) error {
 			}
 		}
 	}
-	choice := Choice{d.Source.String(), discover.Choice{Examples: spread(values), List: len(best.Values) > 1, By: string(discover.Builtin)}, reasons(best)}
-	s.Pages[i].Places = map[string][]int{DefaultField: placesOf(d.Page, spread(elements))}
+	choice := Choice{d.Source.String(), discover.Choice{Examples: Spread(values), List: len(best.Values) > 1, By: string(discover.Builtin)}, reasons(best)}
+	s.Pages[i].Places = map[string][]int{DefaultField: placesOf(d.Page, Spread(elements))}
 	s.chosen, s.described = append(s.chosen, choice), append(s.described, values)
 	s.notices = append(s.notices, fmt.Sprintf("%s: %.60q was taken to mean %s, by %s; check that it is what you meant",
 		choice.Source, s.Describe, excerpt(values), strings.Join(choice.Why, ", ")))
@@ -114,8 +114,8 @@ func (s *search) checkDescribed(field recipe.Field) error {
 	return nil
 }
 
-// spread returns a list's first two items and its last.
-func spread[T any](items []T) []T {
+// Spread returns a list's first two items and its last.
+func Spread[T any](items []T) []T {
 	if len(items) <= 3 {
 		return items
 	}
@@ -142,7 +142,7 @@ func excerpt(values []string) string {
 	if len(values) == 1 {
 		return fmt.Sprintf("%.60q", values[0])
 	}
-	return fmt.Sprintf("%d values, %.40q", len(values), spread(values))
+	return fmt.Sprintf("%d values, %.40q", len(values), Spread(values))
 }
 
 // listed has a line for each candidate that is worth a look.

@@ -19,11 +19,11 @@ import (
 // that gives the expected values on the fixtures too.
 func (r *repairer) relearn(ctx context.Context, field *recipe.Field, chosen relocate.Candidate) error {
 	values := chosen.Values
-	now := recipe.Sample{Page: r.page, Examples: spread(values)}
+	now := recipe.Sample{Page: r.page, Examples: learn.Spread(values)}
 	goal := recipe.Goal{Samples: []recipe.Sample{now}, All: relocate.IsList(*field)}
 	for _, old := range r.fixtures {
 		if expected := old.Values[field.Name]; len(expected) > 0 {
-			goal.Samples = append(goal.Samples, recipe.Sample{Name: old.Name, Page: old.Page, Examples: spread(expected)})
+			goal.Samples = append(goal.Samples, recipe.Sample{Name: old.Name, Page: old.Page, Examples: learn.Spread(expected)})
 		}
 	}
 	alone := goal
@@ -50,7 +50,7 @@ func (r *repairer) relearn(ctx context.Context, field *recipe.Field, chosen relo
 // one that gave the wrong values. If none gave any, it comes last, since each may still serve elsewhere.
 func (r *repairer) relearnTemplate(ctx context.Context, field *recipe.Field, chosen relocate.Candidate) error {
 	values := chosen.Values
-	goal := recipe.Goal{Samples: []recipe.Sample{{Page: r.page, Examples: spread(values)}}, All: relocate.IsList(*field)}
+	goal := recipe.Goal{Samples: []recipe.Sample{{Page: r.page, Examples: learn.Spread(values)}}, All: relocate.IsList(*field)}
 	result, err := r.ruleFor(ctx, *field, goal, chosen)
 	if err != nil {
 		return err
@@ -79,14 +79,6 @@ func serving(field recipe.Field, p *page.Page) (recipe.Rule, int) {
 		}
 	}
 	return field.Rule, -1
-}
-
-// spread returns a few of a list's values, from its start to its end.
-func spread(values []string) []string {
-	if len(values) <= 3 {
-		return values
-	}
-	return []string{values[0], values[1], values[len(values)-1]}
 }
 
 // ruleFor runs discovery for the relocated values. The rule is standard CSS if that was
