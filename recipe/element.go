@@ -3,7 +3,6 @@ package recipe
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"golang.org/x/net/html"
 
@@ -29,13 +28,7 @@ func (e Element) String() string {
 	return cmp.Or(e.Role, "element") + " " + quote(e.Name)
 }
 
-func elementOf(n *html.Node) Element {
-	root := n
-	for root.Parent != nil {
-		root = root.Parent
-	}
-	return Element{aria.Role(n), aria.Name(root, n)}
-}
+func elementOf(n *html.Node) Element { return Element{aria.Role(n), aria.Name(n)} }
 
 // applyRule gives each match of an element field a value: where the rule reads nothing,
 // its name, its role or its tag. A boolean's match without text gives the state that it shows.
@@ -74,9 +67,8 @@ func (r *Recipe) elementDoubt(f Field, matches []Match) string {
 		return fmt.Sprintf("matches %d elements, and should match one %s", len(elements), f.Element)
 	}
 	for _, match := range matches {
-		found := elementOf(match.Node)
-		if found.Role != f.Element.Role || f.Element.Name != "" && !strings.EqualFold(page.Collapse(found.Name), page.Collapse(f.Element.Name)) {
-			return fmt.Sprintf("matches the %s, and should match the %s", found, f.Element)
+		if n := match.Node; !aria.IndexAround(n).Is(n, f.Element.Role, f.Element.Name) {
+			return fmt.Sprintf("matches the %s, and should match the %s", elementOf(n), f.Element)
 		}
 	}
 	return ""

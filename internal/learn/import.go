@@ -92,11 +92,7 @@ func settle(field *recipe.Field, p *page.Page) (problem string) {
 	case slices.ContainsFunc(hits, func(hit dialect.Hit) bool { return hit.IsText }):
 		restateReading(&field.Rule, hits, p)
 	case len(nodes) == 1 && (page.Text(n) == "" || isOperated(n, l)):
-		root := n
-		for root.Parent != nil {
-			root = root.Parent
-		}
-		field.Element = &recipe.Element{Role: aria.Role(n), Name: aria.Name(root, n)}
+		field.Element = &recipe.Element{Role: aria.Role(n), Name: aria.Name(n)}
 		if page.Text(n) == "" || n.Data == "select" || n.Data == "textarea" {
 			field.Attribute = sharedAttribute(nodes)
 		}

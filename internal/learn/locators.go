@@ -33,7 +33,7 @@ func scopeOf(p *page.Page, n *html.Node) (*page.Page, []*html.Node) {
 
 // elementOf returns a target's role and name by its markup, as extraction will read them.
 func elementOf(target locate.Target) recipe.Element {
-	return recipe.Element{Role: aria.Role(target.Node), Name: aria.Name(target.Page.Root(), target.Node)}
+	return recipe.Element{Role: aria.Role(target.Node), Name: aria.NewIndex(target.Page.Root()).Name(target.Node)}
 }
 
 // shownElementOf leaves out of the name what a browser did not display.

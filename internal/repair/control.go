@@ -29,7 +29,7 @@ func (r *repairer) controlOf(field recipe.Field) *recipe.Element {
 	for _, old := range r.fixtures {
 		if matches, err := field.Apply(old.Page); err == nil && len(matches) == 1 && aria.IsControl(matches[0].Node) {
 			n := matches[0].Node
-			return &recipe.Element{Role: aria.Role(n), Name: aria.Name(rootOf(n), n)}
+			return &recipe.Element{Role: aria.Role(n), Name: aria.Name(n)}
 		}
 	}
 	// The path ends at the innermost element, which may be a button's span.
@@ -43,20 +43,12 @@ func (r *repairer) controlOf(field recipe.Field) *recipe.Element {
 	return nil
 }
 
-func rootOf(n *html.Node) *html.Node {
-	for n.Parent != nil {
-		n = n.Parent
-	}
-	return n
-}
-
 // controlsLike returns the page's controls of a role and name.
 func controlsLike(p *page.Page, want recipe.Element) (found []*html.Node) {
 	for scope := range memory.Scopes(p) {
 		index := aria.NewIndex(scope.Root())
 		for n := range scope.Root().Descendants() {
-			if n.Type == html.ElementNode && aria.Role(n) == want.Role && (want.Role != "" || aria.IsControl(n)) &&
-				(want.Name == "" || strings.EqualFold(page.Collapse(index.Name(n)), page.Collapse(want.Name))) {
+			if n.Type == html.ElementNode && (want.Role != "" || aria.IsControl(n)) && index.Is(n, want.Role, want.Name) {
 				found = append(found, n)
 			}
 		}

@@ -45,8 +45,8 @@ func TestRoleAndName(t *testing.T) {
 		"<input id=x type=hidden>":                                              {"", "", false},
 		"<h2 id=x>Orders</h2>":                                                  {"heading", "Orders", false},
 	} {
-		root, n := probe(t, source)
-		if role, name, control := aria.Role(n), aria.Name(root, n), aria.IsControl(n); role != want.role || name != want.name || control != want.control {
+		_, n := probe(t, source)
+		if role, name, control := aria.Role(n), aria.Name(n), aria.IsControl(n); role != want.role || name != want.name || control != want.control {
 			t.Errorf("%s: got %q %q %v, want %v", source, role, name, control, want)
 		}
 	}

@@ -43,8 +43,21 @@ func NewIndex(root *html.Node) Index {
 	return x
 }
 
-// Name returns the accessible name of an element under root. For many elements, use an Index.
-func Name(root, n *html.Node) string { return NewIndex(root).Name(n) }
+// IndexAround indexes the document or shadow root that has an element.
+func IndexAround(n *html.Node) Index {
+	for n.Parent != nil {
+		n = n.Parent
+	}
+	return NewIndex(n)
+}
+
+// Name returns an element's accessible name. For many elements, use an Index.
+func Name(n *html.Node) string { return IndexAround(n).Name(n) }
+
+// Is reports whether an element has a role and, unless that is "", a name, whatever its case and spacing.
+func (x Index) Is(n *html.Node, role, name string) bool {
+	return Role(n) == role && (name == "" || strings.EqualFold(node.Collapse(x.Name(n)), node.Collapse(name)))
+}
 
 // Name returns an element's accessible name. A hidden one has the name that it would have if shown.
 func (x Index) Name(n *html.Node) string {
