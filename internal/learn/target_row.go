@@ -66,15 +66,11 @@ func kindsOf(n *html.Node, in string, standard bool) (kinds []string) {
 	}
 	kinds = append(append(kinds, weak...), selector.Ident(n.Parent.Data)+" > "+tag)
 	// At last, its place within the row.
-	for path, up := "", n; up.Parent != nil && strings.Count(path, ">") < 4 && !isRow(up); up = up.Parent {
+	for path, up := "", n; up.Parent != nil && strings.Count(path, ">") < 4 && !aria.HasRowRole(up); up = up.Parent {
 		path = " > " + selector.Ident(up.Data) + ":nth-child(" + strconv.Itoa(placeOf(up)) + ")" + path
 		kinds = append(kinds, strings.TrimPrefix(path, " > "))
 	}
 	return kinds
-}
-
-func isRow(n *html.Node) bool {
-	return slices.Contains([]string{"row", "listitem", "article"}, aria.Role(n))
 }
 
 func placeOf(n *html.Node) int {
@@ -126,7 +122,7 @@ func isInList(n *html.Node) bool {
 			return true
 		}
 	}
-	return isRow(n)
+	return aria.HasRowRole(n)
 }
 
 // keyedSelectors returns standard selectors that know a control by its record's address or key.
@@ -173,7 +169,7 @@ func keysOf(r region.Region) (keys []html.Attribute) {
 // namesItsRow reports whether a control is one of a list's, which only its own text tells from the others.
 func namesItsRow(n *html.Node, keyed bool) bool {
 	for up := range n.Ancestors() {
-		if isRow(up) {
+		if aria.HasRowRole(up) {
 			return page.Text(n) != "" && (!keyed || aria.Role(up) == "row")
 		}
 	}

@@ -141,6 +141,9 @@ func headsRow(th *html.Node) bool {
 	return false
 }
 
+// HasRowRole reports whether an element's role makes it one record among others.
+func HasRowRole(n *html.Node) bool { return among(" row listitem article ", Role(n)) }
+
 // IsControl reports whether an element is there to be clicked or typed in. Widget
 // sets leave many without a role: a link with no address, or an item that takes the focus.
 func IsControl(n *html.Node) bool {

@@ -125,8 +125,9 @@ func around(m mention, under map[*html.Node][]*html.Node) Region {
 	return Region{Node: top, Holder: m.node, Whole: m.whole, Elements: own}
 }
 
+// isRow also takes the items of trees, menus and layout tables: they hold no record, but a text names them.
 func isRow(n *html.Node) bool {
-	return n.DataAtom == atom.Tr || n.DataAtom == atom.Li || slices.Contains([]string{"row", "listitem", "article", "treeitem"}, aria.Role(n))
+	return n.DataAtom == atom.Tr || n.DataAtom == atom.Li || aria.HasRowRole(n) || aria.Role(n) == "treeitem"
 }
 
 // isClosed reports whether an element's text says nothing about what is outside it.
