@@ -18,6 +18,8 @@ import (
 // An examination is how a field fares on the changed page.
 type examination struct {
 	matches []recipe.Match
+	// remembered is what the recipe and its fixtures know of the field.
+	remembered *recipe.Memory
 	// doubts say what is wrong with the matches.
 	doubts []string
 	search *relocate.Search
@@ -26,7 +28,7 @@ type examination struct {
 
 func (r *repairer) examine(ctx context.Context, field recipe.Field, matches []recipe.Match) *examination {
 	field.Remembered = r.recall(field)
-	e := &examination{matches: matches, search: relocate.NewSearch(r.request.Recipe, field, r.page)}
+	e := &examination{matches: matches, remembered: field.Remembered, search: relocate.NewSearch(r.request.Recipe, field, r.page)}
 	e.ranked = sync.OnceValue(func() []relocate.Candidate { return e.search.Rank(ctx) })
 	if len(matches) == 0 {
 		return e
@@ -90,7 +92,7 @@ func (r *repairer) recall(field recipe.Field) *recipe.Memory {
 // mendField gives a field a new rule, or says why it cannot.
 func (r *repairer) mendField(ctx context.Context, field *recipe.Field, e *examination) (problem string, err error) {
 	old := *field
-	old.Remembered = r.recall(old)
+	old.Remembered = e.remembered
 	// A field in rows has a control in each.
 	if want := r.controlOf(old); want != nil && (r.request.Recipe.Rows == nil || !old.InRows()) && !r.isData(old, *want) {
 		field.Remembered = old.Remembered
