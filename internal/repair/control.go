@@ -59,13 +59,13 @@ func controlsLike(p *page.Page, want recipe.Element) (found []*html.Node) {
 // isData reports whether a link that a person wrote a selector for holds a record's value, such
 // as an author's name, rather than something to click. Only another record's page shows that.
 func (r *repairer) isData(field recipe.Field, want recipe.Element) bool {
-	return field.Element == nil && !field.Fixed && want.Role == "link" && !relocate.SameRecord(field.Remembered.Title, r.title()) && len(controlsLike(r.page, want)) == 0
+	return field.Element == nil && !field.Fixed && want.Role == "link" && !relocate.SameRecord(field.Remembered.Title, r.surveyed.Title()) && len(controlsLike(r.page, want)) == 0
 }
 
 // hasSlipped reports whether a control's selector has come to match something else, on the control's own page.
 func (r *repairer) hasSlipped(field recipe.Field, want recipe.Element, match *html.Node) bool {
 	controls := controlsLike(r.page, want)
-	return relocate.SameRecord(field.Remembered.Title, r.title()) && len(controls) == 1 &&
+	return relocate.SameRecord(field.Remembered.Title, r.surveyed.Title()) && len(controls) == 1 &&
 		!similarity.Contains(controls[0], match) && !similarity.Contains(match, controls[0]) && (want.Role != "link" || field.Fixed || aria.Role(match) != "link")
 }
 

@@ -28,7 +28,7 @@ type examination struct {
 
 func (r *repairer) examine(ctx context.Context, field recipe.Field, matches []recipe.Match) *examination {
 	field.Remembered = r.recall(field)
-	e := &examination{matches: matches, remembered: field.Remembered, search: relocate.NewSearch(r.request.Recipe, field, r.page)}
+	e := &examination{matches: matches, remembered: field.Remembered, search: relocate.NewSearch(r.request.Recipe, field, r.surveyed)}
 	e.ranked = sync.OnceValue(func() []relocate.Candidate { return e.search.Rank(ctx) })
 	if len(matches) == 0 {
 		return e
@@ -82,7 +82,7 @@ func (r *repairer) recall(field recipe.Field) *recipe.Memory {
 			theirs.Values = old.Values[field.Name]
 			return theirs
 		}
-		if field.JSON == "" && (field.Fixed || relocate.SameRecord(theirs.Title, shape.Excerpt(r.title()))) {
+		if field.JSON == "" && (field.Fixed || relocate.SameRecord(theirs.Title, shape.Excerpt(r.surveyed.Title()))) {
 			known, theirs.Values = theirs, old.Values[field.Name]
 		}
 	}

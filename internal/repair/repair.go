@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/internal/extract"
-	"github.com/cssleuth/cssleuth/internal/learn/memory"
 	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/obstacle"
+	"github.com/cssleuth/cssleuth/internal/repair/relocate"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -80,8 +79,7 @@ func Repair(ctx context.Context, request Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &repairer{request: request, page: d.Page, Outcome: Outcome{Status: Healthy, Changes: []Change{}, Notices: d.Notices, Document: d}}
-	r.title = sync.OnceValue(func() string { return memory.NewSurvey(d.Page).Title })
+	r := &repairer{request: request, page: d.Page, surveyed: relocate.NewPage(d.Page), Outcome: Outcome{Status: Healthy, Changes: []Change{}, Notices: d.Notices, Document: d}}
 	return stop.Run(ctx, func() (*Outcome, error) { return r.repair(ctx, before) })
 }
 
@@ -131,8 +129,8 @@ type repairer struct {
 	Outcome
 	request  Request
 	page     *page.Page
+	surveyed relocate.Page
 	fixtures []Fixture
-	title    func() string
 }
 
 func (r *repairer) decline(format string, args ...any) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 
@@ -71,12 +72,33 @@ type scope struct {
 	matched map[*memory.Spot]bool
 }
 
-// NewSearch surveys a page. It finds nothing for a field that remembers nothing.
-func NewSearch(r *recipe.Recipe, field recipe.Field, p *page.Page) *Search {
+// A Page is one that has changed. It is surveyed on first need, once for all fields.
+type Page struct {
+	page *page.Page
+	// surveys has the page's own first, then those of its frames and shadow roots.
+	surveys func() []*memory.Survey
+}
+
+// NewPage prepares a page for searches, which must not run concurrently.
+func NewPage(p *page.Page) Page {
+	return Page{p, sync.OnceValue(func() (surveys []*memory.Survey) {
+		for part := range memory.Scopes(p) {
+			surveys = append(surveys, memory.NewSurvey(part))
+		}
+		return surveys
+	})}
+}
+
+// Title returns the text of the page's <title>.
+func (p Page) Title() string { return p.surveys()[0].Title }
+
+// NewSearch starts a search, which finds nothing for a field that remembers nothing.
+func NewSearch(r *recipe.Recipe, field recipe.Field, changed Page) *Search {
 	search := &Search{field: field}
 	if field.Remembered == nil || len(field.Remembered.Values) == 0 {
 		return search
 	}
+	p := changed.page
 	stated := field.Stated(p)
 	witnessed, witnesses := r.Witnessed(field, p)
 	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
@@ -86,8 +108,8 @@ func NewSearch(r *recipe.Recipe, field recipe.Field, p *page.Page) *Search {
 			matches = append(matches, theirs...)
 		}
 	}
-	for part := range memory.Scopes(p) {
-		s := scope{Survey: memory.NewSurvey(part), matched: map[*memory.Spot]bool{}}
+	for _, survey := range changed.surveys() {
+		s := scope{Survey: survey, matched: map[*memory.Spot]bool{}}
 		s.wanted = newWanted(field, s.Survey, stated)
 		s.wanted.witnessed, s.wanted.witnesses = witnessed, witnesses
 		for _, m := range matches {

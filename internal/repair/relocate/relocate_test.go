@@ -32,7 +32,7 @@ func relocated(t rapid.TB, before, selector, after string) ([]string, error) {
 		t.Fatalf("%s matches nothing: %v", selector, err)
 	}
 	field.Remembered = memory.Remember(old, matches)
-	chosen, err := relocate.Choose(relocate.NewSearch(new(recipe.Recipe), field, parse(after)).Rank(context.Background()))
+	chosen, err := relocate.Choose(relocate.NewSearch(new(recipe.Recipe), field, relocate.NewPage(parse(after))).Rank(context.Background()))
 	return chosen.Values, err
 }
 
