@@ -238,7 +238,8 @@ func (s *survey) ways(step recipe.Step) []func(*html.Node) bool {
 	return ways
 }
 
-// bare is a label without its case and the signs around it.
+// bare is a label without its case and the signs around it, as steps.js has it for options. Unlike
+// the form in which targets are learned, it keeps spaces, so a saved "Log in" is not also "Login".
 func bare(text string) string {
 	return strings.TrimFunc(strings.ToLower(page.Collapse(text)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 }
