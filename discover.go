@@ -17,9 +17,6 @@ import (
 // DefaultField is the name of a field that the user did not name.
 const DefaultField = learn.DefaultField
 
-// MaxSamples is the most pages without examples that one request takes.
-const MaxSamples = learn.MaxSamples
-
 // Examples holds, for each field, some of the texts wanted from a page. One text
 // means that value alone. Two or more mean the whole list they belong to. An empty
 // list says that the page lacks the field, which makes it optional.
@@ -42,7 +39,7 @@ type DiscoverRequest struct {
 	// Pages are the training pages. A rule must hold on all that have examples of
 	// its field.
 	Pages []TrainingPage `json:"pages"`
-	// Samples are more pages of the same kind, without examples: at most [MaxSamples].
+	// Samples are more pages of the same kind, without examples: at most 1,000.
 	// A rule that finds a like value on each is preferred, and where good rules
 	// disagree, [discover.Result.Ask] names one. A sample that cannot be loaded is
 	// left out with a notice.
@@ -179,7 +176,7 @@ type Choice struct {
 // Discover finds a rule for each field that the request has examples of. It
 // returns all of them or an error.
 func Discover(ctx context.Context, request DiscoverRequest) (*Discovery, error) {
-	if most := MaxSamples - len(request.Samples); request.FindSamples < 0 || request.FindSamples > max(most, 0) {
+	if most := learn.MaxSamples - len(request.Samples); request.FindSamples < 0 || request.FindSamples > max(most, 0) {
 		return nil, fault.Errorf(ErrInput, "%d samples are to be found: give a number from 0 to %d", request.FindSamples, max(most, 0))
 	}
 	if request.Follow != "" {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/llm"
+	"github.com/cssleuth/cssleuth/internal/learn"
 	"github.com/cssleuth/cssleuth/internal/testkit/browsertest"
 	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
@@ -65,7 +66,7 @@ func TestSamples(t *testing.T) {
 		"prefer":  []string{"itemprop"},
 	}
 	c.result("/v1/discover", request, "sample 1 is left out", `"ask":{"source":"sample 2"`, "could not be met")
-	request["samples"] = slices.Repeat([]object{{"html": "<p>"}}, cssleuth.MaxSamples+1)
+	request["samples"] = slices.Repeat([]object{{"html": "<p>"}}, learn.MaxSamples+1)
 	c.problem(c.post("/v1/discover", request), http.StatusBadRequest, "input", "at most 1000")
 }
 
