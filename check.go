@@ -144,7 +144,7 @@ func (p CheckPage) check(ctx context.Context, pages *load.Loader, file fixtures.
 	if len(r.Follow) > 0 {
 		crawl.Follow(ctx, pages, followLimits(r), p.Source.internal(), found)
 		r = new(*r)
-		r.Fields, r.Follow = r.Columns(), nil
+		r.Fields, r.Follow = r.AllFields(), nil
 	}
 	result := resultOf(ctx, r, found)
 	result.Page = p.Source.String()

@@ -133,7 +133,7 @@ func TestLoginRunsOnce(t *testing.T) {
 				sources = append(sources, FromURL(site.address+path))
 			}
 			for _, run := range test.runs {
-				sources = append(sources, FromURL(site.address+path).With(run))
+				sources = append(sources, FromURL(site.address+path).WithParameters(run))
 			}
 		}
 		if request.Sources = slices.Values(sources); test.rotates {

@@ -51,7 +51,7 @@ func (o LoadOptions) internal() load.Options {
 	options := load.Options{
 		Static: o.Static, Render: o.Render, Browser: o.Browser, Timeout: o.Timeout, Steps: o.Steps,
 		AllowEnv: o.AllowEnv, Session: load.Session(o.Session), Debug: o.Debug, Screenshot: o.Screenshot,
-		Secrets: o.Secrets, ByPurpose: purpose.Among,
+		Secrets: o.Secrets, FindByPurpose: purpose.Among,
 	}
 	if o.Guard != nil {
 		options.Guard = &o.Guard.rules

@@ -73,10 +73,10 @@ func FromTab(tab context.Context) Source { return Source{tab: tab} }
 // standard input. The text becomes its name.
 func ParseSource(text string) Source { return sourceOf(load.ParseSource(text, "")) }
 
-// With returns the source with values of its own for parameters, which win over
+// WithParameters returns the source with values of its own for parameters, which win over
 // [LoadOptions.Parameters]. In a batch, one address can so be read once for each row of a
 // table. The values are added to its name, as in "https://shop.example/#term=kettle".
-func (s Source) With(values map[string]string) Source {
+func (s Source) WithParameters(values map[string]string) Source {
 	if len(values) == 0 {
 		return s
 	}

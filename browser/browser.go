@@ -67,9 +67,9 @@ type Request struct {
 	// Steps are taken once the page has settled, and before Ready is asked. Each has
 	// the Timeout anew. One with a Secret carries the value as its Text.
 	Steps []recipe.Step
-	// ByPurpose, if set, is asked for a step's target that is no label on a page at rest. It
+	// FindByPurpose, if set, is asked for a step's target that is no label on a page at rest. It
 	// returns those of a frame's elements that may be meant and, if it is sure of one, why.
-	ByPurpose func(frame *page.Page, elements []*html.Node, target string) (found []*html.Node, evidence string)
+	FindByPurpose func(frame *page.Page, elements []*html.Node, target string) (found []*html.Node, evidence string)
 	// Inspect, if set, is called once with the loaded page, while its tab is still
 	// open. Load returns its error unchanged.
 	Inspect func(context.Context, *Tab) error

@@ -23,11 +23,11 @@ var ErrStep = errors.New("a step failed")
 
 // progress is what a tab's steps have left behind.
 type progress struct {
-	begun   bool
-	lists   []*agent // each holds the rows that one step collected
-	partial []string
-	guesses []string
-	secrets []string
+	begun          bool
+	lists          []*agent // each holds the rows that one step collected
+	partial        []string
+	foundByPurpose []string
+	secrets        []string
 
 	requests dataRequests
 }
@@ -35,8 +35,8 @@ type progress struct {
 // Partial says why a list that the latest steps loaded is not whole, if it is not.
 func (t *Tab) Partial() []string { return t.progress.partial }
 
-// Guesses says which of the latest steps' targets were found by their purpose, and as what.
-func (t *Tab) Guesses() []string { return t.progress.guesses }
+// FoundByPurpose says which of the latest steps' targets were found by their purpose, and as what.
+func (t *Tab) FoundByPurpose() []string { return t.progress.foundByPurpose }
 
 // Act takes more steps, waits as Load does, and replaces the tab's Page. A blank
 // step does nothing, but counts where an error numbers them.
@@ -65,7 +65,7 @@ func (t *Tab) takeSteps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.progress.begun, t.progress.partial, t.progress.guesses = true, nil, nil
+	t.progress.begun, t.progress.partial, t.progress.foundByPurpose = true, nil, nil
 	for i, step := range t.request.Steps {
 		if step == (recipe.Step{}) {
 			continue

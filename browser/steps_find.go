@@ -108,7 +108,7 @@ func (t *Tab) locate(ctx context.Context, step recipe.Step) (*agent, spot, error
 func (t *Tab) guess(ctx context.Context, step recipe.Step, missing spot) (*agent, spot, error) {
 	words, css := step.Target()
 	action := actionOf(step)
-	if t.request.ByPurpose == nil || action == "" || step.Optional || words != css || strings.ContainsAny(words, "#.[>:") {
+	if t.request.FindByPurpose == nil || action == "" || step.Optional || words != css || strings.ContainsAny(words, "#.[>:") {
 		return nil, missing, nil
 	}
 	s, err := t.survey(ctx, "")
@@ -120,7 +120,7 @@ func (t *Tab) guess(ctx context.Context, step recipe.Step, missing spot) (*agent
 	var possible, sure []*html.Node
 	var why string
 	for _, frame := range s.frames {
-		found, evidence := t.request.ByPurpose(frame, pool, words)
+		found, evidence := t.request.FindByPurpose(frame, pool, words)
 		if possible = append(possible, found...); evidence != "" {
 			sure, why = append(sure, found...), evidence
 		}
@@ -131,7 +131,7 @@ func (t *Tab) guess(ctx context.Context, step recipe.Step, missing spot) (*agent
 		}
 		return nil, missing, nil
 	}
-	t.progress.guesses = append(t.progress.guesses, fmt.Sprintf("%v: no control has that label, so it was found by its purpose: %s", step, why))
+	t.progress.foundByPurpose = append(t.progress.foundByPurpose, fmt.Sprintf("%v: no control has that label, so it was found by its purpose: %s", step, why))
 	return s.about[sure[0]].take(ctx, action)
 }
 

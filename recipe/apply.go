@@ -77,15 +77,15 @@ func (r *Recipe) Apply(p *page.Page) (*Found, error) {
 			field.fill(found.Records, rows, index, matches)
 		}
 	}
-	found.Records = slices.DeleteFunc(found.Records, r.IsEmpty)
+	found.Records = slices.DeleteFunc(found.Records, r.IsBlankRecord)
 	return found, nil
 }
 
 // InRows reports whether a recipe with rows looks for the field inside them.
 func (f Field) InRows() bool { return !f.Page && !f.Heading }
 
-// IsEmpty reports whether a record has nothing from its own row.
-func (r *Recipe) IsEmpty(record Record) bool {
+// IsBlankRecord reports whether a record has nothing from its own row.
+func (r *Recipe) IsBlankRecord(record Record) bool {
 	return slices.ContainsFunc(r.Fields, Field.InRows) &&
 		!slices.ContainsFunc(r.Fields, func(f Field) bool { return f.InRows() && record[f.Name] != nil })
 }

@@ -94,7 +94,7 @@ func (f Field) profileDoubts(matches []Match) []string {
 }
 
 func (r *Recipe) doubtAbsence(f Field, p *page.Page) []string {
-	values, _ := r.Witnessed(f, p)
+	values, _ := r.WitnessedValues(f, p)
 	// Where an optional field is left out, something else takes its position.
 	if len(values) == 0 || f.Optional && f.Profile != nil && !slices.ContainsFunc(values, f.Profile.fitsShape) {
 		return nil

@@ -22,14 +22,14 @@ type Follow struct {
 	Recipe Recipe `yaml:",inline"`
 }
 
-// Columns returns the fields of a whole record in order: the recipe's own, then
+// AllFields returns the fields of a whole record in order: the recipe's own, then
 // those of the pages that it follows.
-func (r Recipe) Columns() []Field {
-	columns := slices.Clone(r.Fields)
+func (r Recipe) AllFields() []Field {
+	fields := slices.Clone(r.Fields)
 	for _, follow := range r.Follow {
-		columns = append(columns, follow.Recipe.Columns()...)
+		fields = append(fields, follow.Recipe.AllFields()...)
 	}
-	return columns
+	return fields
 }
 
 func (r Recipe) checkFollow() error {
@@ -48,7 +48,7 @@ func (r Recipe) checkFollow() error {
 		}
 	}
 	seen := map[string]bool{}
-	for _, field := range r.Columns() {
+	for _, field := range r.AllFields() {
 		if seen[field.Name] {
 			return fmt.Errorf("two fields of a record are named %q, one of them on a followed page: rename one", field.Name)
 		}

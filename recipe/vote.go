@@ -135,11 +135,11 @@ func objection(witness Rule, values, theirs []string) string {
 	return fmt.Sprintf("has %s, but its witness %s gives %s%s", quote(extra), witness.Selector, quote(lacking), advice)
 }
 
-// Witnessed returns the values that a field's witnesses give on a page, and how many
+// WitnessedValues returns the values that a field's witnesses give on a page, and how many
 // give them. There are none unless all that find something agree, the cross-check too.
 // A field that has a confidence or witnesses takes the cross-check's values if they
 // are the only ones.
-func (r *Recipe) Witnessed(f Field, p *page.Page) (values []string, witnesses int) {
+func (r *Recipe) WitnessedValues(f Field, p *page.Page) (values []string, witnesses int) {
 	if len(f.Witnesses) == 0 && f.Confidence == 0 {
 		return nil, 0
 	}

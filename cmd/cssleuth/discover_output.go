@@ -20,13 +20,13 @@ func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) e
 		_, err := fmt.Fprintln(cmd.OutOrStdout(), terminal.Line(found.Next.Selector))
 		return err
 	}
-	for _, field := range found.Recipe.Columns() {
+	for _, field := range found.Recipe.AllFields() {
 		finding := found.Fields[field.Name]
 		if finding == nil {
 			continue // it was in the recipe before
 		}
 		line := terminal.Line(finding.Selector)
-		if len(found.Recipe.Columns()) > 1 {
+		if len(found.Recipe.AllFields()) > 1 {
 			line = terminal.Line(field.Name) + "\t" + line
 		}
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), line); err != nil {
@@ -41,7 +41,7 @@ func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) e
 func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, saved bool) {
 	forPeople := !d.json && !d.trace.isJSON()
 	d.trace.tell(cmd, "notice", found.Notices...)
-	for _, field := range found.Recipe.Columns() {
+	for _, field := range found.Recipe.AllFields() {
 		finding, label := found.Fields[field.Name], "warning"
 		if finding == nil {
 			continue

@@ -25,7 +25,7 @@ func typesOf(flags []string) map[string]string {
 // reportTypes tells of the types that the new fields have, and of those that they could have.
 func reportTypes(cmd *cobra.Command, found *cssleuth.Discovery) {
 	var given, proposed []string
-	for _, field := range found.Recipe.Columns() {
+	for _, field := range found.Recipe.AllFields() {
 		switch finding := found.Fields[field.Name]; {
 		case finding == nil:
 		case field.Type != "":

@@ -50,7 +50,7 @@ func (l *sourceList) runsOf(source cssleuth.Source) (all []cssleuth.Source) {
 			delete(named, name) // the address shows it
 		}
 		maps.Copy(named, row)
-		all = append(all, run.With(named))
+		all = append(all, run.WithParameters(named))
 	}
 	return all
 }

@@ -30,7 +30,7 @@ type Lesson struct {
 // Check reports what stands in the way of following the link.
 func (l Lesson) Check() error {
 	var names []string
-	for _, field := range l.Written.Columns() {
+	for _, field := range l.Written.AllFields() {
 		names = append(names, field.Name)
 	}
 	if !slices.Contains(names, l.Link) {

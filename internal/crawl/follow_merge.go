@@ -110,7 +110,7 @@ func (l *listing) links(found *extract.Result, field string) []string {
 
 // merge gives a result its whole records, once their details have been read.
 func (l *listing) merge(ctx context.Context, r *recipe.Recipe, found *extract.Result) {
-	m := merger{found: found, columns: r.Columns(), told: map[string]bool{}}
+	m := merger{found: found, columns: r.AllFields(), told: map[string]bool{}}
 	own := found.Status
 	if found.Notices = append(found.Notices, l.doubts...); len(l.doubts) > 0 && own == extract.OK {
 		own = extract.Suspect

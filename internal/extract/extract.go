@@ -62,7 +62,7 @@ func Failure(r *recipe.Recipe, err error) *Result {
 	if r.Rows != nil {
 		result.Records = []recipe.Record{}
 	}
-	for _, field := range r.Columns() {
+	for _, field := range r.AllFields() {
 		if field.Type != "" {
 			result.setTyped(field.Name, []any{})
 		}
@@ -142,7 +142,7 @@ func Apply(r *recipe.Recipe, p *page.Page) (result *Result, waiting bool, err er
 	} else if result.Status == OK && r.Rows != nil && len(found.Records) == 0 {
 		result.miss("no row of %s holds a value", r.Rows.Selector)
 	}
-	result.Records = slices.DeleteFunc(result.Records, r.IsEmpty) // those that held only placeholders
+	result.Records = slices.DeleteFunc(result.Records, r.IsBlankRecord) // those that held only placeholders
 	return result, waiting, nil
 }
 

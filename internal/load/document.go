@@ -82,7 +82,7 @@ func (d *Document) glance(ctx context.Context) (err error) {
 // Capture takes what a tab shows for the document's page.
 func (d *Document) Capture(tab *browser.Tab) {
 	d.Page, d.Partial = tab.Page(), tab.Partial()
-	d.Notices = slices.Concat(d.Notices, tab.Guesses(), d.Partial)
+	d.Notices = slices.Concat(d.Notices, tab.FoundByPurpose(), d.Partial)
 	if !tab.Settled() {
 		d.Notices = append(d.Notices, "the page was still changing when the wait ended, so a list may be incomplete")
 	}

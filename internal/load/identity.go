@@ -45,7 +45,7 @@ func (l *Loader) Request(ctx context.Context, d *Document) (browser.Request, err
 		kept = cmp.Or(r.Session, kept)
 	}
 	request := browser.Request{
-		URL: d.Source.URL, Timeout: l.Timeout, Steps: d.Steps, ByPurpose: l.ByPurpose, Identity: l.appearance(kept),
+		URL: d.Source.URL, Timeout: l.Timeout, Steps: d.Steps, FindByPurpose: l.FindByPurpose, Identity: l.appearance(kept),
 		Pictures: l.Screenshot != "" || l.Debug != "" || l.Session.ShowBrowser,
 	}
 	if l.Session.ShowBrowser && d.Source.Remote() {

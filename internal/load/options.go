@@ -30,8 +30,8 @@ type Options struct {
 	Shared     *Shared
 	// StepsBound says that each recipe carries Steps as its own, with the values of its run.
 	StepsBound bool
-	// ByPurpose is as in [browser.Request].
-	ByPurpose func(*page.Page, []*html.Node, string) ([]*html.Node, string)
+	// FindByPurpose is as in [browser.Request].
+	FindByPurpose func(*page.Page, []*html.Node, string) ([]*html.Node, string)
 }
 
 // Rendering returns what to change so that a page's scripts run.

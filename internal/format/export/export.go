@@ -66,7 +66,7 @@ func Write(r *recipe.Recipe, target string) (*Program, error) {
 	default:
 		return nil, fmt.Errorf("there is no target %q: use one of %s", target, strings.Join(Targets(), ", "))
 	}
-	for _, f := range r.Columns() {
+	for _, f := range r.AllFields() {
 		if f.Type != "" {
 			p.Notices = append(p.Notices, fmt.Sprintf("field %q: the code gives strings, and does not read them as %s", f.Name, f.Type))
 		}

@@ -30,7 +30,7 @@ func (s *script) followingMethods(r *recipe.Recipe, gaps *gaps) (constants, meth
 	spider := followingSpider{script: s, gaps: gaps}
 	spider.addReader(r)
 	var columns []string
-	for _, field := range r.Columns() {
+	for _, field := range r.AllFields() {
 		columns = append(columns, field.Name)
 	}
 	status := "record_status"

@@ -11,7 +11,7 @@ import (
 // OptionsFor returns the options with a recipe's fields and their types.
 func OptionsFor(r *recipe.Recipe) Options {
 	opts := Options{Types: map[string]string{}}
-	for _, field := range r.Columns() {
+	for _, field := range r.AllFields() {
 		opts.Fields = append(opts.Fields, field.Name)
 		opts.Types[field.Name] = field.Type
 	}

@@ -100,7 +100,7 @@ func NewSearch(r *recipe.Recipe, field recipe.Field, changed Page) *Search {
 	}
 	p := changed.page
 	stated := field.Stated(p)
-	witnessed, witnesses := r.Witnessed(field, p)
+	witnessed, witnesses := r.WitnessedValues(field, p)
 	matches, _ := field.Apply(p) // a rule that cannot be applied matches nothing
 	if field.JSON != "" {        // what is remembered is a witness's element
 		for _, witness := range field.Witnesses {
