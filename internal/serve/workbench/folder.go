@@ -13,7 +13,6 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/fixtures"
-	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/textfile"
 	"github.com/cssleuth/cssleuth/internal/serve/server"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -33,6 +32,7 @@ func mountFolders(s *server.Server, opts Options) {
 	server.Post(s, "/ui/folder/live", "Check a recipe file on its live page", f.checkLive)
 	server.Post(s, "/ui/folder/repair", "Propose a repair of a recipe file", f.propose)
 	server.Post(s, "/ui/folder/accept", "Write a repair that was proposed", f.accept)
+	server.Post(s, "/ui/folder/save", "Write an edited recipe over its file", f.save)
 }
 
 type folderRequest struct {
@@ -192,7 +192,8 @@ func (r recipeInFolder) readUnchanged() (filedRecipe, error) {
 }
 
 type filedText struct {
-	Text string `json:"text"`
+	Text   string `json:"text"`
+	Digest string `json:"digest"`
 }
 
 func readFiledText(_ context.Context, request recipeInFolder) (filedText, error) {
@@ -204,7 +205,7 @@ func readFiledText(_ context.Context, request recipeInFolder) (filedText, error)
 	if err != nil {
 		return filedText{}, badInput("%s: %w", request.Name, err)
 	}
-	return filedText{text}, nil
+	return filedText{text, filed.digest()}, nil
 }
 
 type filedLiveRequest struct {
@@ -248,28 +249,6 @@ func (f *recipeFolders) checkLive(ctx context.Context, request filedLiveRequest)
 		f.opts.passwords.forgetIfRefused(filed.recipe.URL, result.Err)
 	}
 	return liveChecks{summarizeChecks(report)}, nil
-}
-
-type acceptRepairRequest struct {
-	recipeInFolder
-	// Mended is the proposal's, so that what is written is what was shown.
-	Mended []byte `json:"mended"`
-}
-
-func (f *recipeFolders) accept(_ context.Context, request acceptRepairRequest) (struct{}, error) {
-	if _, err := recipe.Parse(request.Mended); err != nil {
-		return struct{}{}, badInput("the repair is not a recipe: %w", err)
-	}
-	f.writing.Lock()
-	defer f.writing.Unlock()
-	filed, err := request.readUnchanged()
-	if err != nil {
-		return struct{}{}, err
-	}
-	if err := atomicfile.Write(filed.path, request.Mended); err != nil {
-		return struct{}{}, badInput("the repair was not saved: %w", err)
-	}
-	return struct{}{}, nil
 }
 
 // everyStep includes the steps on followed pages.

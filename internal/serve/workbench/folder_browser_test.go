@@ -44,10 +44,27 @@ func TestARepairIsRejectedAndAcceptedSideBySide(t *testing.T) {
 	u.expect(sides, "allow-same-origin price|allow-same-origin amount")
 	u.enter("#repair-accept", "\r")
 	u.expect(texts("#folder-status"), "kettle.yaml is repaired and saved.")
-	if got := k.Text(t); !strings.Contains(got, ".amount") || !strings.HasPrefix(got, "# Ask Ann first.\n") {
+	u.expect(texts(row+".badge"), "fixtures: passed")
+	if got := k.Text(t); !strings.Contains(got, ".amount") || strings.Count(got, ".expected.json") != 2 || !strings.HasPrefix(got, "# Ask Ann first.\n") {
 		t.Errorf("the accepted repair is\n%s", got)
 	}
 
 	u.press(row + "[data-action=edit]")
 	u.expect(`document.querySelector("#folder").open + " " + document.querySelector("#field-name").value`, "false price")
+	u.expect("document.activeElement.id", "address")
+	u.upload("later.html", workbench.KettlePage(workbench.RenamedPrice))
+	u.expect(texts(".page-tab .badge"), "ok")
+	for _, optional := range []bool{true, false} {
+		if optional {
+			u.press("#optional")
+		} else {
+			u.press("#undo")
+			u.expect(texts("#toast")+`.startsWith("Undone")`, "true")
+		}
+		u.press("#save-file")
+		u.expect(texts("#toast"), "Saved kettle.yaml.")
+		if got := k.Text(t); strings.Contains(got, "optional: true") != optional || !strings.HasPrefix(got, "# Ask Ann first.\n") {
+			t.Errorf("with optional %v, the saved file is\n%s", optional, got)
+		}
+	}
 }

@@ -45,6 +45,8 @@ type repairProposal struct {
 	// Mended is the whole new file, if there is one to accept.
 	Mended []byte `json:"mended,omitempty"`
 	Diff   string `json:"diff,omitempty"`
+	// Fixture is the new page, for an accepted repair to store.
+	Fixture *repairedPage `json:"fixture,omitempty"`
 }
 
 type proposedChange struct {
@@ -92,6 +94,7 @@ func (f *recipeFolders) propose(ctx context.Context, request proposalRequest) (*
 		if proposal.Mended, err = mended.Rewrite(filed.data); err != nil {
 			return nil, badInput("%s: %w", request.Name, err)
 		}
+		proposal.Fixture = &repairedPage{portrait.Source, follow}
 		proposal.Diff = diffOfFiles(request.Name, filed.data, proposal.Mended)
 		part, err = crawl.Part(mended, follow)
 	} else {

@@ -132,12 +132,50 @@ func TestARepairIsWrittenAsShownOrNotAtAll(t *testing.T) {
 		t.Error("another's change was overwritten")
 	}
 	k.Write(t, "kettle.yaml", old)
-	answerTo[struct{}](r, "/ui/folder/accept", request)
+	answerTo[writtenRecipe](r, "/ui/folder/accept", request)
 	if got := k.Text(t); got != string(proposal.Mended) || !strings.HasPrefix(got, "# Ask Ann first.\n") {
 		t.Errorf("the file is\n%s", got)
 	}
 	if live := answerTo[liveChecks](r, "/ui/folder/live", k.request(t)).Checks[0]; live.Status != fixtures.Passed {
 		t.Errorf("the live check after the repair: %+v", live)
+	}
+}
+
+func TestAnAcceptedRepairStoresItsPage(t *testing.T) {
+	k := NewKettleFolder(t)
+	k.Price.Store(RenamedPrice)
+	r, request := newRoutes(t, Options{}, cssleuth.LoadOptions{Static: true}), k.request(t)
+	proposal := answerTo[repairProposal](r, "/ui/folder/repair", request)
+	request["mended"], request["fixture"] = proposal.Mended, proposal.Fixture
+	written := answerTo[writtenRecipe](r, "/ui/folder/accept", request)
+	listed := answerTo[folderListing](r, "/ui/folder", members{"folder": k.Folder}).Recipes[0]
+	if len(written.Notices) > 0 || written.Digest != listed.Digest || len(listed.Checks) != 2 || listed.Checks[1].Status != fixtures.Passed {
+		t.Fatalf("got %+v and %+v", written, listed)
+	}
+	stored, _ := os.ReadFile(filepath.Join(k.Folder, listed.Checks[1].Page))
+	if !strings.Contains(string(stored), RenamedPrice) || !strings.HasPrefix(k.Text(t), "# Ask Ann first.\n") {
+		t.Errorf("the fixture is %s, and the file\n%s", stored, k.Text(t))
+	}
+
+	request, old := k.request(t), k.Text(t)
+	request["mended"], request["fixture"] = []byte(old), repairedPage{Source: cssleuth.Source{HTML: KettlePage("")}}
+	if written := answerTo[writtenRecipe](r, "/ui/folder/accept", request); len(written.Notices) != 1 || k.Text(t) != old {
+		t.Errorf("a page without the values gave %+v, and the file\n%s", written, k.Text(t))
+	}
+}
+
+func TestAnEditIsSavedOverAnUnchangedFileOnly(t *testing.T) {
+	k := NewKettleFolder(t)
+	r, request, edited := newRoutes(t, Options{}, cssleuth.LoadOptions{Static: true}), k.request(t), strings.ReplaceAll(k.Text(t), ".price", ".cost")
+	request["text"] = "fields: 3"
+	r.assertFolderRefuses("/ui/folder/save", request, "not a recipe")
+	request["text"] = edited
+	if written := answerTo[writtenRecipe](r, "/ui/folder/save", request); !strings.Contains(fmt.Sprint(written.Notices), "now fails") {
+		t.Errorf("a broken fixture is not told of: %+v", written)
+	}
+	request["text"] = edited + "# Stale.\n"
+	if r.assertFolderRefuses("/ui/folder/save", request, "has changed"); k.Text(t) != edited {
+		t.Errorf("the file is\n%s", k.Text(t))
 	}
 }
 

@@ -148,13 +148,13 @@ export const undo = () => inTurn(() => travel(past, future, "Undone"));
 
 export const redo = () => inTurn(() => travel(future, past, "Done again"));
 
-// openRecipe makes a recipe file the document, as a step that can be undone.
-export const openRecipe = (name, yaml) =>
+// openRecipe makes a recipe file the document, as a step that can be undone. `file` is where to save it.
+export const openRecipe = (name, yaml, file) =>
   edit(`Open ${name}`, async (draft, signal) => {
     const { recipe } = await post("document", { yaml }, signal).catch((error) => {
       throw new Error(`Could not open ${name}: ${error.message}`);
     });
-    Object.assign(draft, { recipe, yaml, name, taught: {}, rows: {}, read: true, chosen: Object.keys(recipe.fields)[0] });
+    Object.assign(draft, { recipe, yaml, name, file, taught: {}, rows: {}, read: true, chosen: Object.keys(recipe.fields)[0] });
     state.saved = yaml;
   });
 

@@ -18,13 +18,15 @@ export function proposalView(name, proposal, accept, reject) {
     : !mended ? ["bad", "could not be repaired"]
     : doubted ? ["warn", "uncorroborated suggestion"]
     : ["good", "repair found"];
+  const keepPage = h("input", { id: "repair-fixture", type: "checkbox", checked: "" });
   return [
     h("div", { class: "line" },
       h("h3", { tabindex: -1 }, name),
       h("span", { id: "repair-verdict", class: `badge ${tone}` }, verdict),
       h("span", { class: "line actions" },
+        mended && h("label", { class: "check", title: "It is stored whole, also if it is behind a login" }, keepPage, "Store the new page as a fixture"),
         h("button", { id: "repair-reject", onclick: reject }, mended ? "Reject" : "Back"),
-        mended && h("button", { id: "repair-accept", class: doubted ? "" : "primary", onclick: accept }, doubted ? "Accept anyway" : "Accept"))),
+        mended && h("button", { id: "repair-accept", class: doubted ? "" : "primary", onclick: () => accept(keepPage.checked) }, doubted ? "Accept anyway" : "Accept"))),
     h("div", { class: "sides" }, side("Old", proposal.old, fields), side("New", proposal.new, fields)),
     h("div", { class: "evidence", tabindex: 0, role: "group", "aria-label": "Values, reasons and diff" },
       h("div", {},

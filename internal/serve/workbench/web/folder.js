@@ -1,9 +1,9 @@
 // A folder of recipes: which of them fail, and their repairs.
 
 import { Latest, post } from "./api.js";
-import { openRecipe } from "./document.js";
 import { $, callout, count, empty, fill, h, showIf } from "./dom.js";
 import { proposalView } from "./folder-repair.js";
+import { openFile, setUpFileSaving } from "./folder-save.js";
 import { base64 } from "./open.js";
 import { askForPasswords } from "./passwords.js";
 import { state, update } from "./state.js";
@@ -14,7 +14,8 @@ let dialog;
 
 export function setUpFolder() {
   document.head.append(h("link", { rel: "stylesheet", href: "folder.css" }));
-  $("choose-recipe").after(h("button", { id: "choose-folder", class: "quiet", onclick: show }, "Folder…"));
+  $("choose-recipe").after(h("button", { id: "choose-folder", class: "quiet", onclick: showAgain }, "Folder…"));
+  setUpFileSaving();
   openLaunchFolder();
   addEventListener("hashchange", () => listing || openLaunchFolder());
 }
@@ -33,6 +34,12 @@ async function openLaunchFolder() {
 function show() {
   dialog ??= document.body.appendChild(build());
   if (!dialog.open) dialog.showModal();
+}
+
+// showAgain checks the folder anew, since a recipe may have been saved meanwhile.
+function showAgain() {
+  show();
+  if (listing && !$("folder-list").hidden) task("Checking the fixtures…", (signal) => list(listing.folder, signal));
 }
 
 function build() {
@@ -198,11 +205,11 @@ function repair(recipe, source) {
   const file = fileOf(recipe);
   task(`Looking for the fields of ${recipe.name}…`, async (signal) => {
     const proposal = await post("folder/repair", { ...file, ...(await source(signal)) }, signal);
-    const accept = () => task("Saving…", async (signal) => {
-      await post("folder/accept", { ...file, mended: proposal.mended }); // a write is not called back
+    const accept = (keepPage) => task("Saving…", async (signal) => {
+      const { notices = [] } = await post("folder/accept", { ...file, mended: proposal.mended, fixture: keepPage ? proposal.fixture : undefined }); // a write is not called back
       await list(file.folder, signal);
       showList(recipe);
-      return `${recipe.name} is repaired and saved.`;
+      return [`${recipe.name} is repaired and saved.`, ...notices].join(" ");
     });
     const reject = () => task("", () => (showList(recipe), `${recipe.name} is left as it was.`));
     $("folder-list").hidden = true;
@@ -213,9 +220,9 @@ function repair(recipe, source) {
 
 function edit(recipe) {
   task(`Opening ${recipe.name}…`, async (signal) => {
-    const { text } = await post("folder/text", fileOf(recipe), signal);
+    const { text, digest } = await post("folder/text", fileOf(recipe), signal);
     dialog.close();
-    if (!(await openRecipe(recipe.name.split("/").at(-1), text)) || state.page) return;
+    if (!(await openFile({ ...fileOf(recipe), digest }, text)) || state.page) return;
     $("address").value = recipe.url ?? "";
     $("address").focus();
   });
