@@ -35,6 +35,7 @@ function tab(page, i) {
   const tone = { ok: "good", suspect: "warn" }[status] ?? "bad";
   return h("div", { class: "page-tab" },
     h("button", { "aria-pressed": page === state.page, "data-key": `page${i}`, title: page.name, onclick: () => update({ page }) },
+      page.part && h("span", { class: "page-link", title: `A page that the field ${page.part} leads to` }, `${page.part} →`),
       h("span", { class: "page-name" }, shortName(page)),
       status && h("span", { class: `badge ${tone}` }, status)),
     h("button", { class: "quiet", "aria-label": `Close ${page.name}`, "data-key": `close${i}`, onclick: () => close(page) }, "×"));

@@ -4,6 +4,7 @@ import { own } from "./api.js";
 import { putAway } from "./cover.js";
 import { $, fill, h } from "./dom.js";
 import { describe, isStop, seenAt } from "./element.js";
+import { isUsing } from "./live.js";
 import { dropListeners } from "./open.js";
 import { Picture } from "./picture.js";
 import { questionLayers } from "./question.js";
@@ -11,7 +12,9 @@ import { doubtsOf, marksOf, onChange, state } from "./state.js";
 import { intent, placesOf } from "./teach.js";
 
 const desktopWidth = 1280; // that of the browser which captures pages
-const mouseHint = "Click to add an example, or to exclude a match. Shift-click keeps a match.";
+const mouseHint = "Click a value to add it, or a match to exclude it. Shift-click keeps a match.";
+const useHint = "Click a control to use it on the real site. Escape goes back to picking values.";
+const pickHint = "Click the element, or reach it with ↑ ↓ and press Enter. Escape cancels.";
 const keyHint = "↑ ↓ move, ← → go out and in, Enter picks, Shift+Enter keeps a match.";
 const pictures = new Map(); // by page
 const places = new WeakMap(); // by page: the element that the keys go on from
@@ -110,7 +113,13 @@ function point(element, keep) {
     outlined?.setAttribute("data-cssleuth-cursor", "");
   }
   if (next) fill($("pointer"), h("code", {}, describe(outlined)), h("b", {}, next.label), next.text && ` “${next.text.slice(0, 160)}”`);
-  else fill($("pointer"), $("stage").matches(":focus-visible") ? keyHint : mouseHint);
+  else fill($("pointer"), hint());
+}
+
+function hint() {
+  if (!$("picking").hidden) return pickHint;
+  if (isUsing()) return useHint;
+  return $("stage").matches(":focus-visible") ? keyHint : mouseHint;
 }
 
 function moveTo(element) {

@@ -26,6 +26,8 @@ export function drawSuggestions() {
   ];
 }
 
+const addressesLast = (a, b) => /^https?:/.test(a) - /^https?:/.test(b);
+
 function lists(page) {
   const { answer, error } = suggested(page.id, (signal) => post("suggest", { source: page.source }, signal));
   if (error) return callout("bad", error);
@@ -33,7 +35,7 @@ function lists(page) {
   if (!answer.lists.length) return h("p", { class: "faint" }, "Nothing repeats three times on this page. Click a value that you want.");
   return answer.lists.map(({ recipe, count: records, samples }, i) =>
     h("button", { class: "choice", "data-key": `list${i}`, onclick: () => startFrom(recipe, page) },
-      h("span", { class: "clipped" }, Object.keys(recipe.fields).map((name) => samples[0]?.[name]).filter(Boolean).join(" · ")),
+      h("span", { class: "clipped" }, Object.keys(recipe.fields).map((name) => samples[0]?.[name]).filter(Boolean).sort(addressesLast).join(" · ")),
       h("span", { class: "faint" }, count(records, "record"))));
 }
 

@@ -11,7 +11,6 @@ import { drawType } from "./types.js";
 export function setUpTools() {
   document.head.append(h("link", { rel: "stylesheet", href: "tools.css" }));
   mount("field-tools", "question", drawQuestion);
-  $("verdict").before($("question")); // it is not to be missed below the reasons
   mount("field-tools", "typing", drawType);
   mount("field-tools", "locators", drawControl);
   mount("job-tools", "paging", drawNext);
