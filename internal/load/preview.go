@@ -39,7 +39,13 @@ func (l *Loader) Preview(ctx context.Context, source Source, r *recipe.Recipe) (
 }
 
 func (l *Loader) draw(ctx context.Context, d *Document) (*Preview, error) {
-	saved, err := d.Page.Save(WithoutCredentials)
+	// A preview is saved unasked, and so does without the page's own tokens too.
+	l.secrets.addPage(d.Page)
+	var saved []byte
+	shown, err := l.secrets.redactPage(d.Page)
+	if err == nil {
+		saved, err = shown.Save(WithoutCredentials)
+	}
 	if err != nil {
 		return nil, fault.Errorf(fault.ErrInput, "%s: %w", d.Source.String(), err)
 	}
@@ -58,7 +64,7 @@ func (l *Loader) draw(ctx context.Context, d *Document) (*Preview, error) {
 			d.Notices = append(d.Notices, "the picture lacks the styles that the page's scripts made")
 		}
 	}
-	picture, lacks := inert.Picture(ctx, d.Page, options)
+	picture, lacks := inert.Picture(ctx, shown, options)
 	return &Preview{source, picture, append(append([]string{}, d.Notices...), lacks...)}, ctx.Err()
 }
 
@@ -113,6 +119,7 @@ func (l *Loader) withRawHTML(ctx context.Context, d *Document, saved string) str
 	if raw == nil {
 		return saved
 	}
+	l.secrets.addPage(raw)
 	content, err := raw.Save(WithoutCredentials)
 	if err != nil {
 		return saved

@@ -39,7 +39,9 @@ func (s *secrets) add(values ...string) {
 }
 
 // addAfter adds a value that is a secret where it follows a lead.
-func (s *secrets) addAfter(lead, value string) {
+func (s *secrets) addAfter(lead, value string) { s.addBetween(lead, value, "") }
+
+func (s *secrets) addBetween(lead, value, trail string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.values == nil {
@@ -47,8 +49,8 @@ func (s *secrets) addAfter(lead, value string) {
 	}
 	// A site may trim what it was sent, or normalise it.
 	for _, form := range []string{value, strings.TrimSpace(value), norm.NFC.String(value), norm.NFD.String(value)} {
-		if len(form) >= shortestSecret && s.values[lead+form] == "" {
-			s.values[lead+form], s.replacer = lead+redacted, nil
+		if len(form) >= shortestSecret && s.values[lead+form+trail] == "" {
+			s.values[lead+form+trail], s.replacer = lead+redacted+trail, nil
 		}
 	}
 }

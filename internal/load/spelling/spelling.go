@@ -19,7 +19,8 @@ import (
 
 // A Replacer replaces texts in any spelling. It is safe for concurrent use.
 type Replacer struct {
-	patterns []pattern
+	// patterns are listed under each unit that they can begin with.
+	patterns map[rune][]pattern
 	// starts has the bytes at which a match can begin.
 	starts [256]bool
 }
@@ -35,13 +36,17 @@ type form []rune
 
 // NewReplacer returns a replacer of each key, which must not be empty, by its value.
 func NewReplacer(replacements map[string]string) *Replacer {
-	r := new(Replacer)
+	r := &Replacer{patterns: map[rune][]pattern{}}
 	for _, text := range slices.Sorted(maps.Keys(replacements)) {
 		p := pattern{replacement: replacements[text]}
 		for _, character := range text {
 			p.characters = append(p.characters, formsOf(character))
 		}
-		r.patterns = append(r.patterns, p)
+		for i, f := range p.characters[0] {
+			if i == 0 || f[0] != p.characters[0][i-1][0] { // They are sorted.
+				r.patterns[f[0]] = append(r.patterns[f[0]], p)
+			}
+		}
 		for b := range r.starts {
 			r.starts[b] = r.starts[b] || isEscape(rune(b)) || b == int(text[0]) || text[0] >= utf8.RuneSelf && b >= utf8.RuneSelf
 		}
@@ -95,9 +100,11 @@ func (r *Replacer) Replace(text string) string {
 		}
 		first := readings(text, at, mostLayers)
 		end, replacement := 0, ""
-		for _, p := range r.patterns {
-			if reached := p.match(text, first); reached > end {
-				end, replacement = reached, p.replacement
+		for _, begun := range first {
+			for _, p := range r.patterns[begun.unit] {
+				if reached := p.match(text, first); reached > end {
+					end, replacement = reached, p.replacement
+				}
 			}
 		}
 		if end > 0 {

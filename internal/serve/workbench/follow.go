@@ -9,6 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/crawl"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -43,7 +44,11 @@ func (o Options) follow(ctx context.Context, request followRequest) (*followed, 
 	}
 	var failure error
 	for _, link := range links[:min(len(links), mostTries)] {
-		linked, err := o.open(ctx, openRequest{URL: link, Via: via, LoadOptions: request.LoadOptions})
+		address := link
+		if load.Redacted(link) { // A site that has the session's cookie does without its token.
+			address = load.WithoutCredentials(link)
+		}
+		linked, err := o.open(ctx, openRequest{URL: address, Via: via, LoadOptions: request.LoadOptions})
 		if failure = cmp.Or(failure, err); err != nil {
 			continue
 		}
