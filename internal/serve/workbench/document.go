@@ -98,18 +98,28 @@ func lineUpFields(node *yaml.Node, fields []recipe.Field) (changed bool) {
 	return changed
 }
 
-// partOf returns the recipe for the pages that a link field leads to, at any depth, or nil.
-func partOf(r *recipe.Recipe, link string) *recipe.Recipe {
-	if link == "" {
-		return r
-	}
+// A recipePart is the recipe for the pages that a link field leads to, or without a link the whole.
+type recipePart struct {
+	link string
+	*recipe.Recipe
+}
+
+// partsOf lists a recipe and those that it follows, at any depth.
+func partsOf(r *recipe.Recipe) []recipePart {
+	parts := []recipePart{{"", r}}
 	for i := range r.Follow {
-		followed := &r.Follow[i].Recipe
-		if r.Follow[i].Link != link {
-			followed = partOf(followed, link)
-		}
-		if followed != nil {
-			return followed
+		followed := partsOf(&r.Follow[i].Recipe)
+		followed[0].link = r.Follow[i].Link
+		parts = append(parts, followed...)
+	}
+	return parts
+}
+
+// partOf returns the recipe for the pages that a link field leads to, or nil.
+func partOf(r *recipe.Recipe, link string) *recipe.Recipe {
+	for _, part := range partsOf(r) {
+		if part.link == link {
+			return part.Recipe
 		}
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/fixtures"
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
+	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/format/export"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/internal/load/sent"
@@ -26,6 +27,8 @@ import (
 type fileRequest struct {
 	Recipe  *recipe.Recipe    `json:"recipe"`
 	Sources []cssleuth.Source `json:"sources,omitempty"`
+	// Linked has, for a fixture, the pages that each link field led to.
+	Linked map[string][]cssleuth.Source `json:"linked,omitempty"`
 	// YAML, if set, is the text of the recipe's file, whose comments and fixtures are kept.
 	YAML string `json:"yaml,omitempty"`
 	// Name, if set, is the name of that file.
@@ -46,7 +49,9 @@ func file(ctx context.Context, request fileRequest) (*download, error) {
 		return nil, badInput("the request has no recipe")
 	}
 	if request.YAML == "" || request.As != "recipe" {
-		request.Recipe.Fixtures = nil // They name files beside the recipe's old place.
+		for _, part := range partsOf(request.Recipe) {
+			part.Fixtures = nil // They name files beside the recipe's old place.
+		}
 	}
 	d := &download{Name: "recipe", Notes: []string{}}
 	name := path.Base(filepath.ToSlash(request.Name))
@@ -120,7 +125,7 @@ func (d *download) table(ctx context.Context, request fileRequest) error {
 		return inputError{err}
 	}
 	err = request.each(ctx, func(source cssleuth.Source, found *cssleuth.Extraction) error {
-		if found.Status != cssleuth.StatusOK {
+		if found.Status != cssleuth.StatusOK || len(found.Notices) > 0 {
 			d.Notes = append(d.Notes, fmt.Sprintf("%s is %s: %s", source.String(), found.Status, strings.Join(found.Notices, "; ")))
 		}
 		return table.Write(result.Page(found))
@@ -137,27 +142,11 @@ func (d *download) archive(ctx context.Context, request fileRequest) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	recipePath, r := filepath.Join(folder, d.Name+".yaml"), request.Recipe
-	err = request.each(ctx, func(source cssleuth.Source, found *cssleuth.Extraction) error {
-		if found.Status != cssleuth.StatusOK && found.Status != cssleuth.StatusSuspect {
-			d.Notes = append(d.Notes, fmt.Sprintf("%s is not stored: %s", source.String(), strings.Join(found.Notices, "; ")))
-			return nil
+	recipePath := filepath.Join(folder, d.Name+".yaml")
+	for _, part := range partsOf(request.Recipe) {
+		if err := d.store(ctx, recipePath, request, part); err != nil {
+			return err
 		}
-		source.HTML = sent.Detach(source.HTML)
-		p, err := read(source)
-		if err == nil {
-			_, _, err = fixtures.Add(recipePath, r, stem(source), p, nil) // Opening took the credentials out.
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if len(r.Fixtures) == 0 {
-		return badInput("no page has the recipe's values: %s", strings.Join(d.Notes, "; "))
-	}
-	if len(r.Follow) > 0 {
-		d.Notes = append(d.Notes, "Linked pages are not stored, so their fields are not checked: add one with cssleuth snapshot.")
 	}
 	text, err := request.text()
 	if err == nil {
@@ -170,6 +159,38 @@ func (d *download) archive(ctx context.Context, request fileRequest) error {
 	packed := zip.NewWriter(&out)
 	err = errors.Join(packed.AddFS(os.DirFS(folder)), packed.Close())
 	d.Name, d.Type, d.Data = d.Name+".zip", "application/zip", out.Bytes()
+	return err
+}
+
+// store adds a part's pages to its fixtures.
+func (d *download) store(ctx context.Context, recipePath string, request fileRequest, part recipePart) (err error) {
+	if part.link != "" {
+		request.Sources = request.Linked[part.link]
+	}
+	if request.Recipe, err = crawl.Part(request.Recipe, part.link); err != nil {
+		return err
+	}
+	if part.link == "" || len(request.Sources) > 0 {
+		err = request.each(ctx, func(source cssleuth.Source, found *cssleuth.Extraction) error {
+			if found.Status != cssleuth.StatusOK && found.Status != cssleuth.StatusSuspect {
+				d.Notes = append(d.Notes, fmt.Sprintf("%s is not stored: %s", source.String(), strings.Join(found.Notices, "; ")))
+				return nil
+			}
+			source.HTML = sent.Detach(source.HTML)
+			p, err := read(source)
+			if err == nil {
+				_, _, err = fixtures.Add(recipePath, request.Recipe, stem(source), p, nil) // Opening took the secrets out.
+			}
+			return err
+		})
+	}
+	switch part.Fixtures = request.Recipe.Fixtures; {
+	case err != nil, len(part.Fixtures) > 0:
+	case part.link == "":
+		err = badInput("no page has the recipe's values: %s", strings.Join(d.Notes, "; "))
+	default:
+		d.Notes = append(d.Notes, fmt.Sprintf("No page that %s leads to is stored, so its fields are not checked: open one, and download again.", part.link))
+	}
 	return err
 }
 

@@ -267,7 +267,7 @@ func (j *job) notice(number int, found *extraction.Result) {
 }
 
 func (j *job) run(known *passwords) {
-	final, opts := jobProgress{End: jobFinished}, j.tableOptions()
+	final, opts := jobProgress{End: jobFinished}, output.OptionsFor(j.request.Recipe)
 	var table []output.Page
 	for found, err := range cssleuth.ExtractAll(crawl.WithWatcher(j.ctx, j.notice), j.request) {
 		known.forgetIfRefused(j.address, err)

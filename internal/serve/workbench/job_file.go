@@ -18,12 +18,6 @@ type tableRequest struct {
 	As string `json:"as"`
 }
 
-func (j *job) tableOptions() output.Options {
-	opts := output.OptionsFor(j.request.Recipe)
-	opts.Paged, opts.Parameters = j.request.Pages > 1, len(j.request.Recipe.Parameters) > 0
-	return opts
-}
-
 // file says in the name if the table is not whole, since a file travels without its notes.
 func (all *jobs) file(_ context.Context, request tableRequest) (*download, error) {
 	j, err := all.find(request.ID)
@@ -47,7 +41,9 @@ func (all *jobs) file(_ context.Context, request tableRequest) (*download, error
 	case len(progress.Problems) > 0:
 		d.Name, d.Notes = d.Name+"-partial", append(d.Notes, "Not every page is ok: see the status column.")
 	}
-	opts := j.tableOptions()
+	// A list of one page, which the recipe does not turn, needs no column for its pages.
+	opts := output.OptionsFor(j.request.Recipe)
+	opts.Paged = j.request.Pages > 1 && (j.request.Recipe.Next != nil || progress.Pages > 1)
 	switch request.As {
 	case "csv":
 		d.Name, d.Type = d.Name+".csv", "text/csv"

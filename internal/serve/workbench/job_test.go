@@ -105,6 +105,17 @@ func TestARunGivesItsTableInEachFormat(t *testing.T) {
 	}
 }
 
+func TestARunHasAColumnForPagesOnlyIfItTurnsThem(t *testing.T) {
+	r, shop := newRoutes(t, Options{}, cssleuth.LoadOptions{Static: true}), pagedShop(t, nil)
+	for path, want := range map[string]string{"/list/2": "source,status,url,name", "/list/3": "source,status,name"} {
+		id, until := watchJob(t.Context(), r, members{"url": shop + path, "recipe": "version: 1\nparameters: {kind: tin}\nfields: {name: {selector: li a, attribute: href}}"})
+		until(itsEnd)
+		if got := answerTo[download](r, "/ui/job/file", members{"id": id, "as": "csv"}).Data; strings.Fields(string(got))[0] != want {
+			t.Errorf("%s gives\n%s", path, got)
+		}
+	}
+}
+
 func TestAShortRunSaysSo(t *testing.T) {
 	shop := pagedShop(t, func(w http.ResponseWriter, r *http.Request) bool {
 		if r.URL.Path == "/item/22" {

@@ -52,6 +52,17 @@ function openTab() {
   (view.address.value ? view.button : view.address).focus();
 }
 
+// runAndDownload gives the table of a recipe whose linked pages only a run can read.
+export async function runAndDownload(as) {
+  openTab();
+  if (running()) return toast("The table can be downloaded here once the run has ended.");
+  if (!view.address.form.checkValidity()) return toast("The linked pages have to be read from the site: fill in the boxes, and press Run.");
+  const earlier = job;
+  toast("Reading the list and its linked pages for the table…");
+  await start();
+  if (job !== earlier && ["finished", "limited"].includes(job.progress.end)) await download(as);
+}
+
 function draw() {
   // A box follows its default until the user types in it.
   view.address.defaultValue = state.doc.recipe?.url ?? state.pages.find((page) => !page.part && page.url)?.url ?? "";

@@ -2,6 +2,7 @@
 
 import { Latest, post } from "./api.js";
 import { $, callout, empty, fill, h, toast } from "./dom.js";
+import { runAndDownload } from "./job.js";
 import { onChange, recipeOf, state, update } from "./state.js";
 import { settled } from "./sync.js";
 
@@ -23,7 +24,10 @@ const listPages = () => state.pages.filter((page) => !page.part);
 
 async function fetchFile(as, signal) {
   const { name, yaml } = state.doc;
-  const file = await post("file", { recipe: recipeOf(), name, yaml, sources: listPages().map((page) => page.source), as }, signal);
+  const sources = (pages) => pages.map((page) => page.source);
+  const parts = Map.groupBy(as === "fixture" ? state.pages.filter((page) => page.part) : [], (page) => page.part);
+  const linked = Object.fromEntries([...parts].map(([link, pages]) => [link, sources(pages)]));
+  const file = await post("file", { recipe: recipeOf(), name, yaml, sources: sources(listPages()), linked, as }, signal);
   const bytes = Uint8Array.from(atob(file.data), (character) => character.charCodeAt(0));
   return { ...file, blob: new Blob([bytes], { type: file.type }), text: () => new TextDecoder().decode(bytes) };
 }
@@ -31,6 +35,7 @@ async function fetchFile(as, signal) {
 async function download(as) {
   try {
     await settled();
+    if (as === "csv" && recipeOf()?.follow) return await runAndDownload(as);
     const { name, blob, notes } = await fetchFile(as);
     const href = URL.createObjectURL(blob);
     h("a", { href, download: name }).click();
