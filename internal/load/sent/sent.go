@@ -7,6 +7,7 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/net/html"
 
@@ -43,16 +44,28 @@ func Detach(saved string) string {
 	return saved[:at] + end
 }
 
+// latest spares each click on a page the parsing of what was sent.
+var latest atomic.Pointer[attachment]
+
+type attachment struct {
+	comment string
+	page    *page.Page
+}
+
 // Page returns what was attached to a page, or nil.
 func Page(rendered *page.Page) *page.Page {
 	last := rendered.Root().LastChild
 	if last == nil || last.Type != html.CommentNode || !strings.HasPrefix(last.Data, label) {
 		return nil
 	}
+	if known := latest.Load(); known != nil && known.comment == last.Data {
+		return known.page
+	}
 	packed, err := base64.StdEncoding.DecodeString(last.Data[len(label):])
 	if err != nil {
 		return nil
 	}
 	raw, _ := page.Parse(packed, page.Origin{}) // Without it, a recipe only keeps its browser.
+	latest.Store(&attachment{strings.Clone(last.Data), raw})
 	return raw
 }

@@ -3,8 +3,10 @@ package workbench
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/net/html"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/dom/rowindex"
 	extracting "github.com/cssleuth/cssleuth/internal/extract"
 	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/load"
 	"github.com/cssleuth/cssleuth/internal/load/sent"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
@@ -43,6 +46,8 @@ type applied struct {
 	Rows   []int            `json:"rows"`
 	Texts  map[string][]int `json:"texts"`
 	Errors map[string]fault `json:"errors,omitempty"`
+	// Strays are by field, for those whose selector was not learned.
+	Strays map[string]strays `json:"strays,omitempty"`
 	// NeedsRender is true if the recipe, which lacks render, finds other values before the page's scripts run.
 	NeedsRender bool `json:"needs_render,omitempty"`
 }
@@ -53,7 +58,7 @@ func apply(ctx context.Context, request applyRequest) (*applied, error) {
 		return nil, err
 	}
 	numbers := number(p)
-	result := &applied{Marks: map[string][]int{}, Rows: []int{}, Texts: map[string][]int{}}
+	result := &applied{Marks: map[string][]int{}, Rows: []int{}, Texts: map[string][]int{}, Strays: map[string]strays{}}
 	for text, nodes := range showing(p, request.Texts) {
 		result.Texts[text] = numbers.of(nodes)
 	}
@@ -64,6 +69,8 @@ func apply(ctx context.Context, request applyRequest) (*applied, error) {
 	if len(request.Recipe) == 0 || string(request.Recipe) == "null" {
 		return result, nil
 	}
+	var reading sync.WaitGroup
+	var unread error
 	if result.Recipe, err = recipe.Parse([]byte(text)); err == nil {
 		if result.Recipe = partOf(result.Recipe, request.Part); result.Recipe == nil {
 			return result, nil
@@ -73,7 +80,11 @@ func apply(ctx context.Context, request applyRequest) (*applied, error) {
 		}
 		learn.AddLayout(result.Recipe, p, request.Layout)
 		learn.Place(result.Recipe, p, request.Place)
-		err = result.mark(p, numbers)
+		reading.Go(func() { result.Extraction, unread = extract(ctx, *result.Recipe, request.Source) })
+		if err = result.mark(p, numbers); err == nil {
+			result.NeedsRender = needsRender(*result.Recipe, p)
+		}
+		reading.Wait()
 	}
 	if err != nil {
 		if result.Errors = faults(text, p); len(result.Errors) > 0 {
@@ -86,11 +97,7 @@ func apply(ctx context.Context, request applyRequest) (*applied, error) {
 		return nil, inputError{err}
 	}
 	result.YAML = string(written)
-	var comparing sync.WaitGroup
-	comparing.Go(func() { result.NeedsRender = needsRender(*result.Recipe, p) })
-	result.Extraction, err = extract(ctx, *result.Recipe, request.Source)
-	comparing.Wait()
-	return result, err
+	return result, unread
 }
 
 func needsRender(r recipe.Recipe, shown *page.Page) bool {
@@ -112,6 +119,14 @@ func (a *applied) mark(p *page.Page, numbers numbering) error {
 			a.Marks[field][i] = numbers[match.Node]
 		}
 	}
+	for _, field := range a.Recipe.Fields {
+		if field.Confidence != 0 {
+			continue
+		}
+		if outside := straysOf(field, p, found.Fields[field.Name]); len(outside.Values) > 0 {
+			a.Strays[field.Name] = outside
+		}
+	}
 	if rows := a.Recipe.Rows; rows != nil {
 		var nodes []*html.Node
 		nodes, err = rows.Within.Select(p, rows.Selector)
@@ -128,22 +143,43 @@ func (a *applied) mark(p *page.Page, numbers numbering) error {
 	return err
 }
 
+// lastRead spares the requests of a click, and the next clicks, the parsing of their page.
+var lastRead atomic.Pointer[parsedSource]
+
+type parsedSource struct {
+	html, url string
+	page      *page.Page
+}
+
 // read parses a source that /ui/open gave.
 func read(source cssleuth.Source) (*page.Page, error) {
 	if source.HTML == "" {
 		return nil, badInput("the source holds no page: send the one that /ui/open gave")
 	}
+	if known := lastRead.Load(); known != nil && known.html == source.HTML && known.url == source.URL {
+		return known.page, nil
+	}
 	p, err := page.Parse([]byte(source.HTML), page.Origin{URL: source.URL})
 	if err != nil {
 		return nil, badInput("%s: %w", source.String(), err)
 	}
+	lastRead.Store(&parsedSource{source.HTML, source.URL, p})
 	return p, nil
 }
 
 // extract reads an opened page, which needs none of the steps and secrets that lead to it.
 func extract(ctx context.Context, r recipe.Recipe, source cssleuth.Source) (*cssleuth.Extraction, error) {
 	r.Steps, r.Session, r.Follow = nil, nil, nil
-	return cssleuth.Extract(ctx, cssleuth.ExtractRequest{Recipe: &r, Source: source, LoadOptions: cssleuth.LoadOptions{Static: true}})
+	found, err := cssleuth.Extract(ctx, cssleuth.ExtractRequest{Recipe: &r, Source: source, LoadOptions: cssleuth.LoadOptions{Static: true}})
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range r.Fields {
+		if slices.ContainsFunc(found.Fields[field.Name], load.Redacted) {
+			found.Notices = append(found.Notices, fmt.Sprintf("field %q has a secret, which is REDACTED in the workbench's copy of the page: a run gives the real value", field.Name))
+		}
+	}
+	return found, nil
 }
 
 type numbering map[*html.Node]int

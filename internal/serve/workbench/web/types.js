@@ -55,7 +55,7 @@ export function drawType() {
   ];
 }
 
-const written = (value) => (value === null ? "null" : typeof value === "object" ? `${value.amount} ${value.currency}`.trim() : String(value));
+export const written = (value) => (value === null ? "null" : typeof value === "object" ? `${value.amount} ${value.currency}`.trim() : String(value));
 
 // typedValues shows what `extract` gives on the page in view.
 function typedValues(field) {
