@@ -2,10 +2,12 @@ package workbench_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -87,6 +89,16 @@ func (u visitor) eventually(check func() error) {
 	}
 }
 
+func (u visitor) await(happened *atomic.Bool, otherwise string) {
+	u.t.Helper()
+	u.eventually(func() error {
+		if !happened.Load() {
+			return errors.New(otherwise)
+		}
+		return nil
+	})
+}
+
 // expect waits until the workbench is at rest and an expression has a value.
 func (u visitor) expect(expression, want string) {
 	u.t.Helper()
@@ -113,17 +125,26 @@ func (u visitor) press(css string) {
 	u.t.Helper()
 	control := fmt.Sprintf("document.querySelector(%q)", css)
 	u.expect(control+".disabled", "false")
+	u.expect("void "+control+`.scrollIntoView({block: "nearest"})`, "undefined")
 	u.click("document.body", control)
 }
 
 func (u visitor) click(frame, element string, options ...chromedp.MouseOption) {
 	u.t.Helper()
+	at := u.middleOf(frame, element)
+	u.do(chromedp.MouseClickXY(at[0], at[1], options...))
+}
+
+// middleOf waits for the answers that would move an element.
+func (u visitor) middleOf(frame, element string) [2]float64 {
+	u.t.Helper()
+	u.expect(`document.body.hasAttribute("data-asking")`, "false")
 	at, err := chromedp.Run(u.tab, chromedp.Evaluate[[2]float64](fmt.Sprintf(
 		`((f, e) => [f.x + e.x + e.width / 2, f.y + e.y + e.height / 2])(%s.getBoundingClientRect(), %s.getBoundingClientRect())`, frame, element)))
 	if err != nil {
 		u.t.Fatal(err)
 	}
-	u.do(chromedp.MouseClickXY(at[0], at[1], options...))
+	return at
 }
 
 // enter types over what a control holds.

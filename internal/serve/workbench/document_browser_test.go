@@ -192,3 +192,14 @@ func TestAPageThatScriptsLengthenMakesTheRecipeRender(t *testing.T) {
 	u.expect(texts("#summary"), "6 values")
 	u.recipeText("render: true")
 }
+
+func TestAClickOutlastsARedrawing(t *testing.T) {
+	u := visit(t)
+	u.openPage("cards.html", cards)
+	u.pick(".title", 0)
+	u.press("#add-field")
+	u.enter("#field-name", "price") // Leaving this box draws the tabs again, while one is pressed.
+	u.expect(`document.querySelector(".field-tab[aria-pressed=true]").textContent`, "price")
+	u.press(".field-tab")
+	u.expect(`document.querySelector(".field-tab").ariaPressed`, "true")
+}

@@ -6,12 +6,13 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
 func TestFollowALinkAndRunTheJob(t *testing.T) {
 	names := []string{"Tin kettle", "Steel kettle", "Glass kettle"}
-	left := make(chan struct{})
+	var asked, left atomic.Bool
 	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var n int
 		if _, err := fmt.Sscanf(r.URL.Path, "/item/%d", &n); err == nil {
@@ -25,8 +26,9 @@ func TestFollowALinkAndRunTheJob(t *testing.T) {
 				_, _ = fmt.Fprintf(w, `<li class=item><a href=/item/%d>%s</a>`, i, name)
 			}
 		case "/stuck":
+			asked.Store(true)
 			<-r.Context().Done()
-			close(left)
+			left.Store(true)
 		default:
 			http.NotFound(w, r)
 		}
@@ -66,7 +68,8 @@ func TestFollowALinkAndRunTheJob(t *testing.T) {
 
 	u.enter("#job-address", shop.URL+"/stuck\r")
 	u.expect(texts("#job-status"), " Running… 0 records from 0 pages")
+	u.await(&asked, "the run never asked for the page")
 	u.press("#job-button")
 	u.expect(texts("#job-status .badge"), "Cancelled")
-	<-left
+	u.await(&left, "the cancelled run still waits for the page")
 }

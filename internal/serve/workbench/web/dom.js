@@ -21,8 +21,25 @@ function build(element, properties, children) {
 
 const present = (children) => children.flat(Infinity).filter(Boolean);
 
+// A control that is replaced between press and release gets no click, so what holds it is drawn afterwards.
+let pressed = null;
+const postponed = new Map();
+
+function release() {
+  pressed = null;
+  for (const draw of postponed.values()) draw();
+  postponed.clear();
+}
+
+addEventListener("mousedown", ({ target, button }) => (pressed = button ? null : target.closest?.("button, a, summary, label, [type=checkbox], [type=radio]")), true);
+addEventListener("mouseup", () => setTimeout(release), true);
+for (const type of ["click", "dragstart", "contextmenu"]) addEventListener(type, release, true);
+
+const postpone = (element, draw) => element.contains(pressed) && postponed.set(element, draw);
+
 // fill replaces an element's children, and keeps the focus on the one with the same data-key.
 export function fill(element, ...children) {
+  if (postpone(element, () => fill(element, ...children))) return;
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
   element.replaceChildren(...present(children));
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
@@ -30,6 +47,7 @@ export function fill(element, ...children) {
 
 // showIf fills an element and shows it, or hides it if there is nothing to show.
 export function showIf(element, ...children) {
+  if (postpone(element, () => showIf(element, ...children))) return;
   fill(element, ...children);
   element.hidden = !element.hasChildNodes();
 }

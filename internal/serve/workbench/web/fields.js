@@ -9,7 +9,7 @@ import { addExample, exclude, forget, teach } from "./teach.js";
 import { offerNewField, verdict } from "./verdict.js";
 
 // What is in the selector box, while it is not the field's rule: {key, text, fault, over}.
-// A faulty text stays only as long as the document that it was typed over..
+// A faulty text stays only as long as the document that it was typed over.
 let typed = null;
 let shownKey; // of the field that the controls show
 
