@@ -154,6 +154,11 @@ func (u visitor) enter(css, keys string) {
 	u.do(chromedp.KeyEvent(keys))
 }
 
+func (u visitor) choose(css, value string) {
+	u.t.Helper()
+	u.expect(fmt.Sprintf(`(e => (e.value = %q, e.dispatchEvent(new Event("change"))))(document.querySelector(%q))`, value, css), "true")
+}
+
 func (u visitor) upload(name, content string) {
 	u.t.Helper()
 	path := filepath.Join(u.t.TempDir(), name)

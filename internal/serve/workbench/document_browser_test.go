@@ -103,15 +103,12 @@ func TestAnExclusionTakesOneRowFromAList(t *testing.T) {
 func TestTypedSelectorsKeepTheirChoices(t *testing.T) {
 	u := visit(t)
 	u.openPage("cards.html", cards)
-	take := func(choice string) {
-		u.expect(fmt.Sprintf(`(e => (e.value = %q, e.dispatchEvent(new Event("change"))))(document.querySelector("#take"))`, choice), "true")
-	}
 	u.enter("#selector", ".") // half typed, it stays in the box
 	u.expect(typedText, ".")
-	take("href")
+	u.choose("#take", "href")
 	u.enter("#selector", "h3 a")
 	u.expect(texts("#records tr:first-child td[title]"), "https://shop.example/1")
-	take("text")
+	u.choose("#take", "text")
 	u.press("#add-field")
 	u.enter("#selector", ".price")
 	u.expect(shownRecords, allCards)
@@ -202,4 +199,29 @@ func TestAClickOutlastsARedrawing(t *testing.T) {
 	u.expect(`document.querySelector(".field-tab[aria-pressed=true]").textContent`, "price")
 	u.press(".field-tab")
 	u.expect(`document.querySelector(".field-tab").ariaPressed`, "true")
+}
+
+func TestATypedSelectorReadsALazyImage(t *testing.T) {
+	u := visit(t)
+	u.openPage("lazy.html", `<ul><li><img src="data:image/gif;base64,R0lGODlhAQABAAAAACw=" data-src="/1.png">Tin<li><img src="data:image/gif;base64,R0lGODlhAQABAAAAACw=" data-src="/2.png">Clay</ul>`)
+	u.choose("#take", "src")
+	u.enter("#selector", "li img")
+	u.expect(shownRecords, "/1.png|/2.png")
+	u.choose("#take", "text")
+	u.expect(shownRecords, "")
+	u.choose("#take", "src")
+	u.expect(shownRecords, "/1.png|/2.png")
+}
+
+func TestTypedRowsAreObeyedAndTheirLossesTold(t *testing.T) {
+	u := visit(t)
+	u.openPage("cards.html", cards)
+	u.pick("h3 a", 0)
+	u.press("#add-field")
+	u.pick(".card .price", 0)
+	u.enter("#rows", ".card:has(.price)"+kb.Enter)
+	u.expect(shownRecords, strings.Replace(allCards, "Iron —|", "", 1))
+	u.expect(texts(".page-tab .badge"), "ok")
+	u.enter("#rows", "body"+kb.Enter)
+	u.expect(texts("#records .callout")+`.includes("value has 6 values in 1 row")`, "true")
 }

@@ -40,6 +40,13 @@ function strayWarning(field, strays) {
     selector && h("button", { class: "narrow", onclick: narrow }, "Keep to the list: ", h("code", {}, selector)));
 }
 
+// lossWarning tells of the values that no record has, since a row gives only its first.
+function lossWarning({ name, rule }, records) {
+  if (!records || rule.join || rule.page || rule.heading) return null;
+  const [found, kept] = [valuesOf({ name }).length, records.filter((record) => own(record, name) !== null).length];
+  return found > kept && callout("warn", `${name} has ${count(found, "value")} in ${count(kept, "row")}, and a record takes only its row's first. Narrow the rows, or the selector.`);
+}
+
 export function renderRecords() {
   const { applied, failure } = state.page ?? {};
   if (applied && applied === drawn) return;
@@ -59,6 +66,7 @@ export function renderRecords() {
   fill($("records"),
     notices?.map((notice) => callout(status === "ok" || status === "suspect" ? "warn" : "bad", notice)),
     fields.map((field) => field.edited && strayWarning(field, own(applied.strays, field.name))),
+    fields.map((field) => lossWarning(field, records)),
     total === 0 ? empty("The recipe finds nothing on this page. Click a value here to teach it this page too.") : h("table", {},
       records && h("caption", {}, "One record for each ", h("code", {}, applied.recipe.rows.selector)),
       h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "#"), fields.map(heading))),

@@ -13,7 +13,7 @@ const only = (rule, keys) => Object.fromEntries(Object.entries(rule ?? {}).filte
 
 export const withReading = (field, rule) => ({ ...rule, ...only(field, [...settings, ...placing]) });
 
-export const takeOf = (rule) => (rule.attribute === "href" ? "href" : /src/.test(rule.attribute ?? "") ? "src" : "text");
+export const takeOf = (rule) => (rule.attribute === "href" ? "href" : /src|image/.test(rule.attribute ?? rule.read ?? "") ? "src" : "text");
 
 // ensurePart returns the recipe for a part's pages, and adds it if there is none.
 function ensurePart(draft, link) {
@@ -166,6 +166,7 @@ async function learnRule(draft, part, name, signal) {
   const rule = { ...fields[name], ...only(old, settings), ...(taught.single && part.rows && { page: true }) };
   setRule(draft, name, await withOldCut(rule, taught.before.rule, request.pages, signal));
   Object.assign(taught, { finding: discovery.fields[name], edited: false });
+  if (takeOf(rule) === "src") taught.take = "src"; // a picture has no text, so a click on it takes its address
   if (part.rows && !fits) await addLayouts(draft, part, rows ? request.pages : [], signal);
   if (part.rows && !extend && !taught.single) await place(part, name, request.pages[0].source, signal);
 }
@@ -232,7 +233,7 @@ export async function asBefore(draft, name, pick, signal) {
 // taking makes a rule read the text, or an address.
 const taking = (rule, take) => ({
   ...only(rule, ["selector", "within", "column", "in", "exact", "optional", "join", ...placing]),
-  ...(take !== "text" && { attribute: take, absolute: true }),
+  ...{ href: { attribute: "href", absolute: true }, src: { read: "image", absolute: true } }[take],
 });
 
 // byHand leaves out what was remembered of the elements that a rule was learned from.
@@ -290,6 +291,8 @@ export async function setRows(draft, selector, { part: link, source }, signal) {
     const taught = draft.taught[name];
     taught.excluded = taught.excluded.filter(concernsRule);
     if (!selector || taught.single) continue;
+    // These rows are the person's choice, so those that they leave out are no fault.
+    delete part.fields[name].profile?.whole;
     const was = part.fields[name];
     await place(part, name, source, signal);
     // A list outside the rows is lost, which shows. As a field of the page it would repeat its first value.

@@ -107,7 +107,10 @@ export function exclude(pick) {
     taught.excluded = [...without(taught.excluded, pick), pick];
     const outcomes = concernsRule(pick) ? [] : await leaveOutRows(draft, taught.part, signal);
     const outcome = outcomes.find((each) => each.pick === pick)?.outcome;
-    if (outcome === "row") return;
+    if (outcome === "row") {
+      toast(`Rows like that of “${pick.text}” are now left out. If it is a good value, click it again.`);
+      return;
+    }
     if (outcome === "unmarked") {
       taught.excluded.pop();
       const kept = taught.examples.length > 0 && !taught.edited;
