@@ -57,6 +57,10 @@ func newServer(config Config, base *url.URL) *server {
 // Do lets go-openai see only successes, since it drops the headers of a failure
 // and takes a 200 with an error body for an answer.
 func (s *server) Do(r *http.Request) (*http.Response, error) {
+	r, err := withRealZero(r)
+	if err != nil {
+		return nil, err
+	}
 	response, err := s.http.Do(r)
 	if err != nil {
 		return nil, cmp.Or(errors.Unwrap(err), err) // without the URL, which may hold a secret

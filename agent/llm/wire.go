@@ -1,11 +1,13 @@
 package llm
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
+	"io"
+	"net/http"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -17,6 +19,9 @@ import (
 const (
 	functionName = "ActionSelector"
 	filtered     = "a content filter withheld the answer"
+	// zeroTemperature stands for 0, which go-openai would leave out. A tiny
+	// number will not do: llama.cpp divides by it, and picks unlikely tokens.
+	zeroTemperature = -1
 )
 
 // send makes one attempt at a request.
@@ -52,7 +57,7 @@ func (s *server) chatRequest(r request) openai.ChatCompletionRequest {
 		chat.MaxTokens = r.length // The only limit that Ollama reads.
 	}
 	if !r.noTemperature {
-		chat.Temperature = math.SmallestNonzeroFloat32 // zero would be left out
+		chat.Temperature = zeroTemperature
 	}
 	for _, m := range r.messages {
 		chat.Messages = append(chat.Messages, openai.ChatCompletionMessage{Role: m.Role, Content: cmp.Or(m.Text, " ")})
@@ -69,6 +74,21 @@ func (s *server) chatRequest(r request) openai.ChatCompletionRequest {
 		}
 	}
 	return chat
+}
+
+// withRealZero returns the request with 0 in the place of [zeroTemperature].
+func withRealZero(r *http.Request) (*http.Request, error) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, err
+	}
+	// No message can hold these bytes, since its quotes are escaped.
+	body = bytes.Replace(body, []byte(`"temperature":`+encode(zeroTemperature)), []byte(`"temperature":0`), 1)
+	sent, err := http.NewRequestWithContext(r.Context(), r.Method, r.URL.String(), bytes.NewReader(body))
+	if err == nil {
+		sent.Header = r.Header
+	}
+	return sent, err
 }
 
 func (s *server) chat(ctx context.Context, r request) (answer, error) {
