@@ -49,11 +49,11 @@ type row struct {
 // "sep=" line, or else the one that makes the best table.
 func exampleRows(text string) (best []row) {
 	first, rest, _ := strings.Cut(text, "\n")
-	if separator, found := declaredSeparator(first); found {
+	if separator, found := DeclaredSeparator(first); found {
 		return withoutPreamble(readRows("\n"+rest, rune(separator[0])))
 	}
 	var highest []int
-	for _, separator := range separators {
+	for _, separator := range Separators {
 		rows := withoutPreamble(readRows(text, separator))
 		if rank := rankTable(rows); best == nil || slices.Compare(rank, highest) > 0 {
 			best, highest = rows, rank
@@ -79,7 +79,7 @@ func rankTable(rows []row) []int {
 }
 
 func readRows(text string, separator rune) (rows []row) {
-	reader, gap := newTableReader(text, separator), false
+	reader, gap := NewTableReader(text, separator), false
 	for {
 		from := reader.InputOffset()
 		cells, err := reader.Read()

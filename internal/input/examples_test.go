@@ -86,7 +86,7 @@ func FuzzExamples(f *testing.F) {
 			return
 		}
 		want := []recipe.Record{{"name": &value, "maker": new("Acme")}, {"name": new("Mug"), "maker": &value}}
-		for _, separator := range separators {
+		for _, separator := range Separators {
 			var table strings.Builder
 			w := csv.NewWriter(&table)
 			w.Comma = separator

@@ -6,17 +6,18 @@ import (
 	"strings"
 )
 
-// separators are in the order of how seldom they stand inside a value.
-const separators = "\t;,|"
+// Separators are in the order of how seldom they stand inside a value.
+const Separators = "\t;,|"
 
-func newTableReader(text string, separator rune) *csv.Reader {
+// NewTableReader reads CSV as people write it.
+func NewTableReader(text string, separator rune) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = separator, -1, true, separator != '\t' && separator != ' '
 	return r
 }
 
-// declaredSeparator reads Excel's "sep=" line.
-func declaredSeparator(line string) (separator string, found bool) {
+// DeclaredSeparator reads Excel's "sep=" line.
+func DeclaredSeparator(line string) (separator string, found bool) {
 	separator, found = strings.CutPrefix(strings.Trim(line, `"`), "sep=")
 	return separator, found && len(separator) == 1 && separator != `"`
 }

@@ -75,7 +75,7 @@ func newListReader(r io.Reader) *listReader {
 	lines := bufio.NewScanner(transform.NewReader(r, utf.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, longestLine)
 	lines.Split(anyLineEnd())
-	return &listReader{lines: lines, separators: separators}
+	return &listReader{lines: lines, separators: Separators}
 }
 
 // start reads the records before the first that has a source, and a sample from there on.
@@ -102,7 +102,7 @@ func (l *listReader) next(separators string) (r record) {
 		l.line++
 		// Joined files have a byte order mark in the middle, and DOS ends a file with Ctrl-Z.
 		line := strings.Trim(l.lines.Text(), "\ufeff\x1a")
-		declared, isDeclaration := declaredSeparator(line)
+		declared, isDeclaration := DeclaredSeparator(line)
 		switch {
 		case strings.ContainsRune(line, 0):
 			l.err = errors.New("this is not text: give one URL on each line, or save the sheet as CSV")
@@ -137,7 +137,7 @@ func trim(line string) string {
 func isComment(line string) bool {
 	rest, marked := strings.CutPrefix(line, "#")
 	after := strings.TrimLeft(rest, "0123456789")
-	return marked && (after == rest || after == "" || !strings.Contains(separators, after[:1]))
+	return marked && (after == rest || after == "" || !strings.Contains(Separators, after[:1]))
 }
 
 // anyLineEnd does not wait to see whether a line feed follows a carriage return.

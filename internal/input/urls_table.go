@@ -189,7 +189,7 @@ func (r record) cells(separator string) []string {
 	if !strings.Contains(r.text, `"`) {
 		return trimmed(strings.Split(r.text, separator))
 	}
-	cells, _ := newTableReader(strings.TrimRight(r.text, " "), rune(separator[0])).Read()
+	cells, _ := NewTableReader(strings.TrimRight(r.text, " "), rune(separator[0])).Read()
 	return trimmed(cells)
 }
 
@@ -200,7 +200,7 @@ func (r record) isOpen(separators string) bool {
 	}
 	text, open := strings.TrimRight(r.text, " "), false
 	for _, separator := range separators {
-		reader := newTableReader(text+"\nnext", separator)
+		reader := NewTableReader(text+"\nnext", separator)
 		cells, _ := reader.Read()
 		if reader.InputOffset() > int64(len(text)+1) {
 			open = true
@@ -236,7 +236,7 @@ func hasExtension(cell, extensions string) bool {
 // namesSources is true of a header such as "URL" or "product_link".
 func namesSources(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" _-:", r) })
-	if len(words) == 0 || len(words) > 2 || strings.ContainsAny(name, "./"+separators) {
+	if len(words) == 0 || len(words) > 2 || strings.ContainsAny(name, "./"+Separators) {
 		return false
 	}
 	if len(words) == 1 && slices.Contains(strings.Fields("address page pages source website site file path loc"), words[0]) {

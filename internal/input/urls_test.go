@@ -109,7 +109,7 @@ func FuzzLines(f *testing.F) {
 		if got := collect(FileLines(strings.NewReader(strings.Join(want, "\n")), "a.txt")); !slices.Equal(got, want) {
 			t.Errorf("the list %q gives %q", want, got)
 		}
-		for _, separator := range separators {
+		for _, separator := range Separators {
 			var table strings.Builder
 			w := csv.NewWriter(&table)
 			w.Comma = separator

@@ -1,0 +1,134 @@
+package tables
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cssleuth/cssleuth/internal/base/typed"
+)
+
+// A textKind is what most of a column's texts stand for.
+type textKind int
+
+const (
+	words textKind = iota
+	codes          // digits that count nothing
+	amounts
+	isoDates
+	otherDates
+)
+
+// A profile is what a column's texts show about it.
+type profile struct {
+	kind   textKind
+	texts  []string
+	reader typed.Reader
+	// currencies are the signs or codes of the amounts.
+	currencies []string
+	// doubts are for whoever uses the reader.
+	doubts []string
+}
+
+var (
+	isoDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{4}-\d\d(-\d\d|$)|\d\d:\d\d(:\d\d)?$)`) })
+	// measure matches a number with a unit, such as 1.7 l, 12 reviews or from £9.
+	measure = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\d[\d.,]*\s?[^\d\s]+$|^\d[\d.,]* \D+ \d+\D*$|^\D{0,12}\p{Sc} ?\d[\d.,]*\D{0,12}$`)
+	})
+)
+
+// proposedType takes +5 for a number too.
+func proposedType(name string, texts ...string) string {
+	unsigned := make([]string, len(texts))
+	for i, text := range texts {
+		unsigned[i] = strings.TrimPrefix(text, "+")
+	}
+	return typed.Column{Texts: unsigned}.Propose(name)
+}
+
+func kindOf(name, text string) textKind {
+	if isoDate().MatchString(text) {
+		return isoDates
+	}
+	switch proposedType(name, text) {
+	case typed.Number, typed.Integer, typed.Money:
+		return amounts
+	case typed.Date, typed.DateTime:
+		return otherDates
+	}
+	switch {
+	case strings.Trim(text, "0123456789") == "":
+		return codes
+	case measure().MatchString(text):
+		return amounts
+	}
+	return words
+}
+
+func profileOf(name string, texts []string) profile {
+	const voters = 200
+	p := profile{texts: slices.DeleteFunc(slices.Clone(texts), typed.IsNull)}
+	votes := map[textKind]int{}
+	for i := 0; i < len(p.texts); i += len(p.texts)/voters + 1 {
+		votes[kindOf(name, strings.TrimSpace(p.texts[i]))]++
+	}
+	for _, kind := range []textKind{codes, isoDates, otherDates, amounts} {
+		if votes[kind] > 0 && votes[kind] >= votes[p.kind] {
+			p.kind = kind
+		}
+	}
+	if len(p.texts) == 0 {
+		p.texts = texts
+	}
+	if p.kind == isoDates && votes[otherDates] > 0 {
+		p.kind = otherDates
+	}
+	if p.kind == isoDates || p.kind == otherDates {
+		column := typed.Column{Type: typed.Date, Texts: p.texts}
+		if column.Propose(name) == typed.DateTime {
+			column.Type = typed.DateTime
+		}
+		p.reader = column.Reader()
+		return p
+	}
+	p.readAmounts(name)
+	return p
+}
+
+func (p *profile) readAmounts(name string) {
+	money := typed.Column{Type: typed.Money, Texts: p.texts}.Reader()
+	p.reader = typed.Column{Type: typed.Number, Texts: p.texts}.Reader()
+	if p.reader.Format == "" {
+		// Where no value settles whether 1.204 has thousands, the reader gives none.
+		guess := typed.Column{Type: typed.Number, Format: "1,234.5", Texts: p.texts}.Reader()
+		if i := slices.IndexFunc(p.texts, func(text string) bool { return p.reader.Value(text) == nil && guess.Value(text) != nil }); i >= 0 {
+			p.reader = guess
+			p.doubts = append(p.doubts, fmt.Sprintf("nothing settles the decimal mark of %s, so %q was read as %v", name, p.texts[i], guess.Value(p.texts[i])))
+		}
+	}
+	found := map[string]bool{}
+	for _, text := range p.texts {
+		if amount, ok := money.Value(text).(typed.Amount); ok && amount.Currency != "" {
+			found[amount.Currency] = true
+		}
+	}
+	if p.currencies = slices.Sorted(maps.Keys(found)); len(p.currencies) > 1 {
+		p.doubts = append(p.doubts, fmt.Sprintf("%s is in several currencies (%s), which number() does not convert", name, strings.Join(p.currencies, ", ")))
+	}
+}
+
+func (p profile) example() string { return sampleText(p.texts[0]) }
+
+// sampleText writes the start of a text as SQL, on one line.
+func sampleText(text string) string {
+	const longest = 32
+	text = strings.Join(strings.Fields(strings.ToValidUTF8(text, "\ufffd")), " ")
+	if short := fmt.Sprintf("%.*s", longest, text); len(short) < len(text) {
+		text = short + "…"
+	}
+	return quoted(text)
+}
