@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -80,11 +81,12 @@ func (b *Browser) Get(ctx context.Context, request Request) (status int, body []
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(request.Timeout, DefaultTimeout))
 	defer cancel()
-	response, _, err := b.get(ctx, request, newRoute(request))
+	response, final, err := b.get(ctx, request, newRoute(request))
 	if err != nil {
 		return 0, nil, unreachableError(request.URL, err)
 	}
 	defer response.Body.Close()
+	weburl.Answered(ctx, final, response.Header)
 	body, err = io.ReadAll(io.LimitReader(response.Body, page.MaxSize))
 	return response.StatusCode, body, err
 }

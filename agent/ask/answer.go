@@ -1,12 +1,6 @@
 package ask
 
-import (
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-	"sync"
-)
+import "context"
 
 // An Answer is a policy's reply, with the evidence for it.
 type Answer struct {
@@ -29,39 +23,37 @@ type Query struct {
 	Values []string `json:"values"`
 	// Error says why the source refused the query.
 	Error string `json:"error,omitempty"`
+	// Curl is the request to an API as a shell command, with a variable for each secret.
+	Curl string `json:"curl,omitempty"`
+	// Partial says why the values are only a part of those that the query asks for.
+	Partial string `json:"partial,omitempty"`
 }
 
-var numbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:[.,]\d+)*`) })
+// A reporter is a source that has more to say of a query than its values.
+type reporter interface {
+	Report(ctx context.Context, query string) (Query, error)
+}
 
-// judge says what code can tell about the text: whether any values stand
-// behind it, and whether its numbers are among them.
-func (a *Answer) judge() {
-	a.Backed = slices.ContainsFunc(a.Queries, func(q Query) bool { return len(q.Values) > 0 })
-	if !a.Backed {
-		a.Warnings = append(a.Warnings, "no query backs this answer: none found a value")
-		return
+// Run runs one query. If that fails, the result says so too.
+func Run(ctx context.Context, source Source, query string) (q Query, err error) {
+	if r, ok := source.(reporter); ok {
+		q, err = r.Report(ctx, query)
+	} else {
+		q.Values, err = source.Query(ctx, query)
 	}
-	known := map[string]bool{}
-	note := func(text string) {
-		for _, number := range numbers().FindAllString(text, -1) {
-			known[number] = true
-		}
+	if q.Query = query; err != nil {
+		q.Error = err.Error()
 	}
-	note(a.Question)
-	for _, q := range a.Queries {
-		note(strconv.Itoa(len(q.Values)))
-		for _, value := range q.Values {
-			note(value)
-		}
+	if err != nil || q.Values == nil {
+		q.Values = []string{}
 	}
-	var unknown []string
-	for _, number := range numbers().FindAllString(a.Text, -1) {
-		if !known[number] {
-			known[number] = true
-			unknown = append(unknown, number)
-		}
+	return q, err
+}
+
+// Doubts returns what a source with a Warnings method has to say against its own data.
+func Doubts(source Source) []string {
+	if doubter, ok := source.(interface{ Warnings() []string }); ok {
+		return doubter.Warnings()
 	}
-	if len(unknown) > 0 {
-		a.Warnings = append(a.Warnings, "no query returned these numbers, so they were worked out or made up: "+strings.Join(unknown, ", "))
-	}
+	return nil
 }

@@ -113,6 +113,7 @@ func (c *Conversation) Ask(ctx context.Context, question string) (Answer, error)
 	}
 	r.answer.By = result.History[len(result.History)-1].By
 	r.answer.judge()
+	r.answer.Warnings = append(r.answer.Warnings, Doubts(c.source)...)
 	exchange := fmt.Sprintf("Q: %s\nA: %s", question, r.answer.Text)
 	c.earlier = append(c.earlier, tokens.Truncate(exchange, c.opts.ContextTokens/earlierShare/2)+"\n")
 	return r.answer, nil

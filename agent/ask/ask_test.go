@@ -46,10 +46,10 @@ func converse(t *testing.T, rows int, opts ask.Options, steps ...string) (*ask.C
 
 func TestAnswersCarryTheirEvidence(t *testing.T) {
 	for want, steps := range map[string][]string{
-		"true [{b::text [$1.50 $2.50 $3.50] }] []":                          {`query {"query":"b::text"}`, `query {"query":"b::text"}`, `answer {"text":" "}`, `answer {"text":"3, from $1.50."}`},
-		"true [{li:last-child a::attr(href) [https://shop.example/3] }] []": {`answer {"text":"too early"}`, `query {"query":"li:last-child a::attr(href)"}`, `answer {"text":"There."}`},
-		"false [{h1 [] }] [no query backs this answer":                      {`query {"query":"h1"}`, `answer {"text":"Mugs"}`},
-		"worked out or made up: 9.99]":                                      {`query {"query":"b"}`, `answer {"text":"$9.99 or $2.50"}`},
+		"true [{b::text [$1.50 $2.50 $3.50]   }] []":                          {`query {"query":"b::text"}`, `query {"query":"b::text"}`, `answer {"text":" "}`, `answer {"text":"3, from $1.50."}`},
+		"true [{li:last-child a::attr(href) [https://shop.example/3]   }] []": {`answer {"text":"too early"}`, `query {"query":"li:last-child a::attr(href)"}`, `answer {"text":"There."}`},
+		"false [{h1 []   }] [no query backs this answer":                      {`query {"query":"h1"}`, `answer {"text":"Mugs"}`},
+		"worked out or made up: 9.99]":                                        {`query {"query":"b"}`, `answer {"text":"$9.99 or $2.50"}`},
 	} {
 		c, _ := converse(t, 3, ask.Options{}, steps...)
 		answer, err := c.Ask(t.Context(), "What?")

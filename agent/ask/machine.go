@@ -2,11 +2,14 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/netguard"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
 )
 
@@ -50,17 +53,20 @@ func (r *run) query(ctx context.Context, args queryArgs) (agent.Outcome, error) 
 		i = len(r.answer.Queries)
 		r.answer.Queries = append(r.answer.Queries, Query{})
 	}
-	q := Query{Query: args.Query, Values: []string{}}
-	values, err := r.source.Query(ctx, args.Query)
-	outcome := agent.Outcome{Next: queried, Observe: func() string { return listValues(values, args.Skip, r.budget) }}
-	if err != nil {
-		q.Error = err.Error()
-		outcome = agent.Outcome{Observe: agent.Text(tokens.Truncate("The query failed: "+q.Error, r.budget))}
-	} else if values != nil {
-		q.Values = values
-	}
+	q, err := Run(ctx, r.source, args.Query)
 	r.answer.Queries[i] = q
-	return outcome, ctx.Err()
+	switch {
+	case errors.Is(err, fault.ErrUnreachable), errors.Is(err, netguard.ErrForbidden): // No other query would do better.
+		return agent.Outcome{}, err
+	case err != nil:
+		return agent.Outcome{Observe: agent.Text(tokens.Truncate("The query failed: "+q.Error, r.budget))}, ctx.Err()
+	}
+	var caveat string
+	if q.Partial != "" {
+		caveat = tokens.Truncate("\nThis is not all: "+q.Partial, r.budget/3)
+	}
+	observe := func() string { return listValues(q.Values, args.Skip, r.budget-tokens.Count(caveat)) + caveat }
+	return agent.Outcome{Next: queried, Observe: observe}, ctx.Err()
 }
 
 func (r *run) conclude(_ context.Context, args answerArgs) (agent.Outcome, error) {

@@ -5,46 +5,43 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/cssleuth/cssleuth"
-	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/ask"
-	"github.com/cssleuth/cssleuth/agent/llm"
-	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 )
 
 type askCommand struct {
-	model modelFlags
-	load  cssleuth.LoadOptions
-	opts  ask.Options
-	json  bool
-	trace traceFlag
+	model   modelFlags
+	request cssleuth.AskRequest
+	json    bool
+	trace   traceFlag
 }
 
 func newAskCommand() *cobra.Command {
 	a := new(askCommand)
 	cmd := &cobra.Command{
 		Use:   "ask SOURCE [QUESTION] --model NAME",
-		Short: "Have a language model answer questions about a page, showing its queries",
-		Long: `The model answers by running CSS selectors on the page. The answer is printed with
-each selector and its values. Without a QUESTION, each line of standard input is one.`,
+		Short: "Have a language model answer questions about a page, a table or an API",
+		Long: `The model answers by running CSS selectors on a page, SQL on a SQLite, CSV or JSON Lines
+file, or GET requests on the API of an OpenAPI document. The answer is printed with each
+query and its values. Without a QUESTION, each line of standard input is one.`,
 		Example: `  cssleuth ask kettles.html "Which kettle is the cheapest?" --model gpt-4o-mini
-  cssleuth ask kettles.html --model qwen2.5 --base-url http://localhost:11434/v1`,
+  cssleuth ask shop.db "Which maker is cheapest on average?" --model gpt-4o-mini
+  cssleuth ask openapi.yaml --model qwen2.5 --base-url http://localhost:11434/v1`,
 		RunE: a.run,
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&a.json, "json", false, "print each answer as a line of JSON")
-	cmd.Flags().IntVar(&a.opts.MaxSteps, "max-steps", ask.DefaultMaxSteps, "the most `steps` for one question")
+	cmd.Flags().IntVar(&a.request.MaxSteps, "max-steps", ask.DefaultMaxSteps, "the most `steps` for one question")
 	addModelFlags(cmd, &a.model)
 	addTraceFlag(cmd, &a.trace)
-	addLoadFlags(cmd, &a.load)
+	addLoadFlags(cmd, &a.request.LoadOptions)
 	return cmd
 }
 
@@ -53,11 +50,11 @@ func (a *askCommand) run(cmd *cobra.Command, args []string) (err error) {
 	case len(args) == 0 || len(args) > 2:
 		return usageError(cmd, "give a SOURCE and at most one QUESTION, in quotes")
 	case len(args) == 1 && args[0] == "-":
-		return usageError(cmd, "standard input holds the page, so give the QUESTION as an argument")
-	case a.opts.MaxSteps < 2:
-		return usageError(cmd, "--max-steps is %d: a query and an answer take 2", a.opts.MaxSteps)
+		return usageError(cmd, "standard input holds the source, so give the QUESTION as an argument")
+	case a.request.MaxSteps < 2:
+		return usageError(cmd, "--max-steps is %d: a query and an answer take 2", a.request.MaxSteps)
 	}
-	if a.opts.OnEvent, err = a.trace.open(cmd); err != nil {
+	if a.request.OnEvent, err = a.trace.open(cmd); err != nil {
 		return err
 	}
 	source := cssleuth.ParseSource(args[0])
@@ -73,13 +70,13 @@ func (a *askCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, closeModel(cmd, client, a.trace)) }()
 
-	opened, err := cssleuth.Open(cmd.Context(), cssleuth.OpenRequest{Source: source, LoadOptions: a.load})
+	a.request.Source, a.request.Model = source, client
+	conversation, err := cssleuth.Converse(cmd.Context(), a.request)
 	if err != nil {
 		return err
 	}
-	a.trace.tell(cmd, "notice", opened.Notices...)
-	a.opts.ContextTokens, a.opts.Prompts = client.ContextTokens(), client.Prompts()
-	conversation := ask.New(ask.Page(opened.Page), client.Policy(), a.opts)
+	defer func() { err = errors.Join(err, conversation.Close()) }()
+	a.trace.tell(cmd, "notice", conversation.Notices()...)
 	if len(args) == 2 {
 		return a.answer(cmd, conversation, args[1])
 	}
@@ -87,7 +84,7 @@ func (a *askCommand) run(cmd *cobra.Command, args []string) (err error) {
 }
 
 // converse answers each line of standard input, and goes on after a no.
-func (a *askCommand) converse(cmd *cobra.Command, conversation *ask.Conversation) error {
+func (a *askCommand) converse(cmd *cobra.Command, conversation *cssleuth.Conversation) error {
 	var status error
 	lines := bufio.NewScanner(cmd.InOrStdin())
 	for {
@@ -113,26 +110,18 @@ func (a *askCommand) converse(cmd *cobra.Command, conversation *ask.Conversation
 }
 
 // answer prints one answer, and exits with 1 if there is none or nothing backs it.
-func (a *askCommand) answer(cmd *cobra.Command, conversation *ask.Conversation, question string) error {
+func (a *askCommand) answer(cmd *cobra.Command, conversation *cssleuth.Conversation, question string) error {
 	answer, err := conversation.Ask(cmd.Context(), question)
-	result := struct {
-		ask.Answer
-		Error string `json:"error,omitempty"`
-	}{Answer: answer}
 	if err != nil {
-		unanswered := []error{agent.ErrGaveUp, agent.ErrStepLimit, llm.ErrLoop, llm.ErrBadAnswer, llm.ErrTokenLimit}
-		if !slices.ContainsFunc(unanswered, func(target error) bool { return errors.Is(err, target) }) {
-			return err
-		}
-		result.Error = fault.Explain(cmd.Context(), err)
+		return err
 	}
 	if a.json {
-		err = output.JSONLine(cmd.OutOrStdout(), result)
+		err = output.JSONLine(cmd.OutOrStdout(), answer)
 	} else {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), formatAnswer(answer))
+		_, err = fmt.Fprint(cmd.OutOrStdout(), formatAnswer(answer.Answer))
 	}
-	if result.Error != "" {
-		a.trace.tell(cmd, "error", "no answer: "+result.Error)
+	if answer.Error != "" {
+		a.trace.tell(cmd, "error", "no answer: "+answer.Error)
 	}
 	a.trace.tell(cmd, "warning", answer.Warnings...)
 	if err == nil && !answer.Backed {
@@ -149,11 +138,14 @@ func formatAnswer(answer ask.Answer) string {
 		fmt.Fprintln(&b, terminal.Line(strings.Join(strings.Fields(answer.Text), " ")))
 	}
 	for _, q := range answer.Queries {
+		outcome := fmt.Sprintf("%d found", len(q.Values))
 		if q.Error != "" {
-			fmt.Fprintf(&b, "  query: %s (failed: %s)\n", terminal.Line(q.Query), terminal.Line(q.Error))
-			continue
+			outcome = "failed: " + terminal.Line(q.Error)
 		}
-		fmt.Fprintf(&b, "  query: %s (%d found)\n", terminal.Line(q.Query), len(q.Values))
+		fmt.Fprintf(&b, "  query: %s (%s)\n", terminal.Line(q.Query), outcome)
+		if q.Curl != "" {
+			fmt.Fprintf(&b, "  %s\n", terminal.Line(q.Curl))
+		}
 		for _, value := range q.Values[:min(len(q.Values), mostValues)] {
 			if short := fmt.Sprintf("%.*s", longestValue, value); short != value {
 				value = short + "…"

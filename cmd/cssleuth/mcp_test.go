@@ -134,7 +134,7 @@ func TestMCPWritesAScraper(t *testing.T) {
 			names = append(names, tool.Name)
 		}
 	}
-	if want := []string{"check", "discover", "extract", "focus", "import", "open", "repair", "select", "validate"}; !slices.Equal(names, want) {
+	if want := []string{"check", "discover", "extract", "focus", "import", "open", "query", "repair", "select", "validate"}; !slices.Equal(names, want) {
 		t.Fatalf("the typed tools are %v, want %v", names, want)
 	}
 

@@ -4,7 +4,7 @@ package main
 // prompts.md files, which each agent embeds for itself.
 func promptSections() []string {
 	return []string{
-		"ask system", "ask css", "ask task", "ask query action", "ask answer action",
+		"ask system", "ask css", "ask http", "ask task", "ask query action", "ask answer action",
 		"discover system", "discover caution", "discover task", "discover describe system", "discover describe task",
 		"llm system", "llm choose", "llm folded", "llm repeating", "llm again",
 		"llm describe system", "llm describe",

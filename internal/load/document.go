@@ -49,7 +49,7 @@ func (d *Document) Parse(ctx context.Context) (err error) {
 	if d.Source.Tab != nil {
 		return d.glance(ctx)
 	}
-	if d.content, err = d.Source.content(ctx); err == nil {
+	if d.content, err = d.Source.Content(ctx); err == nil {
 		content, origin := d.content, page.Origin{URL: WithoutCredentials(d.Source.URL)}
 		d.Page, err = stop.Run(ctx, func() (*page.Page, error) { return page.Parse(content, origin) })
 	}

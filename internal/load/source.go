@@ -114,8 +114,8 @@ func (s Source) lacksScheme() bool {
 // Remote reports whether the page has to be asked for at its URL.
 func (s Source) Remote() bool { return s.URL != "" && s.HTML == "" && s.Read == nil && s.Tab == nil }
 
-// content returns the bytes of a source that is not remote.
-func (s Source) content(ctx context.Context) ([]byte, error) {
+// Content returns the bytes of a source that is not remote.
+func (s Source) Content(ctx context.Context) ([]byte, error) {
 	if s.Read == nil {
 		return []byte(s.HTML), nil
 	}

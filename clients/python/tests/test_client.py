@@ -1,5 +1,8 @@
 """The installed package against the real program, which CSSLEUTH_BIN names."""
 
+import http.server
+import json
+import threading
 import contextlib
 import os
 import re
@@ -152,6 +155,26 @@ class ClientTest(unittest.TestCase):
             Path(folder, "own.tsv").write_text("names\t.name\n")
             Library().import_selectors(PAGE, f"{folder}/own.tsv", f"{folder}/own.yaml")
             self.assertTrue(self.sleuth.check(folder)["ok"])
+
+    def test_a_table_is_asked(self):
+        steps = [("query", {"query": "SELECT sum(price) AS n FROM records"}), ("answer", {"text": "10"})]
+
+        class Model(http.server.BaseHTTPRequestHandler):
+            def do_POST(self):
+                self.rfile.read(int(self.headers["Content-Length"]))
+                name, arguments = steps.pop(0)
+                message = {"role": "assistant", "content": json.dumps({"action": name, "args": arguments})}
+                self.send_response(200)
+                self.end_headers()
+                self.wfile.write(json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]}).encode())
+
+        server = http.server.HTTPServer(("127.0.0.1", 0), Model)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        Path("shop.csv").write_text("maker,price\nAcme,4\nBolt,6\n", encoding="utf-8")
+        found = self.sleuth.ask("shop.csv", "-Sum?", model="m", base_url=f"http://127.0.0.1:{server.server_port}/v1")
+        self.assertEqual((found["answer"], found["queries"][0]["values"]), ("10", ["n=10"]))
 
     def test_types_are_installed(self):
         self.assertTrue(files("cssleuth").joinpath("py.typed").is_file())

@@ -27,10 +27,10 @@ func document(text string) gjson.Result {
 }
 
 // Get returns the strings, numbers and booleans at a path, in the order written.
-func Get(text, path string) []string { return scalars(find(text, path)) }
+func Get(text, path string) []string { return scalars(Find(text, path)) }
 
-// find returns what is at a path, objects too.
-func find(text, path string) (values []gjson.Result) {
+// Find returns what is at a path, objects too.
+func Find(text, path string) (values []gjson.Result) {
 	keys, starts := split(path), []gjson.Result{document(text)}
 	if startsAtType(keys[0]) {
 		keys, starts = keys[1:], ofType(starts[0], keys[0][1:], 0)

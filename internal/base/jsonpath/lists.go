@@ -28,7 +28,7 @@ func ListOf(path string) string {
 
 // Texts is [Get] for JSON-LD, where a site writes one list in several ways. An object
 // gives its text or else its name, and a list within the list its name and items.
-func Texts(text, path string) []string { return textsOf(nil, find(text, ListOf(path)), 0) }
+func Texts(text, path string) []string { return textsOf(nil, Find(text, ListOf(path)), 0) }
 
 func textsOf(texts []string, items []gjson.Result, depth int) []string {
 	for _, item := range items {

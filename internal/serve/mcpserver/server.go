@@ -69,7 +69,7 @@ func Run(ctx context.Context, options Options) error {
 		add(tools, "select", selectHelp, s.selection), add(tools, "validate", validateHelp, s.validate),
 		add(tools, "discover", discoverHelp, s.discover), add(tools, "extract", extractHelp, s.extract),
 		add(tools, "check", checkHelp, s.check), add(tools, "repair", repairHelp, s.repair),
-		add(tools, "import", importHelp, s.importSelectors))
+		add(tools, "import", importHelp, s.importSelectors), add(tools, "query", queryHelp, s.query))
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func add[In, Out any](tools *mcp.Server, name, help string, call func(context.Co
 	}
 	tool := &mcp.Tool{
 		Name: name, Description: help, InputSchema: in, OutputSchema: out,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(name == "open")},
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(name == "open" || name == "query")},
 	}
 	mcp.AddTool(tools, tool, func(ctx context.Context, _ *mcp.CallToolRequest, input In) (*mcp.CallToolResult, Out, error) {
 		answer, err := call(fault.WithWording(ctx, members), input)

@@ -28,6 +28,11 @@ func (s *Server) addAPI() {
 	Post(s, "/v1/audit", "Try a selector on changed copies of a page", cssleuth.Audit)
 	Post(s, "/v1/import", "Make a recipe of a list of selectors, and audit them", cssleuth.Import)
 	Post(s, "/v1/suggest", "List what repeats on a page", cssleuth.Suggest)
+	Post(s, "/v1/ask", "Have the server's model answer a question about a page, a table or an API",
+		func(ctx context.Context, request cssleuth.AskRequest) (*cssleuth.Answer, error) {
+			request.Model = s.config.Model
+			return cssleuth.Ask(ctx, request)
+		})
 	Post(s, "/v1/focus", "Show a page's skeleton, opened along the paths to a text", focus)
 	Post(s, "/v1/select", "Count and list a selector's matches", selection)
 	Post(s, "/v1/validate", "Judge whether a rule finds the examples and only their like", validate)

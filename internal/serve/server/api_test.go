@@ -25,6 +25,7 @@ func requestsFor(source object) map[string]object {
 		"/v1/repair":   {"source": source, "recipe": titleRecipe},
 		"/v1/audit":    {"source": source, "selector": "li:nth-child(n) > a > h2"},
 		"/v1/import":   {"source": source, "selectors": "title\t//h1/text()\ngone\t.gone"},
+		"/v1/ask":      {"source": source, "question": "h1"},
 		"/v1/suggest":  {"source": source},
 		"/v1/focus":    {"source": source, "text": "Steel ketle"},
 		"/v1/select":   {"source": source, "selector": "h2"},
@@ -33,7 +34,7 @@ func requestsFor(source object) map[string]object {
 }
 
 func TestEveryRouteIsAsDescribed(t *testing.T) {
-	s := New(Config{})
+	s := New(Config{Model: parrot(t)})
 	c, requests := start(t, s), requestsFor(sample(t, "kettles.html"))
 	for _, op := range s.operations {
 		c.result(op.path, requests[op.path])
@@ -152,7 +153,7 @@ func TestTheGuardHoldsOnEveryRoute(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := start(t, New(Config{Load: cssleuth.LoadOptions{Guard: guard, Static: true}}))
+	c := start(t, New(Config{Model: parrot(t), Load: cssleuth.LoadOptions{Guard: guard, Static: true}}))
 	for path, request := range requestsFor(object{"url": private.URL}) {
 		if path == "/v1/check" { // where a page that fails is a result
 			c.result(path, request, `"ok":false`)

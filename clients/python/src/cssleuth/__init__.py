@@ -9,6 +9,7 @@ from .client import Client, Html, Source
 from .errors import CssleuthError, InputError, NoAnswerError, PositionalWarning, ProgramNotFoundError, UnreachableError
 from .keywords import Library
 from .results import (
+    Answer,
     CheckReport,
     CheckResult,
     Discovery,
@@ -22,6 +23,7 @@ from .results import (
 )
 
 __all__ = [
+    "Answer",
     "CheckReport",
     "CheckResult",
     "Client",

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from .errors import BY_EXIT_CODE, CssleuthError, InputError, NoAnswerError, PositionalWarning, ProgramNotFoundError
-from .results import CheckReport, Discovery, Extraction, Imported, Locators, Repair, Summary
+from .results import Answer, CheckReport, Discovery, Extraction, Imported, Locators, Repair, Summary
 
 
 @dataclass(frozen=True)
@@ -144,6 +144,10 @@ class Client:
     def repair(self, recipe: File, source: Source, **options: Option) -> Repair:
         """Mend a recipe for a changed page; output=PATH or write=True saves it. A declined repair raises."""
         return cast(Repair, self._run(["repair", "--json"], [recipe, source], options))
+
+    def ask(self, source: Source, question: str, *, model: str, **options: Option) -> Answer:
+        """Have a model answer by queries on a page, a table file or an API. An answer that none backs raises."""
+        return cast(Answer, self._run(["ask", "--json"], [source, question], {**options, "model": model}))
 
     def _run(self, command: list[str], operands: Sequence[Source], options: Mapping[str, Option]) -> Any:
         names = ["-" if isinstance(operand, Html) else os.fspath(operand) for operand in operands]

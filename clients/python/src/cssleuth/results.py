@@ -138,3 +138,12 @@ class Imported(_ImportExtras):
     recipe: dict[str, Any]
     fields: list[dict[str, Any]]
     skipped: list[dict[str, Any]]
+
+
+class Answer(_Noticed):
+    question: str
+    answer: str
+    by: str
+    backed: bool
+    queries: list[dict[str, Any]]
+    warnings: list[str]
