@@ -36,6 +36,7 @@ func TestRetry(t *testing.T) {
 		"gives up":        {slices.Repeat([]error{errFlaky}, 9), 4, true, 5 * time.Second, 7 * time.Second},
 		"permanent":       {[]error{call.Permanent(errFlaky)}, 1, true, 0, 0},
 		"waits as asked":  {[]error{call.RetryAfter(errFlaky, time.Minute)}, 2, false, time.Minute, time.Minute},
+		"throttled":       {slices.Repeat([]error{call.Throttled(errFlaky)}, 3), 4, false, 136 * time.Second, 136 * time.Second},
 		"asked for a day": {[]error{call.RetryAfter(errFlaky, 24*time.Hour)}, 1, true, 0, 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// throttledFactor makes the default waits outlast a quota that is counted by the minute.
+const throttledFactor = 8
+
 // Backoff says how often and how patiently [Retry] tries. The zero value is usable.
 type Backoff struct {
 	// Attempts counts the first call too. Zero means 4.
@@ -37,6 +40,9 @@ func Retry[In, Out any](f Func[In, Out], backoff Backoff) Func[In, Out] {
 			case advice.wait > longest:
 				return out, fmt.Errorf("%w (try again in %s)", err, advice.wait)
 			}
+			if advice.throttled {
+				advice.wait = min(throttledFactor*time.Duration(attempt)*pause, longest)
+			}
 			jittered := time.Duration(float64(pause) * (1 - rand.Float64()/4))
 			if stopped := sleep(ctx, max(jittered, advice.wait)); stopped != nil {
 				return out, fmt.Errorf("%w while waiting to retry: %w", stopped, err)
@@ -62,10 +68,19 @@ func RetryAfter(err error, wait time.Duration) error {
 	return advisedError{error: err, wait: wait}
 }
 
+// Throttled marks the error of a rate limit that named no wait. [Retry] then waits
+// much longer: 4, 16 and 48 seconds with the zero [Backoff]. Nil stays nil.
+func Throttled(err error) error {
+	if err == nil {
+		return nil
+	}
+	return advisedError{error: err, throttled: true}
+}
+
 type advisedError struct {
 	error
-	permanent bool
-	wait      time.Duration
+	permanent, throttled bool
+	wait                 time.Duration
 }
 
 func (e advisedError) Unwrap() error { return e.error }

@@ -107,7 +107,7 @@ func (c *Client) Complete(ctx context.Context, system, user string) (string, err
 	switch {
 	case err != nil:
 		return "", err
-	case got.Truncated:
+	case got.Truncated: // in an older recording
 		return "", fault.Advise(fmt.Errorf("%w: it was cut off; raise the size of the context", ErrBadAnswer), fault.ContextTokens)
 	case strings.TrimSpace(got.Text) == "":
 		return "", fmt.Errorf("%w: it was empty", ErrBadAnswer)

@@ -1,10 +1,13 @@
 package llm
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -21,7 +24,14 @@ type dialect struct {
 	auto      bool // the mode may change
 	local     bool
 	reasoning bool // hidden reasoning counts against the answer's length
+	roomy     bool // reasoning was cut off, so answers get all that a prompt leaves
 	window    int  // tokens for a request and its answer
+	shrunk    bool // the server's window is smaller than the configured one
+	longest   int  // the most tokens that the server allows an answer, if it has said
+
+	ollama      bool // its answers say so
+	windowAsked bool // Ollama was asked for its window
+	windowKnown bool // and it told
 
 	noTemperature, noMaxTokens, noMaxLength, noSchema bool
 }
@@ -53,17 +63,21 @@ func isLocal(base *url.URL) bool {
 	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".local") || strings.HasSuffix(host, ".internal") || base.Port() == "11434"
 }
 
-// after returns the dialect to try after a request of the given size was
-// rejected with this complaint. It returns d itself if nothing would help.
-func (d dialect) after(complaint string, size int) dialect {
-	says := func(words ...string) bool { return containsAny(strings.ToLower(complaint), words...) }
+// after returns the dialect to try after a request was rejected. It returns d
+// itself if nothing would help.
+func (d dialect) after(rejected *rejection, r request) dialect {
+	says := func(words ...string) bool { return containsAny(strings.ToLower(rejected.complaint), words...) }
 	switch {
-	case saysOverflow(complaint):
-		d.window = min(d.window, max(smallestContext, min(d.window, size)*2/3))
+	case saysOverflow(rejected.complaint):
+		return d.afterOverflow(statedWindow(rejected.message), r)
+	case says("max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens", "max_new_tokens") &&
+		says("too large", "too high", "at most", "less than", "range", "maximum", "exceed", "limited", "<="):
+		d.longest = lowerLength(rejected.message, r.length)
 	case says("temperature") && !d.noTemperature:
 		d.noTemperature = true
 	case says("max_tokens") && !d.noMaxTokens:
 		d.noMaxTokens = true
+		d.reasoning = d.reasoning || says("max_completion_tokens") // as an Azure deployment gives itself away
 	case says("maxlength") && !d.noMaxLength:
 		d.noMaxLength = true
 	case !d.auto:
@@ -85,21 +99,18 @@ func (d dialect) afterProse() dialect {
 	return d
 }
 
-// answerTokens is the part of the window that is kept for the answer.
-func (d dialect) answerTokens() int {
-	if d.reasoning {
-		return min(d.window/3, 16384)
+// lowerLength returns the limit that a complaint about a length names, or else half of it.
+func lowerLength(complaint string, length int) int {
+	const aboveStatusCodes = 512
+	limit := 0
+	for digits := range strings.FieldsFuncSeq(complaint, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		if n, err := strconv.Atoi(digits); err == nil && n >= aboveStatusCodes && n < length {
+			limit = max(limit, n-n%2) // Gemini names the first that is too large, as 8193
+		}
 	}
-	return min(d.window/6, 4096)
+	return cmp.Or(limit, max(length/2, shortestAnswer))
 }
-
-// promptTokens leaves a fifth spare, as other tokenizers need more tokens than ours.
-func (d dialect) promptTokens() int { return (d.window - d.answerTokens()) * 4 / 5 }
 
 func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
-
-func saysOverflow(complaint string) bool {
-	return containsAny(strings.ToLower(complaint), "context_length", "context length", "context size", "context_size", "context window", "prompt is too long")
 }

@@ -48,7 +48,10 @@ type answer struct {
 	Truncated bool   `json:"truncated,omitempty"`
 	Refusal   string `json:"refusal,omitempty"`
 	called    bool
+	reasoned  bool
 	cost      Usage
+	counted   int // the prompt's tokens as the server reports them, or 0
+	ollama    bool
 }
 
 // ask gets one answer, from the server or the recording.
@@ -80,25 +83,50 @@ func (c *Client) negotiate(ctx context.Context, q question, used *Usage) (answer
 			return answer{}, err
 		}
 		got, err := c.spend(ctx, r, used)
-		next := d
+		next, again := d, false
 		if rejected, ok := errors.AsType[*rejection](err); ok {
-			next = d.after(rejected.complaint, r.size+r.length)
-		} else if err == nil && r.schema != nil && !got.called && !got.Truncated && got.Refusal == "" {
-			next = d.afterProse()
-		}
-		if next == d || attempt == maxAdaptations {
-			return got, c.server.explain(ctx, err)
+			next = d.after(rejected, r)
+			again = next != d
+		} else if err == nil {
+			next, again, err = c.review(ctx, &q, r, got)
 		}
 		c.mu.Lock()
 		if c.dialect == d { // else another run has learned something meanwhile
 			c.dialect = next
 		}
 		c.mu.Unlock()
+		if !again || attempt == maxAdaptations {
+			return got, c.server.explain(ctx, err)
+		}
 	}
 }
 
+// review returns what an answer teaches about the server, whether asking again
+// would get a better one, and what is wrong with this one.
+func (c *Client) review(ctx context.Context, q *question, r request, got answer) (next dialect, again bool, err error) {
+	next = r.dialect
+	next.reasoning = next.reasoning || got.reasoned
+	next, cut := c.checkWindow(ctx, next, r, got)
+	switch {
+	case cut:
+		return next, next.window < r.window, fmt.Errorf("%w: a prompt of about %d tokens does not fit the server, which read %d; %s", ErrTokenLimit, r.size, got.counted, largerServer)
+	case got.Truncated && (next.reasoning || r.schema == nil):
+		// Asking for a shorter answer does not shorten reasoning, and it may look like a plain answer.
+		next.roomy, q.long = next.reasoning, true
+		if got.Text == "" {
+			err = next.cutOff(fmt.Sprintf("its reasoning used up all %d tokens", r.length), r.length)
+		} else if r.schema == nil {
+			err = next.cutOff("it was cut off", r.length)
+		}
+		return next, next.answerLength(r.size, true) > r.length, err
+	case r.schema != nil && !got.called && !got.Truncated && got.Refusal == "":
+		return next.afterProse(), next.afterProse() != next, nil
+	}
+	return next, false, nil
+}
+
 func (q question) put(d dialect) (r request, err error) {
-	r = request{dialect: d, length: d.answerTokens()}
+	r = request{dialect: d}
 	if q.schema != nil {
 		if r.schema, err = q.schema(d); err != nil {
 			return r, err
@@ -110,24 +138,25 @@ func (q question) put(d dialect) (r request, err error) {
 	if r.messages, err = q.fit(d.promptTokens() - r.size); err != nil {
 		return r, err
 	}
-	if r.size += measure(r.messages); r.size > d.promptTokens() {
-		return r, fault.Advise(fmt.Errorf("%w: the prompt needs %d tokens, and a context of %d has room for %d; raise the size of the context",
-			ErrTokenLimit, r.size, d.window, d.promptTokens()), fault.ContextTokens)
+	if r.size += measure(r.messages); r.size > d.longestPrompt() {
+		return r, d.needsWindow(fmt.Errorf("%w: the prompt needs %d tokens, and a context of %d has room for %d", ErrTokenLimit, r.size, d.window, d.longestPrompt()))
 	}
-	if q.long {
-		r.length = max(r.length, min(d.window-r.size*5/4, 4096))
-	}
+	r.length = d.answerLength(r.size, q.long)
 	return r, nil
 }
 
 // spend sends a request within the token cap, and adds its cost to used.
 func (c *Client) spend(ctx context.Context, r request, used *Usage) (got answer, err error) {
+	wanted := r.length
 	if r.length, err = c.meter.reserve(r.size, r.length); err != nil {
 		return got, err
 	}
 	got, err = c.send(ctx, r)
 	c.meter.settle(r.size+r.length, got.cost)
 	used.add(got.cost)
+	if got.Truncated && (got.Text == "" || r.schema == nil) && r.length < wanted {
+		err = fault.Advise(fmt.Errorf("%w: the answer did not end within the last %d; raise the limit", ErrTokenLimit, r.length), fault.MaxTokens)
+	}
 	return got, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
+	"github.com/tidwall/gjson"
 
 	"github.com/cssleuth/cssleuth/agent/call"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
@@ -30,19 +31,21 @@ func (s *server) send(ctx context.Context, r request) (answer, error) {
 	if r.mode == modeResponses {
 		post = s.respond
 	}
-	got, err := post(ctx, r)
+	var body []byte // for the fields that go-openai does not know
+	got, err := post(context.WithValue(ctx, bodyKey{}, &body), r)
 	if errors.Is(err, openai.ErrReasoningToolsRequireResponses) || errors.Is(err, openai.ErrChatCompletionInvalidModel) {
 		err = call.Permanent(err)
 	}
 	if err != nil {
 		return answer{}, err
 	}
-	got.cost = Usage{1, cmp.Or(got.cost.PromptTokens, r.size), cmp.Or(got.cost.CompletionTokens, tokens.Count(got.Text))}
-	// Open reasoning models put their thoughts before the answer.
-	if _, rest, ok := strings.Cut(got.Text, "</think>"); ok && strings.HasPrefix(strings.TrimSpace(got.Text), "<think>") {
-		got.Text = strings.TrimSpace(rest)
+	response := gjson.ParseBytes(body)
+	got.counted, got.ollama = got.cost.PromptTokens, response.Get("system_fingerprint").Str == "fp_ollama"
+	if cached := int(response.Get("usage.prompt_tokens_details.cached_tokens").Int()); cached > got.counted {
+		got.counted += cached // they are not a part of the count, as they should be
 	}
-	return got, nil
+	got.cost = Usage{1, cmp.Or(got.cost.PromptTokens, r.size), cmp.Or(got.cost.CompletionTokens, tokens.Count(got.Text))}
+	return got.withoutReasoning(response), nil
 }
 
 func (r request) function() openai.FunctionDefinition {
@@ -105,6 +108,11 @@ func (s *server) chat(ctx context.Context, r request) (answer, error) {
 		Refusal:   choice.Message.Refusal,
 		Truncated: choice.FinishReason == openai.FinishReasonLength,
 		cost:      Usage{PromptTokens: response.Usage.PromptTokens, CompletionTokens: response.Usage.CompletionTokens},
+	}
+	for _, part := range choice.Message.MultiContent {
+		if part.Type == openai.ChatMessagePartTypeText || part.Type == "output_text" {
+			got.Text += part.Text
+		}
 	}
 	if calls := choice.Message.ToolCalls; len(calls) > 0 {
 		got.Text, got.called = calls[0].Function.Arguments, true
