@@ -64,6 +64,7 @@ func Run(ctx context.Context, options Options) error {
 		recipes: &handleCache[*recipe.Recipe]{kind: "recipe", maker: "discover", limit: keptRecipes},
 	}
 	tools := mcp.NewServer(&mcp.Implementation{Name: "cssleuth", Version: options.Version}, &mcp.ServerOptions{Instructions: instructions})
+	tools.AddReceivingMiddleware(listPortableSchemas)
 	err := errors.Join(
 		add(tools, "open", openHelp, s.open), add(tools, "focus", focusHelp, s.focus),
 		add(tools, "select", selectHelp, s.selection), add(tools, "validate", validateHelp, s.validate),
