@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cssleuth/cssleuth/agent/call"
@@ -56,6 +57,8 @@ type Client struct {
 
 	mu      sync.Mutex
 	dialect dialect
+	// countPercent is the server's last count of a whole prompt, in percent of ours.
+	countPercent atomic.Int64
 }
 
 // New checks the configuration and returns a client. It sends nothing, and does

@@ -208,6 +208,17 @@ func TestACutPromptGivesNoAnswer(t *testing.T) {
 	}
 }
 
+func TestALowCountMayPassAWindow(t *testing.T) {
+	client, _ := connect(t, llm.Config{ContextTokens: 16384}, llmtest.Func(func(r llmtest.Request) llmtest.Reply {
+		return completion("stop", `"content":"Four."`, fmt.Sprintf(`,"usage":{"prompt_tokens":%d}`, tokens.Count(r.Text())/2))
+	}))
+	for _, words := range []int{4000, 4096, 4200} {
+		if _, err := client.Complete(t.Context(), "", strings.Repeat(" word", words)); err != nil {
+			t.Errorf("%d words: %v", words, err)
+		}
+	}
+}
+
 func TestOtherCountsAreNotTakenForACut(t *testing.T) {
 	for _, rest := range []string{
 		`"usage":{"prompt_tokens":10}`, `"usage":{"prompt_tokens":100}`, `"usage":{"prompt_tokens":1000}`, `"usage":{"prompt_tokens":3072}`,

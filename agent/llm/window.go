@@ -120,8 +120,9 @@ func (c *Client) checkWindow(ctx context.Context, d dialect, r request, got answ
 	switch {
 	case d.windowKnown:
 		cut = window >= d.window
-	case window > 0:
-		cut = got.counted < sent*7/8
+	case window > 0: // A count may also pass there by chance, at the server's usual rate.
+		usual := min(cmp.Or(int(c.countPercent.Load()), 85), 100)
+		cut = got.counted < sent*usual/100*7/8
 	case d.ollama && sent > smallestContext: // other servers' counts may be made up
 		// The last message is never dropped, so a count below it leaves out cached tokens.
 		least := min(measure(r.messages[len(r.messages)-1:])*3/4, smallestContext)
@@ -129,13 +130,15 @@ func (c *Client) checkWindow(ctx context.Context, d dialect, r request, got answ
 	}
 	if cut {
 		d = d.afterOverflow(window, r)
+	} else if window == 0 && got.counted > 0 && sent > 0 {
+		c.countPercent.Store(int64(max(100*got.counted/sent, 1)))
 	}
 	return d, cut
 }
 
 // windowNear returns the usual size of a window at which a count stopped, or 0.
 func windowNear(count int) int {
-	const step, slack = 1024, 8
+	const step, slack = 1024, 4
 	if window := (count + slack) / step * step; count <= window+slack {
 		return window
 	}
