@@ -109,7 +109,7 @@ func (c *Conversation) Ask(ctx context.Context, question string) (Answer, error)
 	}
 	result, err := machine.Run(ctx, c.policy, agent.Options{Task: texts.task, MaxSteps: c.opts.MaxSteps, OnEvent: c.opts.OnEvent})
 	if err != nil {
-		return r.answer, err
+		return r.answer, cmp.Or(r.unreached, err)
 	}
 	r.answer.By = result.History[len(result.History)-1].By
 	r.answer.judge()

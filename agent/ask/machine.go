@@ -34,6 +34,8 @@ type run struct {
 	source Source
 	budget int // of one observation
 	answer Answer
+	// unreached says why the source cannot be queried at all.
+	unreached error
 }
 
 func (r *run) machine(p prompts) (*agent.Machine, error) {
@@ -57,6 +59,7 @@ func (r *run) query(ctx context.Context, args queryArgs) (agent.Outcome, error) 
 	r.answer.Queries[i] = q
 	switch {
 	case errors.Is(err, fault.ErrUnreachable), errors.Is(err, netguard.ErrForbidden): // No other query would do better.
+		r.unreached = err
 		return agent.Outcome{}, err
 	case err != nil:
 		return agent.Outcome{Observe: agent.Text(tokens.Truncate("The query failed: "+q.Error, r.budget))}, ctx.Err()

@@ -1,15 +1,15 @@
 """The installed package against the real program, which CSSLEUTH_BIN names."""
 
+import contextlib
 import http.server
 import json
-import threading
-import contextlib
 import os
 import re
 import socket
 import sqlite3
 import subprocess
 import tempfile
+import threading
 import unittest
 from importlib.resources import files
 from pathlib import Path

@@ -13,7 +13,7 @@ import (
 
 // splitQuery parts a query into what is asked for and what is picked from the answer.
 func splitQuery(query string) (target, pick string, err error) {
-	target, pick, _ = strings.Cut(strings.TrimSpace(query), " |")
+	target, pick, _ = strings.Cut(strings.TrimSpace(query)+" ", " | ")
 	method, rest, _ := strings.Cut(target, " ")
 	switch strings.ToUpper(method) {
 	case "GET":
@@ -46,7 +46,10 @@ func (s *Source) address(target string) (*url.URL, operation, error) {
 	}
 	var pairs []string
 	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' }) {
-		name, value, _ := strings.Cut(strings.ReplaceAll(pair, "+", " "), "=")
+		if !strings.Contains(pair, " ") { // Beside a space that is not encoded, a plus means itself.
+			pair = strings.ReplaceAll(pair, "+", " ")
+		}
+		name, value, _ := strings.Cut(pair, "=")
 		name = unescape(name)
 		// An API ignores a filter that it does not know, and its answer would pass for a filtered one.
 		if overridesMethod(name) || !op.open && !op.takes(name) && !s.offered[name] {

@@ -103,10 +103,11 @@ func TestOnlyListedOperationsAreRequested(t *testing.T) {
 		fmt.Fprintf(w, "[%q]", r.Method+" "+r.RequestURI)
 	})
 	for query, want := range map[string]string{
-		"GET /pets?kind=a b#c&limit=5": "/v1/pets?kind=a%20b%23c&limit=5",
-		s.Origin() + "/v1/pets/7":      "/v1/pets/7",
-		"v1/pets/caf%C3%A9":            "/v1/pets/caf%C3%A9",
-		"/pets/old":                    "/v1/pets/7",
+		"GET /pets?kind=a b#c&limit=5":  "/v1/pets?kind=a%20b%23c&limit=5",
+		s.Origin() + "/v1/pets/7":       "/v1/pets/7",
+		"v1/pets/caf%C3%A9":             "/v1/pets/caf%C3%A9",
+		"/pets?kind=a || b+1&limit=1+2": "/v1/pets?kind=a%20%7C%7C%20b%2B1&limit=1%202",
+		"/pets/old":                     "/v1/pets/7",
 	} {
 		if q, err := ask.Run(t.Context(), s, query); err != nil || q.Values[0] != "GET "+want || !strings.HasSuffix(q.Curl, want+"'") {
 			t.Errorf("%s: got %+v", query, q)

@@ -87,6 +87,9 @@ func (p *paging) read(at gjson.Result, depth int) {
 	}
 }
 
+// Partial says why a reply is not the whole of a list, or nothing.
+func Partial(reply load.Reply) string { return readPaging(reply).partial(operation{}, nil) }
+
 // partial says why the answer is not the whole list, or nothing.
 func (p paging) partial(op operation, asked url.Values) string {
 	var signs []string

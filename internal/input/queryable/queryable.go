@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent/ask"
@@ -73,7 +74,7 @@ func Open(ctx context.Context, source load.Source, options load.Options, openPag
 // mayBeData reports whether a page is only a text, as a browser shows one.
 func mayBeData(p *page.Page) bool {
 	for _, n := range p.Elements() {
-		if !strings.Contains(" html head meta body pre ", " "+n.Data+" ") && page.Attr(n, "class") != "json-formatter-container" {
+		if !slices.Contains([]string{"html", "head", "meta", "body", "pre"}, n.Data) && page.Attr(n, "class") != "json-formatter-container" {
 			text := page.Text(p.Root()) // A description in JSON may have markup in it.
 			return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "openapi:") || strings.HasPrefix(text, "swagger:")
 		}
@@ -121,7 +122,13 @@ func (o *opener) remote(ctx context.Context) (*Data, error) {
 	if !strings.Contains(reply.Body, "\x00") { // A database would not survive a change of length.
 		reply.Body = o.loader.Conceal(reply.Body)
 	}
-	return o.read(ctx, []byte(reply.Body), reply.URL)
+	data, err := o.read(ctx, []byte(reply.Body), reply.URL)
+	if data != nil && !o.keepsLoader {
+		if partial := openapi.Partial(reply); partial != "" {
+			data.Notices = append(data.Notices, "the table is only a part of the data, since "+o.loader.Redact(partial))
+		}
+	}
+	return data, err
 }
 
 func (o *opener) read(ctx context.Context, content []byte, home string) (*Data, error) {

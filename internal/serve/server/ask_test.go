@@ -46,6 +46,13 @@ func TestAsk(t *testing.T) {
 	c.result("/v1/ask", object{"source": table, "question": "SELECT sum(price) AS total FROM records"}, "total=10")
 	c.problem(c.post("/v1/ask", object{"source": table, "question": " "}), http.StatusBadRequest, "input", "empty")
 
+	paged := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Total-Count", "40")
+		fmt.Fprint(w, `[{"price": 4}]`)
+	}))
+	defer paged.Close()
+	c.result("/v1/ask", object{"source": object{"url": paged.URL + "/shop.json"}, "question": "SELECT price FROM records"}, "price=4", "1 items of 40")
+
 	c = start(t, New(Config{}))
 	c.problem(c.post("/v1/ask", object{"source": table, "question": "What?"}), http.StatusBadRequest, "input", "language model")
 
