@@ -22,12 +22,16 @@ func readCSV(text string) (*sheet, error) {
 	if separator, found := input.DeclaredSeparator(first); found {
 		separators, text = separator, "\n"+rest
 	}
-	lines, err := readLines(text, bestSeparator(text, separators), -1)
+	separator := bestSeparator(text, separators)
+	lines, err := readLines(text, separator, -1)
 	if err != nil || len(lines) == 0 {
 		return &sheet{}, err
 	}
 	at := headerOf(lines)
 	t := &sheet{names: lines[at].cells}
+	if separator == ';' { // as spreadsheets write where the comma is the decimal mark
+		t.likelyFormat = decimalComma
+	}
 	t.count("lines above the header that were left out", at)
 	if lines = lines[at+1:]; !slices.ContainsFunc(t.names, func(name string) bool { return kindOf("", name) == amounts || kindOf("", name) == isoDates }) {
 		lines = t.withoutTotal(lines)
@@ -91,7 +95,7 @@ func readLines(text string, separator rune, limit int) (lines []line, err error)
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
 		}
-		if width(cells) > 0 {
+		if isFence := len(cells) == 1 && strings.HasPrefix(cells[0], "```"); width(cells) > 0 && !isFence {
 			lines = append(lines, line{number, cells})
 		}
 	}

@@ -45,7 +45,7 @@ func (g *textGuard) check(statement *sqlite3.Stmt, query []token) error {
 		if len(texts) == 0 {
 			continue
 		}
-		p, name := profileOf(c.name, texts), g.db.spelled(c.name)[0]
+		p, name := profileOf(c.name, texts, decimalPoint), g.db.spelled(c.name)[0]
 		// In a column of numbers, a text such as '' counts as 0 and as greater than any of them.
 		amongNumbers := uses&ordered != 0 && g.db.number(fmt.Sprintf(`SELECT 1 FROM %s WHERE typeof(%s) IN ('integer', 'real') LIMIT 1`, table, column)) > 0
 		switch {

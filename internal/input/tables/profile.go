@@ -3,11 +3,10 @@ package tables
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 	"github.com/cssleuth/cssleuth/internal/base/typed"
 )
 
@@ -34,11 +33,9 @@ type profile struct {
 }
 
 var (
-	isoDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{4}-\d\d(-\d\d|$)|\d\d:\d\d(:\d\d)?$)`) })
+	isoDate = lazy.Regexp(`^(\d{4}-\d\d(-\d\d|$)|\d\d:\d\d(:\d\d)?$)`)
 	// measure matches a number with a unit, such as 1.7 l, 12 reviews or from £9.
-	measure = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\d[\d.,]*\s?[^\d\s]+$|^\d[\d.,]* \D+ \d+\D*$|^\D{0,12}\p{Sc} ?\d[\d.,]*\D{0,12}$`)
-	})
+	measure = lazy.Regexp(`^(0|0[.,]\d+|[1-9][\d.,]*)\s?[^\d\s_]+$|^\d[\d.,]* \D+ \d+\D*$|^\D{0,12}\p{Sc} ?\d[\d.,]*\D{0,12}$`)
 )
 
 // proposedType takes +5 for a number too.
@@ -69,7 +66,13 @@ func kindOf(name, text string) textKind {
 	return words
 }
 
-func profileOf(name string, texts []string) profile {
+// The formats of numbers, for a column whose values fit both.
+const (
+	decimalPoint = "1,234.5"
+	decimalComma = "1.234,5"
+)
+
+func profileOf(name string, texts []string, likelyFormat string) profile {
 	const voters = 200
 	p := profile{texts: slices.DeleteFunc(slices.Clone(texts), typed.IsNull)}
 	votes := map[textKind]int{}
@@ -95,24 +98,30 @@ func profileOf(name string, texts []string) profile {
 		p.reader = column.Reader()
 		return p
 	}
-	p.readAmounts(name)
+	p.readAmounts(name, likelyFormat)
 	return p
 }
 
-func (p *profile) readAmounts(name string) {
-	money := typed.Column{Type: typed.Money, Texts: p.texts}.Reader()
+func (p *profile) readAmounts(name, likelyFormat string) {
 	p.reader = typed.Column{Type: typed.Number, Texts: p.texts}.Reader()
 	if p.reader.Format == "" {
 		// Where no value settles whether 1.204 has thousands, the reader gives none.
-		guess := typed.Column{Type: typed.Number, Format: "1,234.5", Texts: p.texts}.Reader()
+		guess := typed.Column{Type: typed.Number, Format: likelyFormat}.Reader()
 		if i := slices.IndexFunc(p.texts, func(text string) bool { return p.reader.Value(text) == nil && guess.Value(text) != nil }); i >= 0 {
 			p.reader = guess
 			p.doubts = append(p.doubts, fmt.Sprintf("nothing settles the decimal mark of %s, so %q was read as %v", name, p.texts[i], guess.Value(p.texts[i])))
 		}
 	}
-	found := map[string]bool{}
+	money := typed.Column{Type: typed.Money, Format: p.reader.Format}.Reader()
+	found, seen := map[string]bool{}, map[string]bool{}
 	for _, text := range p.texts {
+		// What stands around the digits decides the currency.
+		sign := strings.Trim(text, "0123456789.,")
+		if sign == "" || seen[sign] {
+			continue
+		}
 		if amount, ok := money.Value(text).(typed.Amount); ok && amount.Currency != "" {
+			seen[sign] = true
 			found[amount.Currency] = true
 		}
 	}

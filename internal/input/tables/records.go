@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ type sheet struct {
 	// A row may be shorter than the names. A cell is nil, a string, an int64 or a float64.
 	rows  [][]any
 	notes []string
+	// likelyFormat is of numbers, if the file hints at one.
+	likelyFormat string
 }
 
 // count notes something that happened n times, if it did.
@@ -124,6 +127,7 @@ func bind(insert *sqlite3.Stmt, row []any) error {
 func (t *sheet) convert(i int, name string) (remark string) {
 	var texts []string
 	var cells []*any
+	hasNumbers := false
 	for _, row := range t.rows {
 		if i >= len(row) {
 			continue
@@ -132,9 +136,14 @@ func (t *sheet) convert(i int, name string) (remark string) {
 			row[i] = nil
 		} else if isText {
 			texts, cells = append(texts, strings.TrimSpace(text)), append(cells, &row[i])
+		} else if row[i] != nil {
+			hasNumbers = true
 		}
 	}
 	values, remark := t.typedValues(name, texts)
+	if hasNumbers && !slices.ContainsFunc(texts, func(text string) bool { return !typed.IsNull(text) }) {
+		values = make([]any, len(texts))
+	}
 	for n, value := range values {
 		*cells[n] = value
 	}
@@ -150,7 +159,7 @@ func (t *sheet) typedValues(name string, texts []string) (values []any, remark s
 	if kind == "" || kind == typed.Boolean || kind == typed.Time {
 		return nil, ""
 	}
-	p := profileOf(name, texts)
+	p := profileOf(name, texts, cmp.Or(t.likelyFormat, decimalPoint))
 	values = make([]any, len(texts))
 	for n, text := range texts {
 		if values[n] = p.reader.Value(text); values[n] == nil && !typed.IsNull(text) {

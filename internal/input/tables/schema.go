@@ -10,6 +10,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/cssleuth/cssleuth/agent/ask"
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
 )
 
@@ -27,6 +28,9 @@ type column struct {
 }
 
 const mostSamples = 3
+
+// secretName matches the columns whose values no model is sent unasked.
+var secretName = lazy.Regexp(`(?i)passw|secret|token$|api_?key|private_?key|session_?(key|id|data)`)
 
 // Schema describes the tables as CREATE TABLE statements, in as much detail as fits.
 func (s *Source) Schema(ctx context.Context, budget int) (ask.Schema, error) {
@@ -92,6 +96,10 @@ func abridged(names []string, first func(int) []table, budget int) string {
 func statements(tables []table, samples int) string {
 	var b strings.Builder
 	for _, t := range tables {
+		if len(t.columns) == 0 && t.rows == "" {
+			fmt.Fprintf(&b, "-- %s cannot be read.\n", t.name)
+			continue
+		}
 		var remarks []string
 		if t.rows != "" {
 			remarks = append(remarks, t.rows+" rows")
@@ -146,7 +154,6 @@ func (db *conn) describe(name string, remarks map[string]string, patience time.D
 		selected = append(selected, fmt.Sprintf(`CASE typeof(%s) WHEN 'text' THEN substr(%[1]s, 1, 200) WHEN 'blob' THEN NULL ELSE %[1]s END`, c.name))
 	})
 	if len(names) == 0 {
-		t.rows = "cannot be read, so no"
 		return t
 	}
 	texts := make([][]string, len(names))
@@ -166,7 +173,11 @@ func (db *conn) describe(name string, remarks map[string]string, patience time.D
 	})
 	_ = db.each(`SELECT count(*) FROM `+t.name, func(row *sqlite3.Stmt) { t.rows = row.ColumnText(0) })
 	for i := range t.columns {
-		switch c := &t.columns[i]; profileOf(names[i], texts[i]).kind {
+		if secretName().MatchString(names[i]) {
+			t.columns[i].samples = nil
+			continue
+		}
+		switch c := &t.columns[i]; profileOf(names[i], texts[i], decimalPoint).kind {
 		case amounts:
 			c.remark = fmt.Sprintf("text, so calculate, compare and sort with number(%s)", c.name)
 		case otherDates:

@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +12,8 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/cssleuth/cssleuth/agent"
+	"github.com/cssleuth/cssleuth/agent/ask"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
 )
 
@@ -63,15 +67,15 @@ func expect(t *testing.T, s *Source, cases ...string) {
 func contents(t *testing.T, folder string) string {
 	t.Helper()
 	files, err := os.ReadDir(folder)
-	all := ""
+	var all []string
 	for _, file := range files {
 		data, _ := os.ReadFile(filepath.Join(folder, file.Name()))
-		all += file.Name() + string(data)
+		all = append(all, file.Name(), string(data))
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return all
+	return strings.Join(all, "\n")
 }
 
 func TestNothingIsWritten(t *testing.T) {
@@ -186,7 +190,7 @@ func TestTheSchemaFits(t *testing.T) {
 		wide += fmt.Sprintf(", column%d TEXT", i)
 	}
 	for sql, parts := range map[string][]string{
-		shop + "CREATE VIEW broken AS SELECT * FROM gone": {"price TEXT, -- '£1,204.50', '£9.00', '£10.00'; text, so calculate, compare and sort with number(price)\n", `"order" TEXT`, "); -- 3 rows", "broken"},
+		shop + "CREATE VIEW broken AS SELECT * FROM gone; CREATE TABLE users AS SELECT 'x' AS password": {"password\n", "price TEXT, -- '£1,204.50', '£9.00', '£10.00'; text, so calculate, compare and sort with number(price)\n", `"order" TEXT`, "); -- 3 rows", "broken"},
 		many + "COMMIT": {"CREATE TABLE table0 ( id INTEGER PRIMARY KEY, up REFERENCES table0(id)); -- 0 rows", "more tables", "pragma_table_info('TABLE')\n"},
 		wide + ")":      {"column7 TEXT", "more columns", "pragma_table_info('TABLE')\n"},
 	} {
@@ -201,11 +205,39 @@ func TestTheSchemaFits(t *testing.T) {
 	}
 }
 
+// A script is a policy that makes one query, and answers.
+type script struct{ system string }
+
+func (s *script) Decide(_ context.Context, turn agent.Turn) (agent.Decision, error) {
+	if s.system = turn.System; len(turn.History) == 0 {
+		return agent.Decision{Action: "query", Args: json.RawMessage(`{"query":"SELECT avg(price) a FROM records"}`)}, nil
+	}
+	return agent.Decision{Action: "answer", Args: json.RawMessage(`{"text":"9.5"}`)}, nil
+}
+
+func TestAnAnswerTellsWhatWasLeftOut(t *testing.T) {
+	s, err := Read(t.Context(), "out.csv", []byte("source,status,price\na,ok,£9.00\na,ok,£10.00\nb,error,\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	policy := new(script)
+	answer, err := ask.New(s, policy, ask.Options{}).Ask(t.Context(), "What is the mean price?")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(answer.Queries[0].Values, answer.Warnings); got != "[a=9.5] [pages that failed and were left out: 1]" || !strings.Contains(policy.system, "one SELECT") {
+		t.Errorf("got %s, with the system message %q", got, policy.system)
+	}
+}
+
 func TestTextFiles(t *testing.T) {
 	const page = `{"source":"a","status":"ok","fields":{"name":["Urn","Mug"],"price":["1.204 €","?"]},`
 	for _, c := range []struct{ name, text, rows, warnings string }{
 		{"a.csv", "name,price,zip,n\nUrn,\"£1,204.50\",01234,1e-05\nMug,£9,98765,2\nJug,,,n/a\n", "name=Urn, price=1204.5, zip=01234, n=0.00001 | name=Mug, price=9, zip=98765, n=2 | name=Jug, price=NULL, zip=NULL, n=NULL", ""},
 		{"a.csv", "\ufeffPrices, 2024\r\n\r\nname;price;day\r\nUrn;1.204,50;13.02.2024\r\nMug;9,00;01.03.2024\r\nTotal;1.213,50;\r\n", "name=Urn, price=1204.5, day=2024-02-13 | name=Mug, price=9, day=2024-03-01", "above the header that were left out: 1 line 6"},
+		{"a.csv", "name;stock\nUrn;1.200\nMug;3\n", "name=Urn, stock=1200 | name=Mug, stock=3", `"1.200" was read as 1200`},
+		{"a.jsonl", `{"a":1.5}` + "\n" + `{"a":"n/a"}`, "a=1.5 | a=NULL", ""},
 		{"a.tsv", "a\tA\t\n£1\t1.204\t01/02/2024\n$2\t3\t03/04/2024\n", "a=£1, A_2=1.204, column3=01/02/2024 | a=$2, A_2=3, column3=03/04/2024", "nothing settles the decimal mark"},
 		{"-", "source,status,name,change\na,ok,'=Urn,'+5\nb,\"error\",,\nc,suspect,Mug,-2\n", "source=a, status=ok, name==Urn, change=5 | source=c, status=suspect, name=Mug, change=-2", "failed and were left out: 1 records whose status is not ok"},
 		{"a.jsonl", page + `"typed":{"price":[{"amount":1204,"currency":"EUR"},null]}}` + "\n" + `{"source":"b","status":"error","fields":{},"error":"404"}` + "\n" + `{"source":"c","sta`,

@@ -1,11 +1,11 @@
 package tables
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 )
 
 // A token is a piece of SQL, in lower case and without the quotes of a name.
@@ -14,10 +14,8 @@ type token struct {
 	quoted bool
 }
 
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'(?:[^']|'')*'|"(?:[^"]|"")*"|` + "`[^`]*`" +
-		`|\[[^\]]*\]|\d+\.\d*|[\w$[:^ascii:]]+|->>?|<>|!=|[<>=]=|\|\||\S`)
-})
+var tokenPattern = lazy.Regexp(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'(?:[^']|'')*'|"(?:[^"]|"")*"|` + "`[^`]*`" +
+	`|\[[^\]]*\]|\d+\.\d*|[\w$[:^ascii:]]+|->>?|<>|!=|[<>=]=|\|\||\S`)
 
 func tokenize(sql string) (tokens []token) {
 	for _, text := range tokenPattern().FindAllString(strings.ToLower(sql), -1) {
