@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 )
@@ -14,6 +15,7 @@ type Action struct {
 	description string
 	argsType    reflect.Type
 	next        []State
+	offers      map[string][]string
 	run         func(ctx context.Context, args any) (Outcome, error)
 }
 
@@ -57,6 +59,19 @@ func (a Action) Description() string { return a.description }
 
 // ArgsType is the struct type of the action's arguments.
 func (a Action) ArgsType() reflect.Type { return a.argsType }
+
+// Offer returns a copy of the action that names the values worth giving for a
+// string argument. A model is held to them where its server can do that; the
+// action must still check what it gets.
+func (a Action) Offer(argument string, values ...string) Action {
+	offers := map[string][]string{}
+	maps.Copy(offers, a.offers)
+	offers[argument], a.offers = slices.Clone(values), offers
+	return a
+}
+
+// Offered returns the values that [Action.Offer] named for an argument, if any.
+func (a Action) Offered(argument string) []string { return slices.Clone(a.offers[argument]) }
 
 func (a Action) check() error {
 	switch {

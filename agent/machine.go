@@ -180,6 +180,18 @@ func reachable(edges [][]int, pending ...int) []bool {
 	return seen
 }
 
+// actions returns the first action of each name.
+func (m *Machine) actions() (all []Action) {
+	for _, n := range m.nodes {
+		for _, action := range n.actions {
+			if _, known := findAction(all, action.name); !known {
+				all = append(all, action)
+			}
+		}
+	}
+	return all
+}
+
 func (m *Machine) has(state State) bool {
 	_, ok := m.index[state]
 	return ok

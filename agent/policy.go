@@ -22,6 +22,8 @@ type Turn struct {
 	State  State
 	// Actions are the state's actions in the order declared, then [GiveUpAction].
 	Actions []Action
+	// AllActions are those of every state, each name once. They are the same in each turn.
+	AllActions []Action
 	// History is every earlier step of this run, refused ones included.
 	History []Step
 	// StepsLeft counts the decisions that remain, including this one.

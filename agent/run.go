@@ -55,6 +55,7 @@ func (m *Machine) Run(ctx context.Context, policy Policy, opts Options) (Result,
 		defer cancel()
 	}
 	r := run{machine: m, policy: policy, opts: opts, giveUp: newGiveUpAction(), began: time.Now(), state: m.start}
+	r.all = append(m.actions(), r.giveUp)
 	if opts.OnEvent != nil {
 		r.emit(Event{Kind: EventStart, Task: opts.Task, Graph: new(m.Graph())})
 	}
@@ -86,6 +87,7 @@ type run struct {
 	policy  Policy
 	opts    Options
 	giveUp  Action
+	all     []Action
 	began   time.Time
 	state   State
 	history []Step
@@ -109,12 +111,13 @@ func (r *run) advance(ctx context.Context) error {
 		return fmt.Errorf("%w: in state %s after %d steps", ErrStepLimit, r.state, len(r.history))
 	}
 	decision, err := r.policy.Decide(ctx, Turn{
-		System:    r.machine.system,
-		Task:      r.opts.Task,
-		State:     r.state,
-		Actions:   r.allowed(),
-		History:   slices.Clip(r.history),
-		StepsLeft: r.opts.MaxSteps - len(r.history),
+		System:     r.machine.system,
+		Task:       r.opts.Task,
+		State:      r.state,
+		Actions:    r.allowed(),
+		AllActions: slices.Clone(r.all),
+		History:    slices.Clip(r.history),
+		StepsLeft:  r.opts.MaxSteps - len(r.history),
 	})
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err

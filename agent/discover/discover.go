@@ -30,7 +30,6 @@ func Run(ctx context.Context, goal recipe.Goal, opts Options) (*Result, error) {
 	if err := opts.Check(); err != nil {
 		return nil, err
 	}
-	// A model alone never sees the candidates, but its rule is assessed against them.
 	candidates, err := synth.Rank(ctx, goal)
 	if err != nil {
 		return nil, err
@@ -40,7 +39,7 @@ func Run(ctx context.Context, goal recipe.Goal, opts Options) (*Result, error) {
 	switch opts.policy() {
 	case Model:
 		result, err = s.byModel(ctx, "")
-		s.origin.Why = "the policy is the model alone"
+		s.origin.Why = "the policy leaves the choice to the model"
 	case Hybrid:
 		result, err = s.hybrid(ctx)
 	default:

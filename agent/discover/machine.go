@@ -26,6 +26,9 @@ type session struct {
 	// verdict is that of the last rule to be judged, and validated that rule if it passed.
 	verdict   views.Verdict
 	validated recipe.Rule
+	// offered are the rules that a model may pick by number, and picked the one that it did.
+	offered []recipe.Rule
+	picked  recipe.Rule
 }
 
 func newSession(goal recipe.Goal, opts Options) *session {
@@ -56,17 +59,22 @@ func (s *session) machine(system string) (*agent.Machine, error) {
 	sel := agent.NewAction("select", selectHelp, s.selectElements, initial, selected)
 	validate := agent.NewAction("validate", "Check the selector against the examples. Needs no arguments if its matches' texts are the values.", s.validate, selected, validated)
 	result := agent.NewAction("result", "Finish with the rule that passed validation.", s.result, done)
+	first, second, third := []agent.Action{focus, sel}, []agent.Action{focus, sel, validate}, []agent.Action{focus, sel, validate, result}
+	if pick := s.pickAction(); len(s.offered) > 0 {
+		// The way forward is listed first, since a small model takes what it reads first.
+		first, second, third = []agent.Action{pick, focus, sel}, []agent.Action{validate, pick, focus, sel}, []agent.Action{result, validate, pick, focus, sel}
+	}
 	return agent.NewBuilder(system).
 		Start(initial).
-		State(initial, focus, sel).
-		State(selected, focus, sel, validate).
-		State(validated, focus, sel, validate, result).
+		State(initial, first...).
+		State(selected, second...).
+		State(validated, third...).
 		End(done).
 		Build()
 }
 
 func (s *session) selectElements(ctx context.Context, args selectArgs) (agent.Outcome, error) {
-	s.selector, s.within, s.validated = args.Selector, recipe.Within(args.Within...), recipe.Rule{}
+	s.selector, s.within, s.validated, s.picked = args.Selector, recipe.Within(args.Within...), recipe.Rule{}, recipe.Rule{}
 	outcome, err := s.list(ctx, args)
 	if outcome.Next = initial; s.matches(args) {
 		outcome.Next = selected
@@ -80,16 +88,22 @@ func (s *session) validate(_ context.Context, args validateArgs) (agent.Outcome,
 	if rule.Read == recipe.Text {
 		rule.Read = "" // one spelling, so that equal rules compare equal
 	}
+	if s.picked.Selector != "" && rule == (recipe.Rule{Selector: s.selector, Within: s.within}) {
+		rule = s.picked
+	}
 	verdict, err := views.Validate(s.goal, rule)
 	if err != nil {
 		verdict = failure(err)
 	}
 	s.verdict, s.validated = verdict, recipe.Rule{}
-	next := selected
+	next, advice := selected, ""
 	if verdict.Passed {
 		s.validated, next = rule, validated
 	}
-	return agent.Outcome{Next: next, Observe: func() string { return verdict.Render(s.budget) }}, nil
+	if verdict.Passed && len(s.offered) > 0 {
+		advice = "\nNow finish with result."
+	}
+	return agent.Outcome{Next: next, Observe: func() string { return verdict.Render(s.budget) + advice }}, nil
 }
 
 func (s *session) result(context.Context, struct{}) (agent.Outcome, error) {

@@ -3,16 +3,13 @@ package discover
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
-	"github.com/cssleuth/cssleuth/internal/synth"
 )
 
 // ErrModel means that the model could not be reached, or refused the request.
@@ -51,12 +48,10 @@ func tokensUsed(model *llm.Client) int {
 	return used.PromptTokens + used.CompletionTokens
 }
 
-// byModel shows the model the candidates if there is a doubt about them.
+// byModel offers the model the best candidates, and tells it of any doubt about them.
 func (s *search) byModel(ctx context.Context, doubt string) (*Result, error) {
-	session, candidates := newSession(s.goal, s.Options), ""
-	if doubt != "" {
-		candidates = listCandidates(s.candidates, session.budget/2)
-	}
+	session := newSession(s.goal, s.Options)
+	candidates := session.offer(s.candidates)
 	told, err := renderBrief(s.Model, "discover", map[string]any{
 		"goal":        tokens.Truncate(inWords(s.goal), session.budget),
 		"description": s.Description,
@@ -76,19 +71,4 @@ func (s *search) byModel(ctx context.Context, doubt string) (*Result, error) {
 		return nil, err
 	}
 	return s.resultOf(ctx, session, s.Model.Name()), nil
-}
-
-// listCandidates writes the best rules as the arguments of validate, one a line.
-func listCandidates(candidates []synth.Candidate, budget int) string {
-	const most = 5
-	render := func(n int) string {
-		var lines strings.Builder
-		encoder := json.NewEncoder(&lines)
-		encoder.SetEscapeHTML(false)
-		for _, c := range candidates[:n] {
-			_ = encoder.Encode(c.Rule) // a rule always encodes
-		}
-		return strings.TrimSpace(lines.String())
-	}
-	return render(tokens.Most(min(len(candidates), most), budget, render))
 }

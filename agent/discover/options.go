@@ -17,7 +17,7 @@ type Policy string
 // The policies.
 const (
 	Builtin Policy = "builtin" // the synthesizer alone
-	Model   Policy = "model"   // the model alone
+	Model   Policy = "model"   // the model, which may pick one of the synthesizer's rules or write its own
 	Hybrid  Policy = "hybrid"  // the synthesizer, then the model after a failure or low confidence
 )
 

@@ -102,11 +102,19 @@ func (c *Client) Close() error {
 // Complete returns the model's plain answer to one message. A message that does
 // not fit the context window is an [ErrTokenLimit]; it is never cut.
 func (c *Client) Complete(ctx context.Context, system, user string) (string, error) {
+	return c.answerTo(ctx, plain(system, user))
+}
+
+func plain(system, user string) question {
 	messages := []message{{roleSystem, system}, {roleUser, user}}
 	if system == "" {
 		messages = messages[1:]
 	}
-	got, err := c.ask(ctx, question{identity: messages, fit: func(int) ([]message, error) { return messages, nil }})
+	return question{identity: messages, fit: func(int) ([]message, error) { return messages, nil }}
+}
+
+func (c *Client) answerTo(ctx context.Context, q question) (string, error) {
+	got, err := c.ask(ctx, q)
 	switch {
 	case err != nil:
 		return "", err

@@ -115,7 +115,7 @@ func TestDescribeAsksOnce(t *testing.T) {
 	}
 	client, server = connect(t, llm.Config{Descriptions: want}, solve()...)
 	mustRun(t, client)
-	if told := server.Requests()[0].Last(); !strings.Contains(told, `select {"css": string (A selector.)}: Picks nodes.`) {
+	if told := server.Requests()[0].Text(); !strings.Contains(told, `select {"css": string (A selector.)}: Picks nodes.`) {
 		t.Errorf("the model was told: %s", told)
 	}
 }

@@ -54,11 +54,16 @@ func (c *Client) decide(ctx context.Context, turn agent.Turn) (agent.Decision, e
 }
 
 func (c *Client) transcribe(turn agent.Turn, actions menu) (*transcript, error) {
+	// All actions are described once, at the start, which a server keeps from one request to the next.
+	manual, err := newMenu(turn.AllActions, c.config.Descriptions)
+	if err != nil {
+		return nil, err
+	}
 	w := c.writer()
 	t := &transcript{
 		System:  w.render("llm system", values{"system": turn.System}),
-		Task:    turn.Task,
-		Closing: w.render("llm choose", values{"state": string(turn.State), "left": turn.StepsLeft, "actions": actions.String()}),
+		Task:    join(w.render("llm actions", values{"actions": manual.String()}), turn.Task),
+		Closing: w.render("llm choose", values{"state": string(turn.State), "left": turn.StepsLeft, "actions": actions.besides(manual)}),
 		writer:  w,
 	}
 	for _, step := range turn.History {

@@ -33,17 +33,36 @@ func newMenu(actions []agent.Action, written Descriptions) (menu, error) {
 		}
 		for name, arg := range args.Properties {
 			arg.Description = cmp.Or(arg.Description, written[action.Name()+"."+name])
+			arg.Enum = enum(action.Offered(name))
 		}
 		m = append(m, option{action.Name(), cmp.Or(action.Description(), written[action.Name()]), args})
 	}
 	return m, nil
 }
 
+func enum(values []string) (listed []any) {
+	for _, value := range values {
+		listed = append(listed, value)
+	}
+	return listed
+}
+
+func (o option) String() string {
+	return fmt.Sprintf("- %s %s: %s", o.name, sketch(o.args), o.description)
+}
+
 // String lists the actions for the prompt: a local server never shows the schema to its model.
-func (m menu) String() string {
+func (m menu) String() string { return m.besides(nil) }
+
+// besides lists the actions, but only by name those that a manual has described.
+func (m menu) besides(manual menu) string {
 	var lines []string
 	for _, o := range m {
-		lines = append(lines, fmt.Sprintf("- %s %s: %s", o.name, sketch(o.args), o.description))
+		line := o.String()
+		if slices.ContainsFunc(manual, func(known option) bool { return known.String() == line }) {
+			line = "- " + o.name
+		}
+		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -75,7 +94,7 @@ func isStruct(s *jsonschema.Schema) bool {
 
 // schema is that of ActionSelector's argument.
 func (m menu) schema(d dialect) (json.RawMessage, error) {
-	if !d.local || d.mode != modeSchema {
+	if !d.hasGrammar() {
 		return json.Marshal(m.selector(d))
 	}
 	// A grammar can tie each action to its own arguments, which small models
@@ -94,38 +113,63 @@ func (m menu) selector(d dialect) *jsonschema.Schema {
 	}
 	for _, o := range m {
 		action.Enum = append(action.Enum, o.name)
-		shape := strict(o.args)
-		if !slices.ContainsFunc(args.AnyOf, func(s *jsonschema.Schema) bool { return encode(s) == encode(shape) }) {
-			args.AnyOf = append(args.AnyOf, shape)
+		shapes := []*jsonschema.Schema{strict(o.args)}
+		if d.hasGrammar() { // a small model that must write every argument fills them with guesses
+			shapes = append(shapes, strict(requiredOnly(o.args)))
+		}
+		for _, shape := range shapes {
+			if !slices.ContainsFunc(args.AnyOf, func(s *jsonschema.Schema) bool { return encode(s) == encode(shape) }) {
+				args.AnyOf = append(args.AnyOf, shape)
+			}
 		}
 	}
 	if len(args.AnyOf) == 1 {
 		args = args.AnyOf[0]
 	}
-	order := []string{"thinking", "action", "args"}
+	return object(map[string]*jsonschema.Schema{"thinking": thinking, "action": action, "args": args}, "thinking", "action", "args")
+}
+
+func object(properties map[string]*jsonschema.Schema, order ...string) *jsonschema.Schema {
 	return &jsonschema.Schema{
-		Type: "object", PropertyOrder: order, Required: order,
-		Properties:           map[string]*jsonschema.Schema{"thinking": thinking, "action": action, "args": args},
+		Type: "object", Properties: properties, PropertyOrder: order, Required: order,
 		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
 	}
 }
 
-// strict returns a copy in which every property is required, and the optional
-// ones may be null. Descriptions are left to the prompt, so as to be paid for once.
+// hasGrammar reports whether the server makes a grammar of the schema.
+func (d dialect) hasGrammar() bool { return d.local && d.mode == modeSchema }
+
+func requiredOnly(s *jsonschema.Schema) *jsonschema.Schema {
+	properties := map[string]*jsonschema.Schema{}
+	for _, name := range s.Required {
+		properties[name] = s.Properties[name]
+	}
+	return object(properties, s.Required...)
+}
+
+// strict returns a copy in which every property is required, and the optional ones may be null.
+// It has no list of types, which Gemini refuses. Descriptions are left to the prompt, so as to be
+// paid for once.
 func strict(s *jsonschema.Schema) *jsonschema.Schema {
 	out := *s
 	out.Description = ""
+	if types := slices.DeleteFunc(slices.Clone(s.Types), func(t string) bool { return t == "null" }); len(types) == 1 {
+		out.Type, out.Types = types[0], nil
+	}
 	if s.Items != nil {
 		out.Items = strict(s.Items)
 	}
 	if !isStruct(s) {
+		if s.AdditionalProperties != nil {
+			out.AdditionalProperties = strict(s.AdditionalProperties)
+		}
 		return &out
 	}
 	out.Properties, out.Required = map[string]*jsonschema.Schema{}, append([]string{}, s.PropertyOrder...)
 	for name, property := range s.Properties {
 		p := strict(property)
-		if p.Type != "" && !slices.Contains(s.Required, name) {
-			p.Type, p.Types = "", []string{p.Type, "null"}
+		if p.Type != "" && (slices.Contains(property.Types, "null") || !slices.Contains(s.Required, name)) {
+			p = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{p, {Type: "null"}}}
 		}
 		out.Properties[name] = p
 	}

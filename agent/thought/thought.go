@@ -38,6 +38,20 @@ type Question[In, Out any] struct {
 	// Values fills the section's placeholders. It may be nil if there are none.
 	Values func(In) map[string]any
 	Parse  func(answer string) (Out, error)
+	// Choices, if set, lists the possible answers. A model that has a Choose method, as an
+	// *llm.Client does, is held to them.
+	Choices func(In) []string
+}
+
+type chooser interface {
+	Choose(ctx context.Context, system, user string, choices []string) (string, error)
+}
+
+func (q Question[In, Out]) put(ctx context.Context, model Model, text string, in In) (string, error) {
+	if held, ok := model.(chooser); ok && q.Choices != nil {
+		return held.Choose(ctx, "", text, q.Choices(in))
+	}
+	return model.Complete(ctx, "", text)
 }
 
 // Ask returns a node that puts the question to the model. Under [call.Retry]
@@ -54,7 +68,7 @@ func Ask[In, Out any](model Model, question Question[In, Out]) Node[In, Out] {
 		if err != nil {
 			return none, call.Permanent(err)
 		}
-		answer, err := model.Complete(ctx, "", text)
+		answer, err := question.put(ctx, model, text, in)
 		if err != nil {
 			return none, call.Permanent(err)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -29,10 +30,25 @@ type asked struct{ model *llm.Client }
 
 func (a asked) name() string { return a.model.Name() }
 
-func (a asked) completing(kind string, _ []line) finder { return a.ask("tictactoe "+kind, parseAnswer) }
+// completing offers every empty cell of the lines, and leaves it to the model whether one completes them.
+func (a asked) completing(kind string, lines []line) finder {
+	return a.ask("tictactoe "+kind, func(p position) []string {
+		free := slices.DeleteFunc(p.board.free(), func(c Cell) bool {
+			return !slices.ContainsFunc(lines, func(l line) bool { return slices.Contains(l[:], c) })
+		})
+		return append(asAnswers(free), "<none/>")
+	}, parseAnswer)
+}
+
+func asAnswers(cells []Cell) (answers []string) {
+	for _, c := range cells {
+		answers = append(answers, fmt.Sprintf("<move><row>%d</row><column>%d</column></move>", c.Row, c.Column))
+	}
+	return answers
+}
 
 func (a asked) best(section string) finder {
-	return a.ask(section, func(answer string) (*Cell, error) {
+	return a.ask(section, func(p position) []string { return asAnswers(p.board.free()) }, func(answer string) (*Cell, error) {
 		c, err := parseAnswer(answer)
 		if c == nil {
 			err = fmt.Errorf("no <move> in %.80q", answer)
@@ -41,13 +57,13 @@ func (a asked) best(section string) finder {
 	})
 }
 
-func (a asked) ask(section string, parse func(string) (*Cell, error)) finder {
+func (a asked) ask(section string, choices func(position) []string, parse func(string) (*Cell, error)) finder {
 	builtin, err := builtinPrompts()
 	if err != nil {
 		return func(context.Context, position) (*Cell, error) { return nil, err }
 	}
 	question := thought.Question[position, *Cell]{
-		Prompts: builtin.With(a.model.Prompts()), Section: section, Values: placeholders, Parse: parse,
+		Prompts: builtin.With(a.model.Prompts()), Section: section, Values: placeholders, Parse: parse, Choices: choices,
 	}
 	return call.Retry(thought.Ask(a.model, question), call.Backoff{Attempts: attempts, First: time.Millisecond})
 }
