@@ -44,7 +44,7 @@ func (r *run) machine(p prompts) (*agent.Machine, error) {
 	return agent.NewBuilder(p.system).
 		Start(asked).
 		State(asked, query).
-		State(queried, query, answer).
+		State(queried, answer, query). // a small model takes what it reads first
 		End(answered).
 		Build()
 }
@@ -67,6 +67,9 @@ func (r *run) query(ctx context.Context, args queryArgs) (agent.Outcome, error) 
 	var caveat string
 	if q.Partial != "" {
 		caveat = tokens.Truncate("\nThis is not all: "+q.Partial, r.budget/3)
+	}
+	if len(q.Values) > 0 {
+		caveat += "\nIf this settles the question, now give the answer."
 	}
 	observe := func() string { return listValues(q.Values, args.Skip, r.budget-tokens.Count(caveat)) + caveat }
 	return agent.Outcome{Next: queried, Observe: observe}, ctx.Err()

@@ -1,5 +1,7 @@
 package llm
 
+import "slices"
+
 // patience is how many repeats a model is allowed before [ErrLoop].
 const patience = 3
 
@@ -19,4 +21,25 @@ func repetition(steps []pastStep) (repeats int, stuck bool) {
 		seen[key]++
 	}
 	return repeats, repeats >= patience && stale >= patience
+}
+
+// untried leaves out the actions without arguments that were taken after the same state and
+// observation before, once a step has come back: they would lead round the same circle.
+func (m menu) untried(steps []pastStep) menu {
+	if repeats, _ := repetition(steps); repeats == 0 {
+		return m
+	}
+	last := steps[len(steps)-1]
+	left := slices.DeleteFunc(slices.Clone(m), func(o option) bool {
+		for i, next := range steps[1:] {
+			if next.Action == o.name && steps[i].From == last.From && steps[i].call() == last.call() && steps[i].Observation == last.Observation {
+				return len(o.args.Properties) == 0
+			}
+		}
+		return false
+	})
+	if len(left) < 2 { // only giving up
+		return m
+	}
+	return left
 }

@@ -29,7 +29,9 @@ func (c *Client) decide(ctx context.Context, turn agent.Turn) (agent.Decision, e
 	if err != nil {
 		return agent.Decision{}, err
 	}
-	t, err := c.transcribe(turn, actions)
+	steps := pastSteps(turn)
+	actions = actions.untried(steps)
+	t, err := c.transcribe(turn, steps, actions)
 	if err != nil {
 		return agent.Decision{}, err
 	}
@@ -53,7 +55,14 @@ func (c *Client) decide(ctx context.Context, turn agent.Turn) (agent.Decision, e
 	}
 }
 
-func (c *Client) transcribe(turn agent.Turn, actions menu) (*transcript, error) {
+func pastSteps(turn agent.Turn) (steps []pastStep) {
+	for _, step := range turn.History {
+		steps = append(steps, pastStep{choice{step.Thinking, step.Action, step.ArgsJSON()}, step.Observation(), step.From})
+	}
+	return steps
+}
+
+func (c *Client) transcribe(turn agent.Turn, steps []pastStep, actions menu) (*transcript, error) {
 	// All actions are described once, at the start, which a server keeps from one request to the next.
 	manual, err := newMenu(turn.AllActions, c.config.Descriptions)
 	if err != nil {
@@ -64,10 +73,8 @@ func (c *Client) transcribe(turn agent.Turn, actions menu) (*transcript, error) 
 		System:  w.render("llm system", values{"system": turn.System}),
 		Task:    join(w.render("llm actions", values{"actions": manual.String()}), turn.Task),
 		Closing: w.render("llm choose", values{"state": string(turn.State), "left": turn.StepsLeft, "actions": actions.besides(manual)}),
+		Steps:   steps,
 		writer:  w,
-	}
-	for _, step := range turn.History {
-		t.Steps = append(t.Steps, pastStep{choice{step.Thinking, step.Action, step.ArgsJSON()}, step.Observation(), step.From})
 	}
 	if repeats, stuck := repetition(t.Steps); repeats > 0 {
 		last := t.Steps[len(t.Steps)-1]
