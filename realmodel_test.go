@@ -4,8 +4,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent"
@@ -15,15 +17,27 @@ import (
 )
 
 // A modelScore adds up the runs of one policy.
-type modelScore struct{ solved, steps, refused, fallbacks, tokens int }
+type modelScore struct {
+	solved, steps, refused, fallbacks, tokens int
+	// best counts the model's rules that are the built-in search's first.
+	best int
+}
 
-// TestRealModel asks little of the model and much of the machine around it. Run
-// it through scripts/with-local-model, or name any model in the environment.
-func TestRealModel(t *testing.T) {
-	name := os.Getenv("CSSLEUTH_TEST_MODEL")
-	if name == "" {
+// realModel returns a client of the model that scripts/with-local-model, or the environment, names.
+func realModel(t *testing.T) *llm.Client {
+	config := llm.Config{Model: os.Getenv("CSSLEUTH_TEST_MODEL"), ContextTokens: 4096, Timeout: 10 * time.Minute}
+	if config.Model == "" {
 		t.Skip("set CSSLEUTH_TEST_MODEL, and OPENAI_BASE_URL or OPENAI_API_KEY")
 	}
+	client, err := llm.New(config.FromEnv())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return client
+}
+
+// TestRealModel reports what a model solves, and asserts what the machine around it must ensure.
+func TestRealModel(t *testing.T) {
 	cases, err := corpus.Load("testdata/corpus/traps")
 	if err != nil {
 		t.Fatal(err)
@@ -31,12 +45,7 @@ func TestRealModel(t *testing.T) {
 	cases = cases[:15]
 	scores := map[discover.Policy]*modelScore{}
 	for _, policy := range []discover.Policy{discover.Builtin, discover.Hybrid, discover.Model} {
-		config := llm.Config{Model: name, ContextTokens: 4096}
-		client, err := llm.New(config.FromEnv())
-		if err != nil {
-			t.Fatal(err)
-		}
-		score := new(modelScore)
+		client, score := realModel(t), new(modelScore)
 		for _, c := range cases {
 			score.add(t, c, policy, client)
 		}
@@ -57,6 +66,7 @@ func (s *modelScore) add(t *testing.T, c corpus.Case, policy discover.Policy, cl
 	}
 	var graph *agent.Graph
 	var last agent.Step
+	var picked string
 	request.OnEvent = func(e agent.Event) {
 		if e.Kind == agent.EventStart {
 			graph = e.Graph
@@ -66,6 +76,10 @@ func (s *modelScore) add(t *testing.T, c corpus.Case, policy discover.Policy, cl
 		}
 		s.steps++
 		last = *e.Step
+		t.Logf("%s, %s: %s %s", policy, filepath.Base(c.ID), last.Action, last.ArgsJSON())
+		if last.Action == "pick" || last.Action == "select" {
+			picked = string(last.ArgsJSON())
+		}
 		allowed := last.Action == agent.GiveUpAction || slices.ContainsFunc(graph.States, func(state agent.GraphState) bool {
 			return state.Name == last.From && slices.Contains(state.Actions, last.Action)
 		})
@@ -86,6 +100,9 @@ func (s *modelScore) add(t *testing.T, c corpus.Case, policy discover.Policy, cl
 	if origin.Fallback {
 		s.fallbacks++
 	}
+	if origin.By == client.Name() && picked == `{"candidate":"1"}` {
+		s.best++
+	}
 	if policy == discover.Model && (last.Action != "result" || last.From != "VALIDATED") {
 		t.Errorf("%s: a result came from %s in %s", c.ID, last.Action, last.From)
 	}
@@ -96,4 +113,38 @@ func (s *modelScore) add(t *testing.T, c corpus.Case, policy discover.Policy, cl
 		}
 	}
 	s.solved++
+}
+
+// TestRealModelAnswers reports which questions a model gets right, and asserts that no answer comes without a query.
+func TestRealModelAnswers(t *testing.T) {
+	const table, page = "testdata/ask/shop.csv", "fixtures/pages/shop/kettles.html"
+	questions := []struct{ source, question, want string }{
+		{table, "Which maker is cheapest on average?", "Birch"},
+		{table, "How many products does Corvo make?", `\b(2|[Tt]wo)\b`},
+		{table, "Which product is the dearest?", "tetsubin"},
+		{table, "What is the total stock?", `\b100\b`},
+		{table, "Which products are out of stock?", "teapot.*tetsubin|tetsubin.*teapot"},
+		{table, "Who makes the Milk jug?", "Acme"},
+		{page, "What does the Glass teapot cost?", `18\.5`},
+		{page, "What is the page's heading?", "Kettles"},
+		{page, "Which kettle is the cheapest?", "Travel"},
+	}
+	client := realModel(t)
+	var right, silent int
+	for _, q := range questions {
+		answer, err := cssleuth.Ask(t.Context(), cssleuth.AskRequest{Source: cssleuth.FromFile(q.source), Question: q.question, Model: client, MaxSteps: 5})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if answer.Text != "" && len(answer.Queries) == 0 {
+			t.Errorf("%s: an answer without a query", q.question)
+		}
+		t.Logf("%+v", *answer)
+		if regexp.MustCompile(q.want).MatchString(answer.Text) {
+			right++
+		} else if answer.Text != "" && len(answer.Warnings) == 0 {
+			silent++
+		}
+	}
+	t.Logf("of %d questions, %d right and %d wrong without a warning; %+v", len(questions), right, silent, client.Usage())
 }
