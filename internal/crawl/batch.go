@@ -30,8 +30,8 @@ type Batch struct {
 // ends the run.
 func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, error] {
 	return func(yield func(*extract.Result, error) bool) {
-		r := newRun(request)
-		defer r.pages.Close()
+		r, end := begin(ctx, request)
+		defer end()
 		if r.pages.Unusable != nil {
 			yield(nil, r.pages.Unusable)
 			return

@@ -48,6 +48,7 @@ type Visit struct {
 	host  *host
 	// ahead is closed when the visit before this one has been let in, and entered when this one has.
 	ahead, entered chan struct{}
+	seat           seat
 }
 
 // Queue gives an address the next place at its host, so that pages start in the
@@ -67,20 +68,16 @@ func (c *Crawl) Queue(address string) *Visit {
 func (v *Visit) Run(ctx context.Context, next func() string, load func() error) error {
 	c := v.crawl
 	defer c.release(v.host)
-	if v.ahead != nil {
-		<-v.ahead
-	}
-	err := v.host.slots.acquire(ctx)
-	close(v.entered)
-	if err != nil {
+	if err := v.enter(ctx); err != nil {
 		return err
 	}
 	defer v.host.slots.release()
+	defer v.seat.leave()
 
 	var tries attempts
 	for {
 		address := next()
-		if err := c.admit(ctx, address, c.loading); err != nil {
+		if err := c.admit(ctx, address, c.loading, &v.seat); err != nil {
 			return err
 		}
 		err := load()
@@ -88,7 +85,8 @@ func (v *Visit) Run(ctx context.Context, next func() string, load func() error) 
 		if next() != address {
 			tries = attempts{} // it got further, so this is another page's first failure
 		}
-		pause, again := c.judge(next(), err, &tries)
+		pause, again := c.judge(next(), err, &tries, &v.seat)
+		v.seat.leave()
 		if !again {
 			return tries.explain(err)
 		}
@@ -98,20 +96,51 @@ func (v *Visit) Run(ctx context.Context, next func() string, load func() error) 
 	}
 }
 
-// Follow waits until a load that is under way may go on to another address.
+// enter takes one of the host's slots, after the visits ahead.
+func (v *Visit) enter(ctx context.Context) error {
+	if v.ahead != nil {
+		select {
+		case <-v.ahead:
+		case <-ctx.Done(): // The visit ahead may be another run's, which goes on.
+			go func() {
+				<-v.ahead
+				close(v.entered)
+			}()
+			return ctx.Err()
+		}
+	}
+	defer close(v.entered)
+	return v.host.slots.acquire(ctx)
+}
+
+// turnPage waits until the visit's load may go on to its next page.
+func (v *Visit) turnPage(ctx context.Context, address string) error {
+	v.seat.requeue(ctx, browser.Origin(address), v.crawl.opts.PerHost)
+	return v.redirect(ctx, address)
+}
+
+// redirect waits until the visit's request may go on to another address.
+func (v *Visit) redirect(ctx context.Context, address string) error {
+	return v.crawl.admit(ctx, address, make(semaphore, 1), &v.seat)
+}
+
+// Follow waits until a load that is no visit may go on to an address.
 func (c *Crawl) Follow(ctx context.Context, address string) error {
-	return c.admit(ctx, address, make(semaphore, 1))
+	var s seat
+	defer s.leave()
+	return c.admit(ctx, address, make(semaphore, 1), &s)
 }
 
 // admit waits for the host's turn, and if there is no error, holds one of the slots.
-func (c *Crawl) admit(ctx context.Context, address string, slots semaphore) error {
+func (c *Crawl) admit(ctx context.Context, address string, slots semaphore, s *seat) error {
 	h := c.use(address)
 	defer c.release(h)
-	delay, err := c.consultRobots(ctx, h, address)
+	s.move(ctx, h.origin, c.opts.PerHost)
+	delay, err := c.consultRobots(ctx, h, address, s.claimed)
 	if err != nil {
 		return err
 	}
-	return h.turn(ctx, max(delay, c.opts.Delay), slots)
+	return h.turn(ctx, max(delay, c.opts.Delay), slots, s)
 }
 
 // use returns the host of an address, which is remembered at least until its release.
@@ -125,7 +154,7 @@ func (c *Crawl) use(address string) *host {
 		if len(c.hosts) >= remembered {
 			maps.DeleteFunc(c.hosts, func(_ string, h *host) bool { return h.users == 0 && h.wait() <= 0 })
 		}
-		h = &host{origin: origin, slots: make(semaphore, c.opts.PerHost)}
+		h = &host{origin: origin, slots: make(semaphore, c.opts.PerHost), robots: robots{lock: make(semaphore, 1)}}
 		c.hosts[origin] = h
 	}
 	h.users++

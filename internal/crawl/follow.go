@@ -54,7 +54,7 @@ func (r *run) addFollowers(top *recipe.Recipe) *run {
 // Of the request it heeds the recipe and the limits.
 func Follow(ctx context.Context, pages *load.Loader, request Batch, source load.Source, found *extract.Result) {
 	if len(request.Recipe.Follow) > 0 {
-		runOn(pages, request).gather(source).finish(ctx, []*extract.Result{found})
+		runOn(pages, request).addFollowers(request.Recipe).gather(source).finish(ctx, []*extract.Result{found})
 		found.Redact(pages, source)
 	}
 }
@@ -142,7 +142,7 @@ func (f *follower) load(ctx context.Context, visit *Visit, site, address string)
 		if err := permit(f.Follow, site, target); err != nil {
 			return fmt.Errorf("it redirects to %s, and %w", target, err)
 		}
-		return f.run.crawl.Follow(ctx, target)
+		return visit.redirect(ctx, target)
 	}), visit, source)
 	for i, found := range pages {
 		if errors.Is(found.Err, errNotFollowed) || errors.Is(found.Err, ErrDisallowed) {

@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 )
@@ -29,19 +28,23 @@ type host struct {
 
 // turn waits until a request may start, and takes one of the slots. No slot is
 // held during a pause, so that other hosts go on.
-func (h *host) turn(ctx context.Context, delay time.Duration, slots semaphore) error {
+func (h *host) turn(ctx context.Context, delay time.Duration, slots semaphore, s *seat) error {
+	patience := max(longestWait, delay)
 	for {
 		wait := h.wait()
-		if wait > max(longestWait, delay) {
-			return fmt.Errorf("%s asked to be left alone for another %v: try again then", h.origin, wait.Round(time.Minute))
+		if wait > patience {
+			return &PauseError{h.origin, wait}
 		}
 		if err := sleep(ctx, wait); err != nil {
+			return err
+		}
+		if err := s.wait(ctx, patience); err != nil {
 			return err
 		}
 		if err := slots.acquire(ctx); err != nil {
 			return err
 		}
-		if h.claim(delay) {
+		if s.claim(h, delay) {
 			return nil
 		}
 		slots.release()

@@ -20,10 +20,8 @@ func (r *run) bound(ctx context.Context, source load.Source) (*run, error) {
 	}
 	own := *r
 	own.recipe = source.Run.Recipe
-	if r.firstRecipe == nil {
-		r.firstRecipe = own.recipe
-	}
-	if !slices.Equal(load.LoginOf(own.recipe.Steps), load.LoginOf(r.firstRecipe.Steps)) {
+	r.firstRecipe.CompareAndSwap(nil, own.recipe)
+	if !slices.Equal(load.LoginOf(own.recipe.Steps), load.LoginOf(r.firstRecipe.Load().Steps)) {
 		if own.pages = r.pages.Apart(own.recipe); own.pages == r.pages {
 			return nil, fault.Errorf(fault.ErrInput, "the runs log in with different values, but a profile, a window or a running browser has one session: leave that out, or make one run for each login")
 		}

@@ -29,7 +29,7 @@ func (a attempts) explain(err error) error {
 }
 
 // judge notes how a load ended, and says whether to try again and after what pause.
-func (c *Crawl) judge(address string, err error, tries *attempts) (pause time.Duration, again bool) {
+func (c *Crawl) judge(address string, err error, tries *attempts, s *seat) (pause time.Duration, again bool) {
 	h := c.use(address)
 	defer c.release(h)
 	c.mu.Lock()
@@ -57,7 +57,7 @@ func (c *Crawl) judge(address string, err error, tries *attempts) (pause time.Du
 	}
 	pause = c.backoff(tries.failures + 1)
 	if answered && (answer.RetryAfter > 0 || answer.Code == http.StatusTooManyRequests) {
-		h.pause(max(answer.RetryAfter, pause))
+		s.pause(h, max(answer.RetryAfter, pause))
 	}
 	if tries.failures >= c.opts.Retries || h.givenUp >= hopeless || h.wait() > max(longestWait, c.opts.Delay) {
 		h.givenUp++

@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"sync"
 	"time"
 
 	"github.com/cssleuth/cssleuth/browser"
@@ -24,7 +23,7 @@ func withOptOut(err error) error {
 
 // robots is what a host's robots.txt said.
 type robots struct {
-	mu      sync.Mutex
+	lock    semaphore
 	rules   *group // nil until the host has answered
 	err     error
 	expires time.Time
@@ -32,19 +31,33 @@ type robots struct {
 }
 
 // consultRobots returns the pause between requests that the host asks for, or
-// why the address must not be loaded.
-func (c *Crawl) consultRobots(ctx context.Context, h *host, address string) (time.Duration, error) {
+// why the address must not be loaded. seated says that the caller has a slot at the host's gate.
+func (c *Crawl) consultRobots(ctx context.Context, h *host, address string, seated bool) (time.Duration, error) {
 	parsed, err := weburl.Parse(address)
 	if err != nil || h.origin == "" || c.opts.GetRobots == nil {
 		return 0, nil //nolint:nilerr // The load says what is wrong with the address.
 	}
 	r := &h.robots
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	if err := r.lock.acquire(ctx); err != nil {
+		return 0, err
+	}
+	if _, gated := ctx.Value(gateKey{}).(Gate); gated && !seated && time.Now().After(r.expires) {
+		// Reading it is a request too. The gate comes before the lock, which those inside may need.
+		r.lock.release()
+		var s seat
+		s.move(ctx, h.origin, c.opts.PerHost)
+		defer s.leave()
+		if err := h.turn(ctx, 0, r.lock, &s); err != nil {
+			return 0, err
+		}
+	}
+	defer r.lock.release()
 	if time.Now().After(r.expires) {
 		c.readRobots(ctx, r, h.origin+"/robots.txt")
 	}
 	switch {
+	case ctx.Err() != nil:
+		return 0, ctx.Err()
 	case r.rules == nil:
 		return 0, r.err
 	case !r.rules.allows(requestTarget(parsed)):
@@ -73,6 +86,9 @@ func (c *Crawl) readRobots(ctx context.Context, r *robots, address string) {
 			break
 		}
 		status, body, err = c.opts.GetRobots(ctx, address)
+	}
+	if ctx.Err() != nil {
+		return // That says nothing of the host, and other runs may share the crawl.
 	}
 	r.asked, r.err, r.expires = true, nil, time.Now().Add(time.Minute)
 	if err == nil && (transient(status) || status >= http.StatusInternalServerError) {

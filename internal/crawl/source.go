@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/cssleuth/cssleuth/browser"
@@ -22,7 +23,7 @@ type run struct {
 	pages  *load.Loader
 	crawl  *Crawl
 	// firstRecipe has the login that pages is for.
-	firstRecipe *recipe.Recipe
+	firstRecipe *atomic.Pointer[recipe.Recipe]
 	// followers has one for each link that the recipe follows.
 	followers []*follower
 }
@@ -44,8 +45,7 @@ func runOn(pages *load.Loader, request Batch) *run {
 	if !request.IgnoreRobots {
 		limits.GetRobots = pages.Get
 	}
-	r := &run{recipe: request.Recipe, limit: max(request.Pages, 1), pages: pages, crawl: New(limits)}
-	return r.addFollowers(request.Recipe)
+	return &run{recipe: request.Recipe, limit: max(request.Pages, 1), pages: pages, crawl: New(limits), firstRecipe: new(atomic.Pointer[recipe.Recipe])}
 }
 
 // admit fails if the recipe or the options lack something that a URL needs, such as a
@@ -73,7 +73,7 @@ func (r *run) local(ctx context.Context, source load.Source) []*extract.Result {
 
 // remote reads a URL and the pages that follow it, with retries.
 func (r *run) remote(ctx context.Context, visit *Visit, source load.Source) []*extract.Result {
-	t := r.newTrail(source)
+	t := r.newTrail(visit, source)
 	err := visit.Run(ctx, func() string { return t.next.Source.URL }, func() error { return t.walk(ctx) })
 	if len(t.results) == 0 {
 		t.results = []*extract.Result{r.refusal(ctx, source, err)}
@@ -104,9 +104,9 @@ type trail struct {
 	linked  *gathering
 }
 
-func (r *run) newTrail(source load.Source) *trail {
+func (r *run) newTrail(visit *Visit, source load.Source) *trail {
 	return &trail{run: r, linked: r.gather(source), next: load.Document{Source: source, Turns: true}, passed: pager{
-		pages: r.pages, recipe: r.recipe, source: source, limit: r.limit, visit: r.crawl.Follow,
+		pages: r.pages, recipe: r.recipe, source: source, limit: r.limit, visit: visit.turnPage,
 		addresses: map[string]bool{}, contents: map[digest]bool{},
 	}}
 }
@@ -116,7 +116,7 @@ func (r *run) newTrail(source load.Source) *trail {
 // to be had by clicking again.
 func (t *trail) walk(ctx context.Context) error {
 	if t.limit == 1 {
-		t.results = extractPages(ctx, t.pages, t.recipe, t.next.Source, 1, t.crawl.Follow)
+		t.results = extractPages(ctx, t.pages, t.recipe, t.next.Source, 1, t.passed.visit)
 		return t.results[0].Err
 	}
 	for {

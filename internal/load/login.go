@@ -29,6 +29,8 @@ type login struct {
 	busy    sync.Mutex
 	current atomic.Pointer[signedIn] // nil before the first time
 	failure atomic.Pointer[error]
+	// interrupted is true if the last run was cancelled: it may have opened a session, and is no sign of a wrong password.
+	interrupted atomic.Bool
 }
 
 // signedIn is what one run of a login has left.
@@ -273,8 +275,14 @@ func (p *passage) goOn(ctx context.Context, s *signedIn, tab *browser.Tab) error
 
 // renew logs in, with the lock held, and reads the document. old is nil the first time.
 func (p *passage) renew(ctx context.Context, old *signedIn) error {
+	interrupted := p.interrupted.Load()
+	defer func() {
+		if ctx.Err() != nil {
+			p.interrupted.Store(true)
+		}
+	}()
 	switch {
-	case old == nil || old.proven.Load():
+	case old == nil || old.proven.Load() || interrupted:
 	case p.d.starts:
 		return p.fail("it led to no page with values, and the site asks for it again")
 	default:
@@ -290,9 +298,10 @@ func (p *passage) renew(ctx context.Context, old *signedIn) error {
 	request.Inspect = func(ctx context.Context, tab *browser.Tab) error {
 		first := tab.Page()
 		s.start, walled = request.URL, obstacle.On(first) == obstacle.LoginForm
-		if err := p.signIn(ctx, s, tab, old != nil || p.l.Session.CookieFile != "" || p.l.Session.needsBrowser()); err != nil {
+		if err := p.signIn(ctx, s, tab, old != nil || interrupted || p.l.Session.CookieFile != "" || p.l.Session.needsBrowser()); err != nil {
 			return err
 		}
+		p.interrupted.Store(false)
 		landing := tab.Page().URL()
 		arrived := landing == WithoutCredentials(s.start) || s.tabOnly
 		// The start address is the login page, or a public page that leads to it.
