@@ -84,6 +84,9 @@ func ExtractAll(ctx context.Context, request BatchRequest) iter.Seq2[*Extraction
 			return
 		}
 		var notices atomic.Pointer[[]string]
+		if crawl.WholeOf(ctx).Begun {
+			notices.Store(new([]string))
+		}
 		for result, err := range crawl.Extract(ctx, request.batch(shared, unbound, &notices)) {
 			if result != nil {
 				result.Notices = append(result.Notices, *notices.Swap(new([]string))...) // once is enough

@@ -88,6 +88,9 @@ func (s Source) WithParameters(values map[string]string) Source {
 	return s
 }
 
+// Parameters returns the values that [Source.WithParameters] gave it.
+func (s Source) Parameters() map[string]string { return maps.Clone(s.values) }
+
 // Path returns the file that the source reads, or "".
 func (s Source) Path() string { return s.path }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/ask"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 type askCommand struct {
@@ -41,24 +42,24 @@ query and its values. Without a QUESTION, each line of standard input is one.`,
 	cmd.Flags().IntVar(&a.request.MaxSteps, "max-steps", ask.DefaultMaxSteps, "the most `steps` for one question")
 	addModelFlags(cmd, &a.model)
 	addTraceFlag(cmd, &a.trace)
-	addLoadFlags(cmd, &a.request.LoadOptions)
+	cli.AddLoadFlags(cmd, &a.request.LoadOptions)
 	return cmd
 }
 
 func (a *askCommand) run(cmd *cobra.Command, args []string) (err error) {
 	switch {
 	case len(args) == 0 || len(args) > 2:
-		return usageError(cmd, "give a SOURCE and at most one QUESTION, in quotes")
+		return cli.UsageError(cmd, "give a SOURCE and at most one QUESTION, in quotes")
 	case len(args) == 1 && args[0] == "-":
-		return usageError(cmd, "standard input holds the source, so give the QUESTION as an argument")
+		return cli.UsageError(cmd, "standard input holds the source, so give the QUESTION as an argument")
 	case a.request.MaxSteps < 2:
-		return usageError(cmd, "--max-steps is %d: a query and an answer take 2", a.request.MaxSteps)
+		return cli.UsageError(cmd, "--max-steps is %d: a query and an answer take 2", a.request.MaxSteps)
 	}
 	if a.request.OnEvent, err = a.trace.open(cmd); err != nil {
 		return err
 	}
 	source := cssleuth.ParseSource(args[0])
-	if err := spareInputs("--record", a.model.config.Record, source.Path()); err != nil {
+	if err := cli.SpareInputs("--record", a.model.config.Record, source.Path()); err != nil {
 		return err
 	}
 	client, err := a.model.open(cmd)
@@ -66,7 +67,7 @@ func (a *askCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	if client == nil {
-		return usageError(cmd, "ask needs a language model: name one with --model")
+		return cli.UsageError(cmd, "ask needs a language model: name one with --model")
 	}
 	defer func() { err = errors.Join(err, closeModel(cmd, client, a.trace)) }()
 
@@ -100,7 +101,7 @@ func (a *askCommand) converse(cmd *cobra.Command, conversation *cssleuth.Convers
 			return status
 		}
 		if question := strings.TrimSpace(lines.Text()); question != "" {
-			if err := a.answer(cmd, conversation, question); errors.Is(err, exitStatus(exitNo)) {
+			if err := a.answer(cmd, conversation, question); errors.Is(err, cli.ExitStatus(cli.ExitNo)) {
 				status = err
 			} else if err != nil {
 				return err
@@ -125,7 +126,7 @@ func (a *askCommand) answer(cmd *cobra.Command, conversation *cssleuth.Conversat
 	}
 	a.trace.tell(cmd, "warning", answer.Warnings...)
 	if err == nil && !answer.Backed {
-		return exitStatus(exitNo)
+		return cli.ExitStatus(cli.ExitNo)
 	}
 	return err
 }

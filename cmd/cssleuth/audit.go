@@ -9,6 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 func newAuditCommand() *cobra.Command {
@@ -22,14 +23,14 @@ changes break it and why, and offer a sturdier selector for the same elements.`,
 		Example: `  cssleuth audit kettles.html "main > ul > li:nth-child(2) > span"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 {
-				return usageError(cmd, "give a SOURCE and one SELECTOR, in quotes")
+				return cli.UsageError(cmd, "give a SOURCE and one SELECTOR, in quotes")
 			}
 			request.Source, request.Selector = cssleuth.ParseSource(args[0]), args[1]
 			appraisal, err := cssleuth.Audit(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
-			if tellEach(cmd, "notice", appraisal.Notices); asJSON {
+			if cli.TellEach(cmd, "notice", appraisal.Notices); asJSON {
 				return output.JSON(cmd.OutOrStdout(), appraisal)
 			}
 			_, err = fmt.Fprint(cmd.OutOrStdout(), terminal.Block(describeAppraisal(appraisal)))
@@ -39,7 +40,7 @@ changes break it and why, and offer a sturdier selector for the same elements.`,
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
 	cmd.Flags().BoolVar(&request.StandardCSS, "standard-css", false, "offer only a selector that a browser accepts")
-	addLoadFlags(cmd, &request.LoadOptions)
+	cli.AddLoadFlags(cmd, &request.LoadOptions)
 	return cmd
 }
 

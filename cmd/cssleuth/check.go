@@ -16,6 +16,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 type checkCommand struct {
@@ -43,16 +44,16 @@ needs no network, browser or model. The exit code is 1 if a check fails.`,
 	flags.StringVar(&c.junit, "junit", "", "also write the results as JUnit XML to this `file`")
 	flags.StringVar(&c.html, "html", "", "also write a page that shows old values beside new to this `file`")
 	flags.BoolVar(&c.json, "json", false, "print the results as JSON")
-	addLoadFlags(cmd, &c.request.LoadOptions)
-	addDebugFlag(cmd, &c.request.LoadOptions)
+	cli.AddLoadFlags(cmd, &c.request.LoadOptions)
+	cli.AddDebugFlag(cmd, &c.request.LoadOptions)
 	return cmd
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if c.request.Paths = args; len(args) == 0 {
-		return usageError(cmd, "give a recipe, or a folder of them")
+		return cli.UsageError(cmd, "give a recipe, or a folder of them")
 	}
-	if err := cmp.Or(spareInputs("--junit", c.junit, args...), spareInputs("--html", c.html, args...), spareInputs("--html", c.html, c.junit)); err != nil {
+	if err := cmp.Or(cli.SpareInputs("--junit", c.junit, args...), cli.SpareInputs("--html", c.html, args...), cli.SpareInputs("--html", c.html, c.junit)); err != nil {
 		return err
 	}
 	report, err := cssleuth.Check(cmd.Context(), c.request)
@@ -68,9 +69,9 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	case err != nil, report.OK:
 		return err
 	case wasUnreachable(report):
-		return exitStatus(exitUnreachable)
+		return cli.ExitStatus(cli.ExitUnreachable)
 	}
-	return exitStatus(exitNo)
+	return cli.ExitStatus(cli.ExitNo)
 }
 
 func writeReport(report *fixtures.Report, flag, path string, format func() ([]byte, error)) error {
@@ -78,7 +79,7 @@ func writeReport(report *fixtures.Report, flag, path string, format func() ([]by
 		return nil
 	}
 	for _, result := range report.Results {
-		if err := spareInputs(flag, path, result.Recipe, filepath.Join(filepath.Dir(result.Recipe), result.Page)); err != nil {
+		if err := cli.SpareInputs(flag, path, result.Recipe, filepath.Join(filepath.Dir(result.Recipe), result.Page)); err != nil {
 			return err
 		}
 	}

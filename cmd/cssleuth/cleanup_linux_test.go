@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 // A browsing is a run of the command whose browser has asked for a page.
@@ -79,7 +81,7 @@ func (b *browsing) traces() (processes, files []string) {
 func (b *browsing) wantQuietEnd(t *testing.T, signal syscall.Signal) {
 	t.Helper()
 	_ = b.Wait()
-	if code, want := b.ProcessState.ExitCode(), exitSignal+int(signal); code != want || b.stderr.Len() > 0 {
+	if code, want := b.ProcessState.ExitCode(), cli.ExitSignal+int(signal); code != want || b.stderr.Len() > 0 {
 		t.Errorf("exit code %d, want %d; standard error %q", code, want, b.stderr.String())
 	}
 	processes, files := b.traces()

@@ -11,6 +11,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/discover"
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -104,11 +105,11 @@ to. Standard output is the selector; the preview and warnings go to standard err
 	flags.StringArrayVar(&d.goal.Avoid, "avoid", nil, "never test for this attribute, .class or #id; the `name` may have * (repeatable)")
 	flags.Float64Var(&d.minConfidence, "min-confidence", 0, "fail, and write nothing, below this `confidence` (0 to 1)")
 	addTraceFlag(cmd, &d.trace)
-	addLoadFlags(cmd, &d.load)
-	addEvidenceFlags(cmd, &d.load)
+	cli.AddLoadFlags(cmd, &d.load)
+	cli.AddEvidenceFlags(cmd, &d.load)
 	flags.StringVar(&d.describe, "describe", "", "instead of examples, a `text` that says which values you want")
 	flags.StringVar(&d.policy, "policy", "", "`who` proposes selectors: builtin, model or hybrid (default: hybrid with --model, else builtin)")
-	completeWith(cmd, "policy", string(discover.Builtin), string(discover.Model), string(discover.Hybrid))
+	cli.CompleteWith(cmd, "policy", string(discover.Builtin), string(discover.Model), string(discover.Hybrid))
 	flags.IntVar(&d.maxSteps, "max-steps", 0, fmt.Sprintf("give the model at most `N` steps for each field or description (default %d)", discover.DefaultModelSteps))
 	addModelFlags(cmd, &d.model)
 	return cmd
@@ -138,7 +139,7 @@ func (d *discoverCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	if d.output != "" && len(found.Recipe.Fields) == 0 {
-		return usageError(cmd, "a recipe needs a field: give examples too, or use --add-to")
+		return cli.UsageError(cmd, "a recipe needs a field: give examples too, or use --add-to")
 	}
 	// The result is printed even if it cannot be saved, and the other way round.
 	var unsaved error
@@ -154,17 +155,17 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 	switch {
 	case err != nil:
 	case d.in != "" && !d.target:
-		err = usageError(cmd, `--in takes a text, and goes with --target, as in --target Delete --in "Glass train"`)
+		err = cli.UsageError(cmd, `--in takes a text, and goes with --target, as in --target Delete --in "Glass train"`)
 	case cmd.Flags().Changed("pick"):
-		err = usageError(cmd, "--pick goes with --suggest")
+		err = cli.UsageError(cmd, "--pick goes with --suggest")
 	case d.saveFixture && (d.output == "" || d.addTo != ""):
-		err = usageError(cmd, "--save-fixture goes with -o and a new recipe; for one that exists, use cssleuth snapshot")
+		err = cli.UsageError(cmd, "--save-fixture goes with -o and a new recipe; for one that exists, use cssleuth snapshot")
 	case d.follow != "" && d.addTo == "":
-		err = usageError(cmd, "--follow names a field of the list's recipe: give that with --add-to")
+		err = cli.UsageError(cmd, "--follow names a field of the list's recipe: give that with --add-to")
 	case d.task == "":
 		err = d.addPages(cmd, args, &request)
 	case len(args) > 0 || len(d.typed) > 1 || d.typed[0].hasExamples() || d.describe != "":
-		err = usageError(cmd, "--task names the pages and examples, so it takes no SOURCE, --page, -e, -f, --examples or --describe")
+		err = cli.UsageError(cmd, "--task names the pages and examples, so it takes no SOURCE, --page, -e, -f, --examples or --describe")
 	default:
 		request, err = cssleuth.LoadTask(d.task)
 	}
@@ -191,7 +192,7 @@ func (d *discoverCommand) request(cmd *cobra.Command, args []string) (request cs
 // save writes the recipe. One that was added to keeps its comments.
 func (d *discoverCommand) save(cmd *cobra.Command, found *cssleuth.Discovery) error {
 	if old, err := recipe.Load(d.output); err == nil && d.addTo == "" && len(old.Fields) > len(found.Recipe.Fields) {
-		tell(cmd, "notice: this replaces a recipe of %d fields; to add to one, use --add-to in place of -o", len(old.Fields))
+		cli.Tell(cmd, "notice: this replaces a recipe of %d fields; to add to one, use --add-to in place of -o", len(old.Fields))
 	}
 	switch {
 	case d.saveFixture:
@@ -211,7 +212,7 @@ func (d *discoverCommand) save(cmd *cobra.Command, found *cssleuth.Discovery) er
 
 // checkOutputs refuses an -o or --record that names an input, or the other.
 func (d *discoverCommand) checkOutputs(request cssleuth.DiscoverRequest) error {
-	if sameFile(d.output, d.model.config.Record) {
+	if cli.SameFile(d.output, d.model.config.Record) {
 		return fmt.Errorf("-o and --record both name %s: give each its own file", d.output)
 	}
 	inputs := []string{d.task, d.empty, d.model.prompts, d.model.config.Replay}
@@ -224,5 +225,5 @@ func (d *discoverCommand) checkOutputs(request cssleuth.DiscoverRequest) error {
 	for _, sample := range request.Samples {
 		inputs = append(inputs, sample.Path())
 	}
-	return errors.Join(spareInputs("-o", d.output, inputs...), spareInputs("--record", d.model.config.Record, inputs...))
+	return errors.Join(cli.SpareInputs("-o", d.output, inputs...), cli.SpareInputs("--record", d.model.config.Record, inputs...))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/input"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -32,13 +33,13 @@ func (p *typedPage) hasExamples() bool { return len(p.examples)+len(p.fields)+le
 func (d *discoverCommand) addExampleFlags(cmd *cobra.Command) {
 	last := func() *typedPage { return &d.typed[len(d.typed)-1] }
 	flags := cmd.Flags()
-	flags.VarP(eachFlag(func(text string) {
+	flags.VarP(cli.EachFlag(func(text string) {
 		last().examples = append(last().examples, text)
 	}), "example", "e", "a `text` that you want from the page (repeatable)")
-	flags.VarP(eachFlag(func(text string) {
+	flags.VarP(cli.EachFlag(func(text string) {
 		last().fields = append(last().fields, text)
 	}), "field", "f", "an example of a named field, as `name=text`; the first of each name are one record, and so on (repeatable)")
-	flags.Var(eachFlag(func(text string) {
+	flags.Var(cli.EachFlag(func(text string) {
 		if d.target = true; text == targetFollows {
 			last().targetAt = flags.NArg() + 1
 		} else {
@@ -47,10 +48,10 @@ func (d *discoverCommand) addExampleFlags(cmd *cobra.Command) {
 	}), "target", "find the one button, link or field with this `text`, label, placeholder, accessible name or purpose")
 	flags.Lookup("target").NoOptDefVal = targetFollows
 	flags.StringVar(&d.in, "in", "", "for the --target or the step before it, look only in the row, card, dialog or section that has this `text`")
-	flags.Var(eachFlag(func(path string) {
+	flags.Var(cli.EachFlag(func(path string) {
 		last().tables = append(last().tables, path)
 	}), "examples", "read example records from this CSV `file`, whose header names the fields")
-	flags.Var(eachFlag(func(source string) {
+	flags.Var(cli.EachFlag(func(source string) {
 		d.typed = append(d.typed, typedPage{source: source})
 	}), "page", "another `source` to learn from, followed by its own examples (repeatable)")
 }
@@ -65,18 +66,18 @@ func (d *discoverCommand) addPages(cmd *cobra.Command, args []string, request *c
 	}
 	switch {
 	case len(args) > 1:
-		return usageError(cmd, "unexpected argument %q: put quotes around an example with spaces, -e before each example, and --page before another source", args[1])
+		return cli.UsageError(cmd, "unexpected argument %q: put quotes around an example with spaces, -e before each example, and --page before another source", args[1])
 	case len(args) == 1:
 		typed[0].source = args[0]
 	case len(typed) > 1 && !typed[0].hasExamples():
 		typed = typed[1:]
 	default:
-		return usageError(cmd, "give a SOURCE and then its examples, or --task")
+		return cli.UsageError(cmd, "give a SOURCE and then its examples, or --task")
 	}
 	for i := range typed {
 		p := &typed[i]
 		if !p.hasExamples() && d.describe == "" && (len(typed) > 1 || d.next == "" && (d.empty == "" || d.addTo == "")) {
-			return usageError(cmd, `each page needs an example: add -e "a text that you want from it", or see what repeats with --suggest`)
+			return cli.UsageError(cmd, `each page needs an example: add -e "a text that you want from it", or see what repeats with --suggest`)
 		}
 		if err := p.addTo(cmd, request); err != nil {
 			return err
@@ -95,7 +96,7 @@ func (p *typedPage) addTo(cmd *cobra.Command, request *cssleuth.DiscoverRequest)
 	for _, typed := range p.fields {
 		name, text, named := strings.Cut(typed, "=")
 		if name = strings.TrimSpace(name); !named || name == "" {
-			return usageError(cmd, `-f %q has no name: write -f name="the text"`, typed)
+			return cli.UsageError(cmd, `-f %q has no name: write -f name="the text"`, typed)
 		}
 		hasGaps, hasTexts = hasGaps || text == "", hasTexts || text != ""
 		training.Examples[name] = append(training.Examples[name], text)

@@ -10,6 +10,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 func (d *discoverCommand) print(cmd *cobra.Command, found *cssleuth.Discovery) error {
@@ -62,7 +63,7 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 		} else if rows.Columns {
 			extent = ", each with the rest of its column"
 		}
-		tell(cmd, "records: %d rows of %s%s", len(found.Records), rows.Selector, extent)
+		cli.Tell(cmd, "records: %d rows of %s%s", len(found.Records), rows.Selector, extent)
 		_ = output.Preview(cmd.ErrOrStderr(), learned, found.Records) // as with any message, there is nowhere to report its loss
 	}
 	if forPeople {
@@ -73,16 +74,16 @@ func (d *discoverCommand) report(cmd *cobra.Command, found *cssleuth.Discovery, 
 		if next.Numbered {
 			which = "the number after the current one"
 		}
-		tell(cmd, "next page: %s (%s); follow it with extract --pages all", next.Selector, which)
+		cli.Tell(cmd, "next page: %s (%s); follow it with extract --pages all", next.Selector, which)
 	}
 	if empty := learned.Empty; empty != nil && forPeople {
-		tell(cmd, "an empty list: %s says %q", empty.Selector, empty.Text)
+		cli.Tell(cmd, "an empty list: %s says %q", empty.Selector, empty.Text)
 	}
 	if found.RawHTML && forPeople {
-		tell(cmd, "the raw HTML gives the same values, so the recipe needs no browser")
+		cli.Tell(cmd, "the raw HTML gives the same values, so the recipe needs no browser")
 	}
 	if saved && forPeople {
-		tell(cmd, "saved %s", d.output)
+		cli.Tell(cmd, "saved %s", d.output)
 	}
 }
 
@@ -96,35 +97,35 @@ func shortened(value string) string {
 
 func preview(cmd *cobra.Command, name string, finding *cssleuth.Finding) {
 	const shownValues = 5
-	tell(cmd, "%s: %d found", name, len(finding.Values))
+	cli.Tell(cmd, "%s: %d found", name, len(finding.Values))
 	for _, value := range finding.Values[:min(len(finding.Values), shownValues)] {
-		tell(cmd, "  %s", shortened(value))
+		cli.Tell(cmd, "  %s", shortened(value))
 	}
 	if more := len(finding.Values) - shownValues; more > 0 {
-		tell(cmd, "  … and %d more", more)
+		cli.Tell(cmd, "  … and %d more", more)
 	}
 	if locators := finding.Locators; locators != nil {
 		if locators.XPath != "" {
-			tell(cmd, "xpath: %s", locators.XPath)
+			cli.Tell(cmd, "xpath: %s", locators.XPath)
 		}
-		tell(cmd, "playwright: %s", locators.Playwright)
+		cli.Tell(cmd, "playwright: %s", locators.Playwright)
 	}
-	tell(cmd, "confidence: %.2f", finding.Confidence)
+	cli.Tell(cmd, "confidence: %.2f", finding.Confidence)
 	for _, reason := range finding.Reasons {
-		tell(cmd, "  %s", reason)
+		cli.Tell(cmd, "  %s", reason)
 	}
 	if found := finding.Found; found.Policy != discover.Builtin {
-		tell(cmd, "found by %s (%d steps, %d tokens): %s", found.By, found.Steps, found.Tokens, found.Why)
+		cli.Tell(cmd, "found by %s (%d steps, %d tokens): %s", found.By, found.Steps, found.Tokens, found.Why)
 	}
 	if finding.BrowserChecked {
-		tell(cmd, "checked: the browser's querySelectorAll matches the same elements")
+		cli.Tell(cmd, "checked: the browser's querySelectorAll matches the same elements")
 	}
 	for _, other := range finding.Alternatives {
 		swapped, caveat := finding.Rule, ""
 		if swapped.Selector = other.Selector; swapped != other.Rule {
 			caveat = "; read another way, which --json shows"
 		}
-		tell(cmd, "alternative: %s (%d found%s)", other.Selector, other.Count, caveat)
+		cli.Tell(cmd, "alternative: %s (%d found%s)", other.Selector, other.Count, caveat)
 	}
-	tellEach(cmd, "hint", finding.Hints)
+	cli.TellEach(cmd, "hint", finding.Hints)
 }

@@ -14,13 +14,14 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/agent/discover"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 // addSamples gives a request the samples of the command line, and somebody to ask about them.
 func (d *discoverCommand) addSamples(cmd *cobra.Command, request *cssleuth.DiscoverRequest) error {
 	for _, sample := range d.samples {
 		if sample == "" {
-			return usageError(cmd, "--sample is empty: give a URL or a path")
+			return cli.UsageError(cmd, "--sample is empty: give a URL or a path")
 		}
 		request.Samples = append(request.Samples, cssleuth.ParseSource(sample))
 	}
@@ -43,19 +44,19 @@ func (v *interview) ask(ctx context.Context, question cssleuth.Question) (values
 		return nil, false
 	}
 	if question.Problem != "" {
-		tellEach(v.cmd, "that answer cannot be used", strings.Split(question.Problem, "\n"))
+		cli.TellEach(v.cmd, "that answer cannot be used", strings.Split(question.Problem, "\n"))
 	}
-	tell(v.cmd, "What is %q on %s? The selector is in doubt there.", question.Field, question.Source)
+	cli.Tell(v.cmd, "What is %q on %s? The selector is in doubt there.", question.Field, question.Source)
 	choices := map[string][]string{}
 	for _, choice := range question.Choices {
 		if number := strconv.Itoa(len(choices) + 1); len(choice) > 0 {
 			choices[number] = choice
-			tell(v.cmd, "  %s  %s", number, describeChoice(choice, question.Choices))
+			cli.Tell(v.cmd, "  %s  %s", number, describeChoice(choice, question.Choices))
 		}
 	}
-	tell(v.cmd, "  t  none of these: type it")
-	tell(v.cmd, "  n  the page lacks it")
-	tell(v.cmd, "  s  skip")
+	cli.Tell(v.cmd, "  t  none of these: type it")
+	cli.Tell(v.cmd, "  n  the page lacks it")
+	cli.Tell(v.cmd, "  s  skip")
 	for {
 		switch typed := strings.ToLower(v.read(ctx, "answer [s]: ")); typed {
 		case "", "s":
@@ -70,7 +71,7 @@ func (v *interview) ask(ctx context.Context, question cssleuth.Question) (values
 			if choice, offered := choices[typed]; offered {
 				return choice, true
 			}
-			tell(v.cmd, "type the number of a choice, t, n or s")
+			cli.Tell(v.cmd, "type the number of a choice, t, n or s")
 		}
 	}
 }
@@ -142,11 +143,11 @@ func (d *discoverCommand) hintAtQuestion(cmd *cobra.Command, field string, quest
 	for _, choice := range question.Choices {
 		choices = append(choices, describeChoice(choice, question.Choices))
 	}
-	tell(cmd, "hint: the selector is in doubt on %s: which does %q have there, %s?", question.Source, field, strings.Join(choices, " or "))
+	cli.Tell(cmd, "hint: the selector is in doubt on %s: which does %q have there, %s?", question.Source, field, strings.Join(choices, " or "))
 	if d.task != "" {
-		tell(cmd, `  to answer, add {"source": %q, "examples": {%q: ["TEXT"]}} to the task's pages; [] says that the page lacks it`, question.Source, field)
+		cli.Tell(cmd, `  to answer, add {"source": %q, "examples": {%q: ["TEXT"]}} to the task's pages; [] says that the page lacks it`, question.Source, field)
 	} else {
-		tell(cmd, "  to answer, add --page %s -f %s; without TEXT, that says that the page lacks it", shellWord(question.Source), shellWord(field+"=TEXT"))
+		cli.Tell(cmd, "  to answer, add --page %s -f %s; without TEXT, that says that the page lacks it", shellWord(question.Source), shellWord(field+"=TEXT"))
 	}
 }
 

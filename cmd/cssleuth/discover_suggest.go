@@ -12,6 +12,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 func (d *discoverCommand) runSuggest(cmd *cobra.Command, args []string) error {
@@ -19,14 +20,14 @@ func (d *discoverCommand) runSuggest(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	source := cssleuth.ParseSource(args[0])
-	if err := spareInputs("-o", d.output, source.Path()); err != nil {
+	if err := cli.SpareInputs("-o", d.output, source.Path()); err != nil {
 		return err
 	}
 	found, err := cssleuth.Suggest(cmd.Context(), cssleuth.SuggestRequest{Source: source, LoadOptions: d.load})
 	if err != nil {
 		return err
 	}
-	tellEach(cmd, "notice", found.Notices)
+	cli.TellEach(cmd, "notice", found.Notices)
 	if d.json {
 		err = output.JSON(cmd.OutOrStdout(), found)
 	} else {
@@ -34,14 +35,14 @@ func (d *discoverCommand) runSuggest(cmd *cobra.Command, args []string) error {
 	}
 	switch {
 	case d.pick > len(found.Lists):
-		return usageError(cmd, "--pick is %d, but the last list is number %d", d.pick, len(found.Lists))
+		return cli.UsageError(cmd, "--pick is %d, but the last list is number %d", d.pick, len(found.Lists))
 	case d.output != "":
 		if unsaved := found.Lists[d.pick-1].Recipe.Save(d.output); unsaved != nil {
 			return errors.Join(unsaved, err)
 		}
-		tell(cmd, "saved list %d as %s; rename or remove its fields as you like", d.pick, d.output)
+		cli.Tell(cmd, "saved list %d as %s; rename or remove its fields as you like", d.pick, d.output)
 	case !d.json:
-		tell(cmd, "to save one as a recipe, add --pick N -o FILE")
+		cli.Tell(cmd, "to save one as a recipe, add --pick N -o FILE")
 	}
 	return err
 }
@@ -50,16 +51,16 @@ func (d *discoverCommand) checkSuggest(cmd *cobra.Command, args []string) (err e
 	allowed := []string{"suggest", "pick", "output", "json", "static", "render", "browser", "timeout"}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(allowed, flag.Name) {
-			err = usageError(cmd, "--suggest works without examples, and takes no --%s", flag.Name)
+			err = cli.UsageError(cmd, "--suggest works without examples, and takes no --%s", flag.Name)
 		}
 	})
 	switch {
 	case len(args) != 1:
-		return usageError(cmd, "--suggest takes one SOURCE")
+		return cli.UsageError(cmd, "--suggest takes one SOURCE")
 	case d.pick < 1:
-		return usageError(cmd, "--pick is %d: the lists are numbered from 1", d.pick)
+		return cli.UsageError(cmd, "--pick is %d: the lists are numbered from 1", d.pick)
 	case cmd.Flags().Changed("pick") && d.output == "":
-		return usageError(cmd, "--pick chooses the list to save: add -o FILE")
+		return cli.UsageError(cmd, "--pick chooses the list to save: add -o FILE")
 	}
 	return err
 }

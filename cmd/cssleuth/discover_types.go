@@ -7,6 +7,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/learn"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 // typesOf reads the --type flags. One without a name is for the fields that no other names.
@@ -35,8 +36,8 @@ func reportTypes(cmd *cobra.Command, found *cssleuth.Discovery) {
 		}
 	}
 	if len(given) > 0 {
-		tell(cmd, "types: %s", strings.Join(given, ", "))
+		cli.Tell(cmd, "types: %s", strings.Join(given, ", "))
 	} else if len(proposed) > 0 {
-		tell(cmd, "hint: --type auto would also read %s", strings.Join(proposed, ", "))
+		cli.Tell(cmd, "hint: --type auto would also read %s", strings.Join(proposed, ", "))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/export"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -38,14 +39,14 @@ If the target cannot express the recipe, the command says why and exits with 1.`
 		RunE: e.run,
 	}
 	cmd.Flags().StringVar(&e.target, "to", "", "the `target`: "+strings.Join(export.Targets(), ", "))
-	completeWith(cmd, "to", export.Targets()...)
+	cli.CompleteWith(cmd, "to", export.Targets()...)
 	cmd.Flags().BoolVar(&e.json, "json", false, "print the code and any notices as JSON")
 	return cmd
 }
 
 func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 || e.target == "" {
-		return usageError(cmd, "give one RECIPE, and --to with one of %s", strings.Join(export.Targets(), ", "))
+		return cli.UsageError(cmd, "give one RECIPE, and --to with one of %s", strings.Join(export.Targets(), ", "))
 	}
 	r, err := recipe.Load(args[0])
 	if err != nil {
@@ -54,7 +55,7 @@ func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 	program, err := export.Write(r, e.target)
 	if errors.Is(err, export.ErrInexpressible) {
 		cmd.PrintErrln("cssleuth:", terminal.Block(fault.Explain(cmd.Context(), err)))
-		return exitStatus(exitNo)
+		return cli.ExitStatus(cli.ExitNo)
 	}
 	if err != nil {
 		return err
@@ -62,7 +63,7 @@ func (e *exportCommand) run(cmd *cobra.Command, args []string) error {
 	if e.json {
 		return output.JSON(cmd.OutOrStdout(), program)
 	}
-	tellEach(cmd, "note", program.Notices)
+	cli.TellEach(cmd, "note", program.Notices)
 	_, err = io.WriteString(cmd.OutOrStdout(), program.Code)
 	return err
 }

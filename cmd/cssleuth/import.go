@@ -12,6 +12,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/page"
 )
 
@@ -41,18 +42,18 @@ cannot be read or finds nothing is named, and the rest are imported.`,
 	flags.StringVarP(&i.request.Path, "output", "o", "", "recipe `file` to make or add to; the page is stored beside it")
 	flags.BoolVar(&i.json, "json", false, "print the audit, the skipped lines and the recipe as JSON")
 	flags.BoolVar(&i.request.StandardCSS, "standard-css", false, "offer only selectors that a browser accepts")
-	addLoadFlags(cmd, &i.request.LoadOptions)
+	cli.AddLoadFlags(cmd, &i.request.LoadOptions)
 	return cmd
 }
 
 func (i *importCommand) run(cmd *cobra.Command, args []string) (err error) {
 	switch {
 	case len(args) != 1 || i.file == "":
-		return usageError(cmd, "give one SOURCE, and --selectors with a file")
+		return cli.UsageError(cmd, "give one SOURCE, and --selectors with a file")
 	case args[0] == "-" && i.file == "-":
-		return usageError(cmd, "standard input can hold the page or the selectors, not both")
+		return cli.UsageError(cmd, "standard input can hold the page or the selectors, not both")
 	}
-	if err := spareInputs("--output", i.request.Path, args[0], i.file); err != nil {
+	if err := cli.SpareInputs("--output", i.request.Path, args[0], i.file); err != nil {
 		return err
 	}
 	if i.request.Selectors, err = i.selectors(cmd.InOrStdin()); err != nil {
@@ -68,14 +69,14 @@ func (i *importCommand) run(cmd *cobra.Command, args []string) (err error) {
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), terminal.Block(describeImported(imported.Fields)))
 	}
-	tellEach(cmd, "notice", imported.Notices)
+	cli.TellEach(cmd, "notice", imported.Notices)
 	for _, line := range imported.Skipped {
-		tell(cmd, "skipped: %s", line)
+		cli.Tell(cmd, "skipped: %s", line)
 	}
 	if all := len(imported.Fields) + len(imported.Skipped); i.request.Path == "" {
-		tell(cmd, "%d of %d selectors work; save them as a recipe with --output", len(imported.Fields), all)
+		cli.Tell(cmd, "%d of %d selectors work; save them as a recipe with --output", len(imported.Fields), all)
 	} else {
-		tell(cmd, "imported %d of %d selectors into %s", len(imported.Fields), all, i.request.Path)
+		cli.Tell(cmd, "imported %d of %d selectors into %s", len(imported.Fields), all, i.request.Path)
 	}
 	return err
 }

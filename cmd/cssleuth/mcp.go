@@ -5,6 +5,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/internal/serve/mcpserver"
 )
 
@@ -25,7 +26,7 @@ input and output. An MCP client starts this command; it is not for typing at.`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			load, session := &options.Load, options.Load.Session
 			if session.Origin == "" && (len(session.Headers)+len(session.HeaderEnv) > 0 || session.BasicAuthEnv != "") {
-				return usageError(cmd, "the assistant chooses the URLs, so say with --origin which site may have the headers and password")
+				return cli.UsageError(cmd, "the assistant chooses the URLs, so say with --origin which site may have the headers and password")
 			}
 			if publicOnly || len(allowed) > 0 {
 				if load.Guard, err = cssleuth.NewGuard(allowed...); err != nil {
@@ -39,7 +40,7 @@ input and output. An MCP client starts this command; it is not for typing at.`,
 				}
 				defer func() { _ = load.Shared.Close() }()
 			}
-			options.Version = version()
+			options.Version = cli.Version()
 			return mcpserver.Run(cmd.Context(), options)
 		},
 	}
@@ -50,8 +51,8 @@ input and output. An MCP client starts this command; it is not for typing at.`,
 	flags.StringArrayVar(&allowed, "allow", nil, "as --public-only, but allow this `target`: a host, HOST:PORT or CIDR range (repeatable)")
 	flags.BoolVar(&options.Load.Static, "static", false, "never start a browser: fetch URLs over plain HTTP")
 	flags.StringVar(&options.Load.Browser, "browser", "", "`path` of Chromium or Chrome (default: the installed one)")
-	flags.Var((*timeoutFlag)(&options.Load.Timeout), "timeout", "time limit for loading each page")
+	flags.Var((*cli.TimeoutFlag)(&options.Load.Timeout), "timeout", "time limit for loading each page")
 	flags.Lookup("timeout").DefValue = browser.DefaultTimeout.String()
-	addSessionFlags(cmd, &options.Load.Session)
+	cli.AddSessionFlags(cmd, &options.Load.Session)
 	return cmd
 }

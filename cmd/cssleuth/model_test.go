@@ -10,6 +10,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/internal/testkit/llmtest"
 )
 
@@ -22,9 +23,9 @@ func discoverKettles(t *testing.T, server *llmtest.Server, args ...string) (stdo
 	root.SetOut(&out)
 	root.SetErr(&notes)
 	root.SetArgs(append([]string{"discover", samplePages + "/shop/kettles.html"}, args...))
-	ctx := fault.WithWording(t.Context(), flagWording)
+	ctx := fault.WithWording(t.Context(), cli.FlagWording)
 	if err := root.ExecuteContext(ctx); err != nil {
-		return out.String(), notes.String() + fault.Explain(ctx, err), exitCode(err)
+		return out.String(), notes.String() + fault.Explain(ctx, err), cli.ExitCode(err)
 	}
 	return out.String(), notes.String(), 0
 }
@@ -37,19 +38,19 @@ func TestDiscoverWithAFailingModel(t *testing.T) {
 		code  int
 		says  string
 	}{
-		{"-e Kettles --model m --policy model", wrongKey, exitUnreachable, "API key"},
-		{"-e Kettles --model m --policy model", unknown, exitUnreachable, "--base-url"},
-		{"-e Kettles --model m --policy model --max-steps 1", llmtest.Action("result", nil), exitNo, "step limit"},
-		{"-e Kettles --model m --policy model --max-tokens 10", unknown, exitNo, "token limit"},
-		{"-e Kettles --model m --min-confidence 1", wrongKey, exitUnreachable, "API key"},
-		{"-e Kettles --model m --min-confidence 1", unknown, exitNo, "the model was asked"},
+		{"-e Kettles --model m --policy model", wrongKey, cli.ExitUnreachable, "API key"},
+		{"-e Kettles --model m --policy model", unknown, cli.ExitUnreachable, "--base-url"},
+		{"-e Kettles --model m --policy model --max-steps 1", llmtest.Action("result", nil), cli.ExitNo, "step limit"},
+		{"-e Kettles --model m --policy model --max-tokens 10", unknown, cli.ExitNo, "token limit"},
+		{"-e Kettles --model m --min-confidence 1", wrongKey, cli.ExitUnreachable, "API key"},
+		{"-e Kettles --model m --min-confidence 1", unknown, cli.ExitNo, "the model was asked"},
 		{"-e Kettles --model m", wrongKey, 0, "found by builtin"},
-		{"--describe prices --model m", unknown, exitUnreachable, "looking for"},
-		{"--describe supplier", unknown, exitNo, "let a model choose"},
-		{"--describe prices -e Kettles --model m", unknown, exitUsage, "one or the other"},
-		{"-e Kettles --policy hybrid", unknown, exitUsage, "needs a model"},
-		{"-e Kettles --policy best", unknown, exitUsage, "unknown policy"},
-		{"-e Kettles --record run.json", unknown, exitUsage, "need a model"},
+		{"--describe prices --model m", unknown, cli.ExitUnreachable, "looking for"},
+		{"--describe supplier", unknown, cli.ExitNo, "let a model choose"},
+		{"--describe prices -e Kettles --model m", unknown, cli.ExitUsage, "one or the other"},
+		{"-e Kettles --policy hybrid", unknown, cli.ExitUsage, "needs a model"},
+		{"-e Kettles --policy best", unknown, cli.ExitUsage, "unknown policy"},
+		{"-e Kettles --record run.json", unknown, cli.ExitUsage, "need a model"},
 	} {
 		_, stderr, code := discoverKettles(t, llmtest.New(t, test.reply), strings.Fields(test.args)...)
 		if code != test.code || !strings.Contains(stderr, test.says) {
@@ -60,7 +61,7 @@ func TestDiscoverWithAFailingModel(t *testing.T) {
 
 func TestAKeyAloneSendsNothing(t *testing.T) {
 	server := llmtest.New(t, llmtest.Status(http.StatusNotFound))
-	if _, stderr, code := discoverKettles(t, server, "-e", "Kettles", "--min-confidence", "1"); code != exitNo || len(server.Requests()) > 0 {
+	if _, stderr, code := discoverKettles(t, server, "-e", "Kettles", "--min-confidence", "1"); code != cli.ExitNo || len(server.Requests()) > 0 {
 		t.Errorf("exit code %d after %d requests: %s", code, len(server.Requests()), stderr)
 	}
 }
@@ -94,7 +95,7 @@ func TestABrokenSharedPromptIsBadInput(t *testing.T) {
 	for _, policy := range []string{"model", "hybrid"} {
 		_, stderr, code := discoverKettles(t, llmtest.New(t, llmtest.Status(http.StatusNotFound)),
 			"-e", "Steel kettle", "--model", "m", "--policy", policy, "--min-confidence", "1", "--prompts", prompts)
-		if code != exitUsage || !strings.Contains(stderr, `bad prompt "llm system"`) {
+		if code != cli.ExitUsage || !strings.Contains(stderr, `bad prompt "llm system"`) {
 			t.Errorf("%s: exit code %d: %s", policy, code, stderr)
 		}
 	}

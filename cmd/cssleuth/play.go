@@ -9,6 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/agent/llm"
 	"github.com/cssleuth/cssleuth/agent/solver"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 func newPlayCommand() *cobra.Command {
@@ -20,7 +21,9 @@ without a model too, and the output says who made the decisions.`,
 		Example: `  cssleuth play tictactoe --games 100
   cssleuth play maze`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return usageError(cmd, "name a game: tictactoe or maze") },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return cli.UsageError(cmd, "name a game: tictactoe or maze")
+		},
 	}
 	play.AddCommand(newTicTacToeCommand(), newMazeCommand())
 	return play
@@ -29,7 +32,7 @@ without a model too, and the output says who made the decisions.`,
 // spareGameFiles keeps --save-solver and --record from overwriting an input, or each other.
 func spareGameFiles(model *modelFlags, saveSolver string, inputs ...string) error {
 	others := append([]string{model.prompts, model.config.Record, model.config.Replay}, inputs...)
-	return errors.Join(spareInputs("--save-solver", saveSolver, others...), spareInputs("--record", model.config.Record, inputs...))
+	return errors.Join(cli.SpareInputs("--save-solver", saveSolver, others...), cli.SpareInputs("--record", model.config.Record, inputs...))
 }
 
 // isPlayerFailure tells a model or program that failed at its task from a fault in the setup.

@@ -16,6 +16,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/solver"
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 type mazeCommand struct {
@@ -53,7 +54,7 @@ The exit code is 1 if a single maze is not solved, or a program is rejected.`,
 	flags.BoolVar(&c.cycles, "cycles", false, "generate mazes in which corridors lead round in circles")
 	flags.BoolVar(&c.memory, "memory", true, "say in each observation which exits were already taken")
 	flags.StringVar(&c.strategy, "strategy", "", "`who` walks: builtin (default), direct (default with a model) or solver")
-	completeWith(cmd, "strategy", "builtin", "direct", "solver")
+	cli.CompleteWith(cmd, "strategy", "builtin", "direct", "solver")
 	flags.StringVar(&c.solver, "solver", "", "walk with the Starlark program in this `file`, with no model")
 	flags.StringVar(&c.saveSolver, "save-solver", "", "save the program that the model wrote to this `file`")
 	flags.IntVar(&c.opts.MaxSteps, "max-steps", 0, "at most `N` decisions in a maze (default: twice what a full search takes)")
@@ -118,7 +119,7 @@ func (c *mazeCommand) run(cmd *cobra.Command, args []string) (err error) {
 		err = errors.Join(err, report.print(cmd.OutOrStdout(), c.json))
 	}
 	if err == nil && (report.Rejected > 0 || c.games == 1 && report.Solved == 0) {
-		return exitStatus(exitNo)
+		return cli.ExitStatus(cli.ExitNo)
 	}
 	return err
 }
@@ -128,7 +129,7 @@ func (c *mazeCommand) walkAll(cmd *cobra.Command, m *maze.Maze, mazeFor mazeSour
 		result, err := m.Walk(cmd.Context(), policy, c.opts)
 		if errors.Is(err, llm.ErrTokenLimit) {
 			c.trace.tell(cmd, "error", fault.Explain(cmd.Context(), err))
-			return exitStatus(exitNo)
+			return cli.ExitStatus(cli.ExitNo)
 		} else if err != nil {
 			return err
 		}
@@ -165,19 +166,19 @@ func (c *mazeCommand) checkFlags(cmd *cobra.Command) error {
 	needsModel := c.strategy != "builtin" && c.solver == ""
 	switch {
 	case c.games < 1:
-		return usageError(cmd, "--games is %d: give 1 or more", c.games)
+		return cli.UsageError(cmd, "--games is %d: give 1 or more", c.games)
 	case c.opts.MaxSteps < 0:
-		return usageError(cmd, "--max-steps is %d: give 1 or more", c.opts.MaxSteps)
+		return cli.UsageError(cmd, "--max-steps is %d: give 1 or more", c.opts.MaxSteps)
 	case c.strategy != "builtin" && c.strategy != "direct" && c.strategy != "solver":
-		return usageError(cmd, "unknown strategy %q: use builtin, direct or solver", c.strategy)
+		return cli.UsageError(cmd, "unknown strategy %q: use builtin, direct or solver", c.strategy)
 	case c.strategy != "solver" && (c.solver != "" || c.saveSolver != ""):
-		return usageError(cmd, "--solver and --save-solver go with --strategy solver")
+		return cli.UsageError(cmd, "--solver and --save-solver go with --strategy solver")
 	case c.solver != "" && c.saveSolver != "":
-		return usageError(cmd, "--solver runs a saved program and --save-solver saves a new one: give one of them")
+		return cli.UsageError(cmd, "--solver runs a saved program and --save-solver saves a new one: give one of them")
 	case needsModel && !hasModel:
-		return usageError(cmd, "--strategy %s needs a language model: name one with --model", c.strategy)
+		return cli.UsageError(cmd, "--strategy %s needs a language model: name one with --model", c.strategy)
 	case !needsModel && hasModel:
-		return usageError(cmd, "--strategy builtin and --solver use no model: leave out --model and --replay")
+		return cli.UsageError(cmd, "--strategy builtin and --solver use no model: leave out --model and --replay")
 	}
 	return nil
 }
@@ -193,13 +194,13 @@ func (c *mazeCommand) mazes(cmd *cobra.Command, args []string) (mazeSource, erro
 		columns, columnsErr := strconv.Atoi(across)
 		rows, rowsErr := strconv.Atoi(down)
 		if columnsErr != nil || rowsErr != nil {
-			return nil, usageError(cmd, "--size is %q: give columns and rows, such as 20x10", c.size)
+			return nil, cli.UsageError(cmd, "--size is %q: give columns and rows, such as 20x10", c.size)
 		}
 		shape := maze.Shape{Columns: columns, Rows: rows, Cycles: c.cycles}
 		return func(seed uint64) (*maze.Maze, error) { return maze.Generate(shape, seed) }, nil
 	}
 	if flags := cmd.Flags(); len(args) > 1 || flags.Changed("size") || flags.Changed("cycles") || flags.Changed("seed") {
-		return nil, usageError(cmd, "give one FILE, or generate mazes with --size, --cycles and --seed")
+		return nil, cli.UsageError(cmd, "give one FILE, or generate mazes with --size, --cycles and --seed")
 	}
 	in, name := cmd.InOrStdin(), "standard input"
 	if args[0] != "-" {
@@ -231,7 +232,7 @@ func (c *mazeCommand) startSolver(cmd *cobra.Command, client *llm.Client) (*solv
 		err = fmt.Errorf("no program was accepted: %w", err)
 	}
 	c.trace.tell(cmd, "error", fault.Explain(cmd.Context(), err))
-	return nil, exitStatus(exitNo)
+	return nil, cli.ExitStatus(cli.ExitNo)
 }
 
 func (c *mazeCommand) solverSource(cmd *cobra.Command, client *llm.Client) (string, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/tictactoe"
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 type ticTacToeCommand struct {
@@ -49,7 +50,7 @@ Without --model, exact code answers the questions, and never loses.`,
 	flags.StringVar(&t.bob, "bob", "random", "`who` Bob is: random, perfect or human")
 	flags.StringVar(&t.first, "first", "alice", "`who` moves first: alice or bob")
 	for _, choice := range t.choices() {
-		completeWith(cmd, choice.flag, choice.allowed...)
+		cli.CompleteWith(cmd, choice.flag, choice.allowed...)
 	}
 	flags.IntVar(&t.series.Games, "games", 1, "play `N` games")
 	flags.Uint64Var(&t.series.Seed, "seed", 1, "the `number` that fixes every random choice")
@@ -81,20 +82,20 @@ func (t *ticTacToeCommand) checkFlags(cmd *cobra.Command) error {
 	}
 	for _, choice := range t.choices() {
 		if !slices.Contains(choice.allowed, choice.value) {
-			return usageError(cmd, "unknown --%s %q: use one of %v", choice.flag, choice.value, choice.allowed)
+			return cli.UsageError(cmd, "unknown --%s %q: use one of %v", choice.flag, choice.value, choice.allowed)
 		}
 	}
 	hasModel := t.model.config.Model != "" || t.model.config.Replay != ""
 	writes := t.strategy == "solver" && t.solver == ""
 	switch {
 	case t.series.Games < 1:
-		return usageError(cmd, "--games is %d: play at least 1", t.series.Games)
+		return cli.UsageError(cmd, "--games is %d: play at least 1", t.series.Games)
 	case t.solver != "" && (hasModel || t.strategy != "solver"):
-		return usageError(cmd, "the program of --solver decides alone: leave out --model and --strategy")
+		return cli.UsageError(cmd, "the program of --solver decides alone: leave out --model and --strategy")
 	case writes && !hasModel:
-		return usageError(cmd, "--strategy solver needs --model to write a program, or --solver FILE to play one")
+		return cli.UsageError(cmd, "--strategy solver needs --model to write a program, or --solver FILE to play one")
 	case t.saveSolver != "" && !writes:
-		return usageError(cmd, "--save-solver needs --strategy solver and --model")
+		return cli.UsageError(cmd, "--save-solver needs --strategy solver and --model")
 	}
 	return spareGameFiles(&t.model, t.saveSolver)
 }
@@ -121,7 +122,7 @@ func (t *ticTacToeCommand) run(cmd *cobra.Command, _ []string) (err error) {
 		err = fmt.Errorf("rejected: %w", err)
 	}
 	t.trace.tell(cmd, "error", fault.Explain(cmd.Context(), err))
-	return exitStatus(exitNo)
+	return cli.ExitStatus(cli.ExitNo)
 }
 
 // play reports the games that were finished, even if a later one fails.

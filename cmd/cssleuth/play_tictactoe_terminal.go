@@ -15,6 +15,7 @@ import (
 	"github.com/cssleuth/cssleuth/agent/tictactoe"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 // seatBob chooses the opponent, and shows the games to whoever watches or plays.
@@ -65,7 +66,7 @@ func ticTacToeHuman(cmd *cobra.Command) tictactoe.Player {
 			if err == nil {
 				return cell, nil
 			}
-			tell(cmd, "%v", err)
+			cli.Tell(cmd, "%v", err)
 		}
 	})
 }

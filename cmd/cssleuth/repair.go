@@ -17,6 +17,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/atomicfile"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -48,8 +49,8 @@ exits with 1. Nothing is written without -o or --write.`,
 	flags.BoolVar(&r.accept, "accept", false, "also make the changes that are only suggested")
 	flags.BoolVar(&r.standard, "standard-css", false, "use only CSS that browsers know")
 	flags.BoolVar(&r.json, "json", false, "print the result as JSON")
-	addLoadFlags(cmd, &r.load)
-	addEvidenceFlags(cmd, &r.load)
+	cli.AddLoadFlags(cmd, &r.load)
+	cli.AddEvidenceFlags(cmd, &r.load)
 	addModelFlags(cmd, &r.model)
 	return cmd
 }
@@ -57,16 +58,16 @@ exits with 1. Nothing is written without -o or --write.`,
 func (r *repairCommand) run(cmd *cobra.Command, args []string) (err error) {
 	switch {
 	case len(args) != 2:
-		return usageError(cmd, "give a RECIPE and one SOURCE")
+		return cli.UsageError(cmd, "give a RECIPE and one SOURCE")
 	case r.write && r.output != "":
-		return usageError(cmd, "give -o or --write, not both")
+		return cli.UsageError(cmd, "give -o or --write, not both")
 	}
 	request := cssleuth.RepairRequest{RecipePath: args[0], Source: cssleuth.ParseSource(args[1]), Follow: r.follow, Accept: r.accept, StandardCSS: r.standard, LoadOptions: r.load}
 	if request.Recipe, err = recipe.Load(args[0]); err != nil {
-		return orSwapped(cmd, args, err)
+		return cli.OrSwapped(cmd, args, err)
 	}
 	old, err := os.ReadFile(args[0])
-	if err := cmp.Or(err, spareInputs("-o", r.output, request.Source.Path()), spareInputs("--record", r.model.config.Record, args[0], request.Source.Path(), r.output)); err != nil {
+	if err := cmp.Or(err, cli.SpareInputs("-o", r.output, request.Source.Path()), cli.SpareInputs("--record", r.model.config.Record, args[0], request.Source.Path(), r.output)); err != nil {
 		return err
 	}
 	if request.Model, err = r.model.open(cmd); err != nil {
@@ -80,14 +81,14 @@ func (r *repairCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if tellEach(cmd, "notice", mending.Notices); r.json {
+	if cli.TellEach(cmd, "notice", mending.Notices); r.json {
 		err = output.JSON(cmd.OutOrStdout(), mending)
 	} else {
 		changes := diff.Diff(args[0], old, cmp.Or(r.output, args[0]), mended)
 		_, err = fmt.Fprint(cmd.OutOrStdout(), terminal.Block(string(changes)+r.describe(mending)))
 	}
 	if err == nil && mending.Status == cssleuth.RepairDeclined {
-		return exitStatus(exitNo)
+		return cli.ExitStatus(cli.ExitNo)
 	}
 	return err
 }

@@ -1,17 +1,14 @@
 package main
 
 import (
-	"fmt"
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
-	"github.com/cssleuth/cssleuth/internal/base/terminal"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 var commands = map[string]func() *cobra.Command{
 	"ask": newAskCommand, "audit": newAuditCommand, "check": newCheckCommand, "discover": newDiscoverCommand,
-	"export": newExportCommand, "extract": newExtractCommand, "import": newImportCommand, "mcp": newMCPCommand, "play": newPlayCommand,
+	"export": newExportCommand, "extract": func() *cobra.Command { return cli.NewExtract(cli.ReadHere) }, "import": newImportCommand, "mcp": newMCPCommand, "play": newPlayCommand,
 	"repair": newRepairCommand, "serve": newServeCommand, "snapshot": newSnapshotCommand, "ui": newUICommand,
 	"view": newViewCommand,
 }
@@ -19,7 +16,7 @@ var commands = map[string]func() *cobra.Command{
 // newRootCommand has only the command that the arguments start with, if they start
 // with one: to declare the flags of all takes longer than to read a small page.
 func newRootCommand(args ...string) *cobra.Command {
-	root := &cobra.Command{
+	root := cli.AsRoot(&cobra.Command{
 		Use:   "cssleuth",
 		Short: "Find the CSS selector for texts on a web page",
 		Long: `Show cssleuth a page and a few texts you want from it. It returns a CSS selector
@@ -31,11 +28,7 @@ Exit codes: 0 success; 1 the answer is no; 2 bad usage or input; 3 the page, the
 browser or the model could not be reached.`,
 		Example: `  cssleuth discover https://shop.example/kettles -e "Steel kettle" -e "Glass teapot" -o shop.yaml
   cssleuth extract shop.yaml https://shop.example/mugs --format csv`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%w", err) })
+	})
 	if len(args) > 0 && commands[args[0]] != nil {
 		root.AddCommand(commands[args[0]]())
 		return root
@@ -44,26 +37,4 @@ browser or the model could not be reached.`,
 		root.AddCommand(command())
 	}
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
-
-func usageError(cmd *cobra.Command, format string, args ...any) error {
-	return fmt.Errorf("%w\nRun '%s --help' for usage and examples", fmt.Errorf(format, args...), cmd.CommandPath())
-}
-
-// tell prints one harmless line on standard error.
-func tell(cmd *cobra.Command, format string, args ...any) {
-	cmd.PrintErrln(terminal.Line(fmt.Sprintf(format, args...)))
-}
-
-func tellEach(cmd *cobra.Command, label string, lines []string) {
-	for _, line := range lines {
-		tell(cmd, "%s: %s", label, line)
-	}
 }

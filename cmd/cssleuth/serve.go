@@ -15,6 +15,7 @@ import (
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/internal/serve/server"
 )
 
@@ -58,8 +59,8 @@ one cancels them.`,
 	flags.IntVar(&config.Queue, "queue", server.DefaultQueue, "let up to `N` more wait; beyond that, answer 429")
 	flags.Int64Var(&config.BodyLimit, "body-limit", server.DefaultBodyLimit, "refuse a request of more than `N` bytes")
 	config.TimeLimit, config.Load.Timeout = server.DefaultTimeLimit, browser.DefaultTimeout
-	flags.Var((*timeoutFlag)(&config.TimeLimit), "request-timeout", "time limit for each request, with its wait in the queue")
-	flags.Var((*timeoutFlag)(&config.Load.Timeout), "timeout", "time limit for loading each page")
+	flags.Var((*cli.TimeoutFlag)(&config.TimeLimit), "request-timeout", "time limit for each request, with its wait in the queue")
+	flags.Var((*cli.TimeoutFlag)(&config.Load.Timeout), "timeout", "time limit for loading each page")
 	flags.BoolVar(&config.Load.Static, "static", false, "never start a browser: fetch URLs over plain HTTP")
 	flags.StringVar(&config.Load.Browser, "browser", "", "`path` of Chromium or Chrome (default: the installed one)")
 	flags.StringVar(&config.Load.Session.BrowserURL, "browser-url", "", "use the running Chromium at this debugging `URL`; needs --allow-private")
@@ -85,7 +86,7 @@ func (s *serveCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	api := server.New(config)
 	listener, err := api.Listen(s.listen)
 	if errors.Is(err, server.ErrNeedsToken) {
-		return usageError(cmd, "other machines could reach %s: put a token in %s, or listen on 127.0.0.1", s.listen, tokenVariable)
+		return cli.UsageError(cmd, "other machines could reach %s: put a token in %s, or listen on 127.0.0.1", s.listen, tokenVariable)
 	} else if err != nil {
 		return fmt.Errorf("%w; give --listen a free HOST:PORT, such as 127.0.0.1:8547", err)
 	}
@@ -98,12 +99,12 @@ func (s *serveCommand) configure(cmd *cobra.Command) (config server.Config, err 
 	config = s.config
 	switch {
 	case config.Workers < 1, config.BodyLimit < 1, config.Queue < 0:
-		return config, usageError(cmd, "--workers and --body-limit must be 1 or more, and --queue 0 or more")
+		return config, cli.UsageError(cmd, "--workers and --body-limit must be 1 or more, and --queue 0 or more")
 	case config.Load.Session.BrowserURL != "" && !s.allowPrivate:
-		return config, usageError(cmd, "a running browser is outside the guard, so clients could reach any address through it: to accept that, add --allow-private")
+		return config, cli.UsageError(cmd, "a running browser is outside the guard, so clients could reach any address through it: to accept that, add --allow-private")
 	}
 	config.Queue = cmp.Or(config.Queue, -1)
-	config.Token, config.Version = strings.TrimSpace(os.Getenv(tokenVariable)), version()
+	config.Token, config.Version = strings.TrimSpace(os.Getenv(tokenVariable)), cli.Version()
 	config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 	if !s.allowPrivate {
 		config.Load.Guard, err = cssleuth.NewGuard(s.allow...)
@@ -123,7 +124,7 @@ func twoSignals(parent context.Context) (ctx context.Context, drain <-chan struc
 		close(first)
 		number, _ := (<-stops).(syscall.Signal)
 		signal.Stop(stops)
-		cancel(exitStatus(exitSignal + number))
+		cancel(cli.ExitStatus(cli.ExitSignal + number))
 	}()
 	return ctx, first
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/recipe"
 )
 
@@ -41,32 +42,32 @@ made if it does not exist. Standard output is the path of the stored page.`,
 	flags.StringVar(&s.field.Selector, "selector", "", "add a field with this `CSS` selector")
 	flags.StringVar(&s.field.Name, "field", "", "`name` of that field (default: "+cssleuth.DefaultField+")")
 	flags.BoolVar(&s.field.Fixed, "fixed", false, "its values never change, so check --live compares them too")
-	addRuleFlags(cmd, &s.field.Rule)
-	addLoadFlags(cmd, &s.request.LoadOptions)
+	cli.AddRuleFlags(cmd, &s.field.Rule)
+	cli.AddLoadFlags(cmd, &s.request.LoadOptions)
 	return cmd
 }
 
 func (s *snapshotCommand) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case len(args) != 2:
-		return usageError(cmd, "give a RECIPE and one SOURCE")
+		return cli.UsageError(cmd, "give a RECIPE and one SOURCE")
 	case cmd.Flags().Changed("selector"):
 		s.request.Field = &s.field
 	case s.field.Name != "" || s.field.Fixed || s.field.Rule != recipe.Rule{}:
-		return usageError(cmd, "--field, --attribute and the like go with --selector")
+		return cli.UsageError(cmd, "--field, --attribute and the like go with --selector")
 	}
 	s.request.Path, s.request.Source = args[0], cssleuth.ParseSource(args[1])
 	saved, err := cssleuth.Snapshot(cmd.Context(), s.request)
 	if err != nil {
-		return orSwapped(cmd, args, err)
+		return cli.OrSwapped(cmd, args, err)
 	}
-	tellEach(cmd, "notice", saved.Notices)
+	cli.TellEach(cmd, "notice", saved.Notices)
 	if s.json {
 		return output.JSON(cmd.OutOrStdout(), saved)
 	}
 	for _, name := range slices.Sorted(maps.Keys(saved.Fields)) {
 		values := saved.Fields[name]
-		tell(cmd, "%s: %d found %.60q", name, len(values), values[:min(len(values), 3)])
+		cli.Tell(cmd, "%s: %d found %.60q", name, len(values), values[:min(len(values), 3)])
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), terminal.Line(filepath.Join(filepath.Dir(args[0]), filepath.FromSlash(saved.Page))))
 	return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/agent"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 // A traceFlag is the form in which steps are shown, or "".
@@ -16,7 +17,7 @@ func addTraceFlag(cmd *cobra.Command, trace *traceFlag) {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(trace), "trace", "", "show each step on standard error, in this `form`: text or json")
 	flags.Lookup("trace").NoOptDefVal = "text"
-	completeWith(cmd, "trace", "text", "json")
+	cli.CompleteWith(cmd, "trace", "text", "json")
 }
 
 // open returns what shows the events, which is nil without --trace.
@@ -28,9 +29,9 @@ func (t traceFlag) open(cmd *cobra.Command) (func(agent.Event), error) {
 	case t.isJSON():
 		return agent.TraceJSON(cmd.ErrOrStderr()), nil
 	case t != "text":
-		return nil, usageError(cmd, "unknown trace form %q: use --trace or --trace=json", t)
+		return nil, cli.UsageError(cmd, "unknown trace form %q: use --trace or --trace=json", t)
 	case slices.Contains(args, "json") || slices.Contains(args, "jsonl"):
-		return nil, usageError(cmd, "write --trace=json, with an equals sign")
+		return nil, cli.UsageError(cmd, "write --trace=json, with an equals sign")
 	}
 	return agent.TraceText(cmd.ErrOrStderr()), nil
 }
@@ -40,7 +41,7 @@ func (t traceFlag) isJSON() bool { return t == "json" || t == "jsonl" }
 // tell is tellEach that keeps standard error JSON Lines during a JSON trace.
 func (t traceFlag) tell(cmd *cobra.Command, label string, messages ...string) {
 	if !t.isJSON() {
-		tellEach(cmd, label, messages)
+		cli.TellEach(cmd, label, messages)
 		return
 	}
 	for _, message := range messages {

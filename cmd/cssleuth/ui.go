@@ -18,6 +18,7 @@ import (
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/load"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/internal/serve/server"
 	"github.com/cssleuth/cssleuth/internal/serve/workbench"
 	"github.com/cssleuth/cssleuth/page"
@@ -50,7 +51,7 @@ Ctrl+C stops the workbench. Your work is saved, and is back at the next launch.`
 	flags.SortFlags = false
 	flags.StringVar(&u.listen, "listen", "127.0.0.1:0", "`address` to listen on, as HOST:PORT; port 0 takes a free one")
 	flags.BoolVar(&u.noOpen, "no-open", false, "only print the address: do not open it in your browser")
-	addLoadFlags(cmd, &u.load)
+	cli.AddLoadFlags(cmd, &u.load)
 	cobra.CheckErr(flags.MarkHidden("allow-env")) // The workbench asks for a recipe's passwords.
 	addModelFlags(cmd, &u.model)
 	return cmd
@@ -67,7 +68,7 @@ func (u *uiCommand) run(cmd *cobra.Command, args []string) (err error) {
 		opts.Topic = topicOf(*opts.Launch, args[0])
 	}
 	if opts.WorkFolder, err = workFolder(); err != nil {
-		tell(cmd, "note: your work will not be saved (%v): set XDG_STATE_HOME to a folder for it", err)
+		cli.Tell(cmd, "note: your work will not be saved (%v): set XDG_STATE_HOME to a folder for it", err)
 	}
 	if opts.Model, err = u.model.open(cmd); err != nil {
 		return err
@@ -80,7 +81,7 @@ func (u *uiCommand) run(cmd *cobra.Command, args []string) (err error) {
 		defer u.load.Shared.Close()
 	}
 	config := server.Config{
-		Token: rand.Text(), BodyLimit: workbench.BodyLimit, Load: u.load, Model: opts.Model, Version: version(),
+		Token: rand.Text(), BodyLimit: workbench.BodyLimit, Load: u.load, Model: opts.Model, Version: cli.Version(),
 		Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}
 	if opts.Launch != nil && config.Load.Session.Origin == "" {
@@ -88,7 +89,7 @@ func (u *uiCommand) run(cmd *cobra.Command, args []string) (err error) {
 		config.Load.Session.Origin = browser.Origin(opts.Launch.URL)
 	}
 	if s := config.Load.Session; s.Origin == "" && (len(s.Headers)+len(s.HeaderEnv) > 0 || s.BasicAuthEnv != "") {
-		return usageError(cmd, "say which site the headers and the password are for: give its URL as SOURCE, or --origin")
+		return cli.UsageError(cmd, "say which site the headers and the password are for: give its URL as SOURCE, or --origin")
 	}
 	api := server.New(config)
 	workbench.Mount(api, opts)
@@ -157,14 +158,14 @@ func workFolder() (folder string, err error) {
 
 func (u *uiCommand) announce(cmd *cobra.Command, address string) {
 	_, _ = fmt.Fprintln(cmd.OutOrStdout(), address)
-	tell(cmd, "The workbench is at this address until you press Ctrl+C.")
+	cli.Tell(cmd, "The workbench is at this address until you press Ctrl+C.")
 	if u.noOpen {
 		return
 	}
 	desktop.Stdout = os.Stderr // Standard output is the address alone.
 	go func() {                // Some openers last as long as the browser.
 		if err := desktop.OpenURL(address); err != nil {
-			tell(cmd, "note: no browser could be opened (%v): open the address yourself", err)
+			cli.Tell(cmd, "note: no browser could be opened (%v): open the address yourself", err)
 		}
 	}()
 }

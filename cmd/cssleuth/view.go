@@ -9,6 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/format/output"
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 	"github.com/cssleuth/cssleuth/views"
@@ -30,7 +31,7 @@ func newViewCommand() *cobra.Command {
   cssleuth view validate kettles.html ".product h2" -e "Steel kettle" -e "Glass teapot"`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return usageError(cmd, "name a view: focus, select or validate")
+			return cli.UsageError(cmd, "name a view: focus, select or validate")
 		},
 	}
 	v := new(viewCommand)
@@ -38,7 +39,7 @@ func newViewCommand() *cobra.Command {
 		view.Flags().SortFlags = false
 		view.Flags().IntVar(&v.budget, "budget", views.DefaultBudget, "the most `tokens` that the view may take")
 		view.Flags().BoolVar(&v.json, "json", false, "print the result as JSON")
-		addLoadFlags(view, &v.load)
+		cli.AddLoadFlags(view, &v.load)
 		cmd.AddCommand(view)
 	}
 	return cmd
@@ -51,7 +52,7 @@ func (v *viewCommand) focus() *cobra.Command {
 		Example: `  cssleuth view focus kettles.html "Steel kettle" --budget 400`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 {
-				return usageError(cmd, "give a SOURCE and one TEXT, in quotes")
+				return cli.UsageError(cmd, "give a SOURCE and one TEXT, in quotes")
 			}
 			p, err := v.open(cmd, args[0], cssleuth.OpenRequest{Examples: args[1:]})
 			if err != nil {
@@ -71,7 +72,7 @@ func (v *viewCommand) selection() *cobra.Command {
 		Example: `  cssleuth view select kettles.html ".product h2" --page 2`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 {
-				return usageError(cmd, "give a SOURCE and one SELECTOR, in quotes")
+				return cli.UsageError(cmd, "give a SOURCE and one SELECTOR, in quotes")
 			}
 			p, err := v.open(cmd, args[0], cssleuth.OpenRequest{Selector: args[1]})
 			if err != nil {
@@ -100,7 +101,7 @@ func (v *viewCommand) validate() *cobra.Command {
 		Example: `  cssleuth view validate kettles.html ".product h2" -e "Steel kettle" -e "Glass teapot"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 || len(examples) == 0 {
-				return usageError(cmd, "give a SOURCE, one SELECTOR in quotes, and at least one example with -e")
+				return cli.UsageError(cmd, "give a SOURCE, one SELECTOR in quotes, and at least one example with -e")
 			}
 			rule.Selector = args[1]
 			p, err := v.open(cmd, args[0], cssleuth.OpenRequest{Examples: examples, Selector: rule.Selector})
@@ -115,7 +116,7 @@ func (v *viewCommand) validate() *cobra.Command {
 			if !verdict.Passed && !goal.Many() {
 				goal.All = true
 				if asList, err := views.Validate(goal, rule); err == nil && asList.Passed {
-					tell(cmd, "hint: the selector passes as a list: add --all, or a second example")
+					cli.Tell(cmd, "hint: the selector passes as a list: add --all, or a second example")
 				}
 			}
 			return v.print(cmd, verdict, verdict.Render(v.budget), verdict.Passed)
@@ -123,20 +124,20 @@ func (v *viewCommand) validate() *cobra.Command {
 	}
 	cmd.Flags().StringArrayVarP(&examples, "example", "e", nil, "a `text` that the selector must find (repeatable)")
 	addGoalFlags(cmd, &goal)
-	addRuleFlags(cmd, &rule)
+	cli.AddRuleFlags(cmd, &rule)
 	return cmd
 }
 
 func (v *viewCommand) open(cmd *cobra.Command, source string, request cssleuth.OpenRequest) (*page.Page, error) {
 	if v.budget < views.MinBudget {
-		return nil, usageError(cmd, "--budget is %d: a view needs at least %d tokens", v.budget, views.MinBudget)
+		return nil, cli.UsageError(cmd, "--budget is %d: a view needs at least %d tokens", v.budget, views.MinBudget)
 	}
 	request.Source, request.LoadOptions = cssleuth.ParseSource(source), v.load
 	opened, err := cssleuth.Open(cmd.Context(), request)
 	if err != nil {
 		return nil, err
 	}
-	tellEach(cmd, "notice", opened.Notices)
+	cli.TellEach(cmd, "notice", opened.Notices)
 	return opened.Page, nil
 }
 
@@ -148,7 +149,7 @@ func (v *viewCommand) print(cmd *cobra.Command, result any, text string, yes boo
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), terminal.Block(strings.TrimRight(text, "\n")))
 	}
 	if err == nil && !yes {
-		return exitStatus(exitNo)
+		return cli.ExitStatus(cli.ExitNo)
 	}
 	return err
 }

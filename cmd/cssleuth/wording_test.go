@@ -7,12 +7,15 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
 
 var flagLike = regexp.MustCompile(`(?:^|[\s("'` + "`" + `])(--[a-z][a-z-]*|-[a-z]\b)`)
@@ -44,7 +47,7 @@ func TestOnlyTheCommandNamesFlags(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		if name := entry.Name(); entry.IsDir() && (name == "cmd" || name == "testdata" || name == "examples") {
+		if name := entry.Name(); entry.IsDir() && slices.Contains([]string{"cmd", "cli", "fleet", "testdata", "examples"}, name) {
 			return fs.SkipDir
 		}
 		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
@@ -74,7 +77,7 @@ func TestOnlyTheCommandNamesFlags(t *testing.T) {
 
 func TestEachOptionHasItsFlag(t *testing.T) {
 	flags := flagsIn()
-	for option, name := range flagWording {
+	for option, name := range cli.FlagWording {
 		if len(flags(name)) != 1 {
 			t.Errorf("%v is called %q, which is no flag", option, name)
 		}
@@ -89,7 +92,7 @@ func TestEachOptionHasItsFlag(t *testing.T) {
 			declared++
 		}
 	}
-	if declared != len(flagWording) {
-		t.Errorf("fault declares %d options, and flagWording has %d", declared, len(flagWording))
+	if declared != len(cli.FlagWording) {
+		t.Errorf("fault declares %d options, and flagWording has %d", declared, len(cli.FlagWording))
 	}
 }

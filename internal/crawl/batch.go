@@ -36,6 +36,9 @@ func Extract(ctx context.Context, request Batch) iter.Seq2[*extract.Result, erro
 			yield(nil, r.pages.Unusable)
 			return
 		}
+		if first := WholeOf(ctx).FirstURL; first != "" {
+			r.pages.Begin(load.URL(first))
+		}
 		var running sync.WaitGroup
 		defer running.Wait()
 		ctx, cancel := context.WithCancel(ctx)

@@ -111,15 +111,15 @@ func isSecret(parameter string) bool {
 		return false
 	}
 	inner := unescaped(value)
-	return namesSecret(name) || slices.Contains([]string{"key", "auth", "session", "sig"}, plainName(name)) ||
+	return NamesSecret(name) || slices.Contains([]string{"key", "auth", "session", "sig"}, plainName(name)) ||
 		len(inner) < longestInnerAddress && strings.Contains(inner, "/") && strings.ContainsAny(inner, "?@") && WithoutCredentials(inner) != inner
 }
 
 // longestInnerAddress bounds the work on addresses within addresses.
 const longestInnerAddress = 4096
 
-// namesSecret leaves out the names that sites also use for what is public, such as "key".
-func namesSecret(name string) bool {
+// NamesSecret leaves out the names that sites also use for what is public, such as "key".
+func NamesSecret(name string) bool {
 	endings := strings.Fields(`token secret signature credential authorization jwt hmac sessionid sessid
 		apikey appkey authkey accesskey accesskeyid clientkey privatekey secretkey subscriptionkey`)
 	plain := plainName(name)

@@ -69,8 +69,8 @@ func (s *secrets) addAddress(address string) {
 		func(user, password string) string { return add(unescaped(user)+":", password, true) },
 		func(name, value string) string {
 			const longestPublicKey = 15
-			if namesSecret(name) || len(value) > longestPublicKey {
-				return add(unescaped(name)+"=", value, namesSecret(name))
+			if NamesSecret(name) || len(value) > longestPublicKey {
+				return add(unescaped(name)+"=", value, NamesSecret(name))
 			}
 			return ""
 		})

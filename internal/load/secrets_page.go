@@ -102,7 +102,7 @@ func (t *tokenSearch) named(name, value string, sentBack bool) {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(plain, word) })
 	}
-	ofSession := namesSecret(name) || slices.Contains([]string{"sid", "session", "sessionkey", "auth", "cookie"}, plain)
+	ofSession := NamesSecret(name) || slices.Contains([]string{"sid", "session", "sessionkey", "auth", "cookie"}, plain)
 	switch {
 	case has("csrf", "xsrf", "forgery", "authenticity", "nonce", "sesskey", "formkey", "viewstate", "eventvalidation"), ofSession && sentBack:
 		t.secrets.add(value)

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -9,7 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 )
 
-func addSessionFlags(cmd *cobra.Command, s *cssleuth.Session) {
+func AddSessionFlags(cmd *cobra.Command, s *cssleuth.Session) {
 	flags := cmd.Flags()
 	flags.Var(pairFlag{&s.Headers, ":", `"Name: value"`}, "header", "send this `header`, as \"Name: value\" (repeatable)")
 	flags.Var(pairFlag{&s.HeaderEnv, "=", "Name=VARIABLE"}, "header-env", "send a header whose value is in the environment, as `Name=VARIABLE` (repeatable)")
@@ -27,13 +27,13 @@ func addSessionFlags(cmd *cobra.Command, s *cssleuth.Session) {
 	flags.BoolVar(&s.Tab, "tab", false, "with --browser-url, read the open tab whose address begins with SOURCE, and leave it as it is")
 }
 
-// addEvidenceFlags adds the flags that save what was seen.
-func addEvidenceFlags(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
-	addDebugFlag(cmd, opts)
+// AddEvidenceFlags adds the flags that save what was seen.
+func AddEvidenceFlags(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
+	AddDebugFlag(cmd, opts)
 	cmd.Flags().StringVar(&opts.Screenshot, "screenshot", "", "save a PNG of the first page, with the matches outlined, to this `file`")
 }
 
-func addDebugFlag(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
+func AddDebugFlag(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
 	cmd.Flags().StringVar(&opts.Debug, "debug", "", "save each page that fails, and its screenshot, in this `folder`")
 }
 

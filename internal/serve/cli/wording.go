@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"path/filepath"
@@ -10,9 +10,9 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
-// flagWording gives the flag for each option that the library's messages point to.
+// FlagWording gives the flag for each option that the library's messages point to.
 // Where another command has the flag, that is named too.
-var flagWording = fault.Wording{
+var FlagWording = fault.Wording{
 	fault.All:         "--all",
 	fault.Avoid:       "--avoid",
 	fault.Count:       "--count",
@@ -63,14 +63,14 @@ var flagWording = fault.Wording{
 	fault.Host:      "--host",
 }
 
-// orSwapped returns a command's error, or its likely cause if a SOURCE stands before the RECIPE.
-func orSwapped(cmd *cobra.Command, args []string, err error) error {
+// OrSwapped returns a command's error, or its likely cause if a SOURCE stands before the RECIPE.
+func OrSwapped(cmd *cobra.Command, args []string, err error) error {
 	at := slices.IndexFunc(args, func(arg string) bool {
 		extension := filepath.Ext(cssleuth.ParseSource(arg).Path())
 		return extension == ".yaml" || extension == ".yml"
 	})
 	if at > 0 {
-		return usageError(cmd, "the recipe comes first: put %s before the page", args[at])
+		return UsageError(cmd, "the recipe comes first: put %s before the page", args[at])
 	}
 	return err
 }

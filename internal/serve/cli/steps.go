@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -26,7 +26,7 @@ func addStepFlags(cmd *cobra.Command, steps *[]recipe.Step) {
 		flags.Var(stepFlag(func(text string) error {
 			target, value, paired := text, "", true
 			if strings.Contains(usage, "`target=") {
-				target, value, paired = cutTarget(text)
+				target, value, paired = CutTarget(text)
 			}
 			if !paired {
 				return errors.New("put = between the target and what goes in it")
@@ -96,8 +96,8 @@ func addSetFlag(cmd *cobra.Command, parameters *map[string]string) {
 	}), "set", "put a value in the place of {{name}} in the address, the steps and --in, as `name=value` (repeatable)")
 }
 
-// cutTarget splits at the first = that is not in a selector's brackets, quotes or escapes.
-func cutTarget(text string) (target, value string, found bool) {
+// CutTarget splits at the first = that is not in a selector's brackets, quotes or escapes.
+func CutTarget(text string) (target, value string, found bool) {
 	depth := 0
 	var quote byte
 	for i := 0; i < len(text); i++ {

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -15,7 +15,6 @@ import (
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/internal/format/output/sqlite"
-	"github.com/cssleuth/cssleuth/internal/serve/result"
 )
 
 // A destination is where results go.
@@ -36,54 +35,54 @@ type destination struct {
 }
 
 // outputFormat returns the format that the flags ask for, if they fit it.
-func (e *extractCommand) outputFormat(cmd *cobra.Command, path string) (string, error) {
-	format := e.format
-	if e.json {
+func (o *Output) outputFormat(cmd *cobra.Command, path string) (string, error) {
+	format := o.format
+	if o.json {
 		if format != "" && format != "json" {
-			return "", usageError(cmd, "--json and --format %s contradict each other", format)
+			return "", UsageError(cmd, "--json and --format %s contradict each other", format)
 		}
 		format = "json"
 	}
 	format = cmp.Or(format, output.FormatOf(path))
 	switch {
-	case path == "" && e.resume:
-		return "", usageError(cmd, "--resume needs the file to continue: name it with -o")
-	case path == "" && e.summary:
-		return "", usageError(cmd, "--summary takes standard output: name a file for the results with -o")
+	case path == "" && o.resume:
+		return "", UsageError(cmd, "--resume needs the file to continue: name it with -o")
+	case path == "" && o.summary:
+		return "", UsageError(cmd, "--summary takes standard output: name a file for the results with -o")
 	case path == "" && (format == output.XLSX || format == output.SQLite):
-		return "", usageError(cmd, "the format %s needs a file: name it with -o", format)
-	case len(e.key) > 0 && format != output.SQLite:
-		return "", usageError(cmd, "--key updates the rows of a database: name one, as in -o records.db")
-	case e.bom && format != "csv":
-		return "", usageError(cmd, "--bom is for CSV: name a file in .csv with -o, or give --format csv")
-	case e.resume && format == output.XLSX:
-		return "", usageError(cmd, "a spreadsheet is written whole and cannot be resumed: for a long run, write a .db or .csv file")
+		return "", UsageError(cmd, "the format %s needs a file: name it with -o", format)
+	case len(o.key) > 0 && format != output.SQLite:
+		return "", UsageError(cmd, "--key updates the rows of a database: name one, as in -o records.db")
+	case o.bom && format != "csv":
+		return "", UsageError(cmd, "--bom is for CSV: name a file in .csv with -o, or give --format csv")
+	case o.resume && format == output.XLSX:
+		return "", UsageError(cmd, "a spreadsheet is written whole and cannot be resumed: for a long run, write a .db or .csv file")
 	}
 	return format, nil
 }
 
-func (e *extractCommand) destination(cmd *cobra.Command, request cssleuth.BatchRequest) (*destination, error) {
-	d := &destination{opts: output.OptionsFor(request.Recipe)}
-	d.opts.Raw, d.opts.BOM, d.opts.Paged, d.opts.Parameters = e.raw, e.bom, request.Pages > 1, e.table != ""
-	if e.output != "-" {
-		d.path = e.output
+func (o *Output) destination(cmd *cobra.Command, shape Shape) (*destination, error) {
+	d := &destination{opts: output.OptionsFor(shape.Recipe)}
+	d.opts.Raw, d.opts.BOM, d.opts.Paged, d.opts.Parameters = o.raw, o.bom, shape.Paged, shape.Tabled
+	if o.output != "-" {
+		d.path = o.output
 	}
-	format, err := e.outputFormat(cmd, d.path)
+	format, err := o.outputFormat(cmd, d.path)
 	switch {
 	case err != nil:
 	case format == output.XLSX:
 		d.table, err = output.CreateXLSX(d.path, d.opts)
 		d.Writer = d.table
 	case format == output.SQLite:
-		err = d.openDatabase(e.key, e.resume)
+		err = d.openDatabase(o.key, o.resume)
 	case d.path != "":
-		err = d.openStream(format, e.resume)
+		err = d.openStream(format, o.resume)
 	default:
 		d.terminal = term.IsTerminal(int(os.Stdout.Fd()))
 		d.opts.Terminal = d.terminal
 		d.Writer, err = output.New(cmd.OutOrStdout(), format, d.opts)
 	}
-	if e.summary && d.table == nil {
+	if o.summary && d.table == nil {
 		d.counted = new(output.Summary)
 	}
 	return d, err
@@ -117,9 +116,8 @@ func (d *destination) openStream(format string, resume bool) (err error) {
 	return err
 }
 
-func (d *destination) add(found *cssleuth.Extraction) error {
-	page := result.Page(found)
-	if d.stream != nil && found.Status == cssleuth.StatusOK {
+func (d *destination) add(page output.Page) error {
+	if d.stream != nil && page.Status == string(cssleuth.StatusOK) {
 		d.stream.worthKeeping = true
 	}
 	if d.counted != nil {
@@ -135,9 +133,9 @@ func (d *destination) leave(cmd *cobra.Command, pages int) {
 	case d.table != nil:
 		d.table.Abandon()
 		if pages > 0 && resumable {
-			tell(cmd, "notice: the records in %s are as they were; to keep what was read, run this again with --resume", d.path)
+			Tell(cmd, "notice: the records in %s are as they were; to keep what was read, run this again with --resume", d.path)
 		} else if pages > 0 {
-			tell(cmd, "notice: %s was not written", d.path)
+			Tell(cmd, "notice: %s was not written", d.path)
 		}
 	case pages > 0 && (d.stream == nil || d.stream.opened()):
 		_ = d.Close() // The reason for leaving is the error to report.
@@ -150,8 +148,8 @@ func (d *destination) summarize(cmd *cobra.Command, asJSON, pagesOK bool) error 
 	switch {
 	case d.table != nil:
 		summary = d.table.Summary()
-		tellEach(cmd, d.path, summary.Notices)
-		tell(cmd, "%s: %s", d.path, summary)
+		TellEach(cmd, d.path, summary.Notices)
+		Tell(cmd, "%s: %s", d.path, summary)
 	case asJSON:
 		summary = *d.counted
 		summary.OK = pagesOK // those of an earlier run too
@@ -162,7 +160,7 @@ func (d *destination) summarize(cmd *cobra.Command, asJSON, pagesOK bool) error 
 		}
 	}
 	if summary.Changes != nil && summary.Changes.LeftOut > 0 {
-		return exitStatus(exitNo)
+		return ExitStatus(ExitNo)
 	}
 	return nil
 }

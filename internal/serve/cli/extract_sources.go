@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"context"
@@ -84,9 +84,9 @@ func (l *sourceList) takeParameters(cmd *cobra.Command, request *cssleuth.BatchR
 	switch {
 	case len(l.known) > 0 || l.from != "":
 	case r.URL == "":
-		return usageError(cmd, "the recipe has no url: give a SOURCE")
+		return UsageError(cmd, "the recipe has no url: give a SOURCE")
 	case load.Session(request.Session).HasCredentials() && request.Session.Origin == "":
-		return usageError(cmd, "the recipe chooses the site here: give a SOURCE, or the --origin that the headers or the password are for")
+		return UsageError(cmd, "the recipe chooses the site here: give a SOURCE, or the --origin that the headers or the password are for")
 	default:
 		l.known = []cssleuth.Source{{Name: r.URL, URL: r.URL}}
 	}

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"fmt"
@@ -6,18 +6,18 @@ import (
 	"path/filepath"
 )
 
-// spareInputs keeps a slip in a flag from destroying one of the inputs.
-func spareInputs(flag, output string, inputs ...string) error {
+// SpareInputs keeps a slip in a flag from destroying one of the inputs.
+func SpareInputs(flag, output string, inputs ...string) error {
 	for _, input := range inputs {
-		if sameFile(output, input) {
+		if SameFile(output, input) {
 			return fmt.Errorf("%s would overwrite the input %s: name another file", flag, input)
 		}
 	}
 	return nil
 }
 
-// sameFile reports whether two paths name one file, which need not exist yet.
-func sameFile(a, b string) bool {
+// SameFile reports whether two paths name one file, which need not exist yet.
+func SameFile(a, b string) bool {
 	if a == "" || b == "" {
 		return false
 	}
