@@ -121,6 +121,9 @@ func (c *Conversation) Ask(ctx context.Context, question string) (*Answer, error
 // Source returns the data, for queries of your own with [ask.Run].
 func (c *Conversation) Source() ask.Source { return c.data.Source }
 
+// Language names the language of the queries, which the source's content has decided.
+func (c *Conversation) Language() string { return c.data.Language }
+
 // Notices says how the source was loaded, where that was not as usual.
 func (c *Conversation) Notices() []string { return c.data.Notices }
 

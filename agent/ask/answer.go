@@ -9,7 +9,9 @@ type Answer struct {
 	Text string `json:"answer"`
 	// By says who answered.
 	By string `json:"by"`
-	// Backed is true if a query found values before the answer was given.
+	// Language is that of the queries.
+	Language string `json:"language,omitempty"`
+	// Backed is true if a query found values in the data before the answer was given.
 	Backed bool `json:"backed"`
 	// Queries are all that were run for this question, in order.
 	Queries []Query `json:"queries"`
@@ -27,7 +29,11 @@ type Query struct {
 	Curl string `json:"curl,omitempty"`
 	// Partial says why the values are only a part of those that the query asks for.
 	Partial string `json:"partial,omitempty"`
+	// Void says why the values tell nothing about the data, and so back no answer.
+	Void string `json:"void,omitempty"`
 }
+
+func (q Query) backs() bool { return len(q.Values) > 0 && q.Void == "" }
 
 // A reporter is a source that has more to say of a query than its values.
 type reporter interface {

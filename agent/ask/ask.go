@@ -93,6 +93,7 @@ func New(source Source, policy agent.Policy, opts Options) *Conversation {
 func (c *Conversation) Ask(ctx context.Context, question string) (Answer, error) {
 	r := &run{
 		source: c.source,
+		seen:   map[string]map[int]bool{},
 		budget: c.opts.ContextTokens / resultShare,
 		answer: Answer{Question: question, Queries: []Query{}, Warnings: []string{}},
 	}
@@ -103,6 +104,7 @@ func (c *Conversation) Ask(ctx context.Context, question string) (Answer, error)
 	if err != nil {
 		return r.answer, err
 	}
+	r.answer.Language = c.schema.Language
 	machine, err := r.machine(texts)
 	if err != nil {
 		return r.answer, err
@@ -113,7 +115,7 @@ func (c *Conversation) Ask(ctx context.Context, question string) (Answer, error)
 	}
 	r.answer.By = result.History[len(result.History)-1].By
 	r.answer.judge()
-	r.answer.Warnings = append(r.answer.Warnings, Doubts(c.source)...)
+	r.answer.Warnings = append(append(r.answer.Warnings, r.unread()...), Doubts(c.source)...)
 	exchange := fmt.Sprintf("Q: %s\nA: %s", question, r.answer.Text)
 	c.earlier = append(c.earlier, tokens.Truncate(exchange, c.opts.ContextTokens/earlierShare/2)+"\n")
 	return r.answer, nil

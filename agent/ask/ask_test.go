@@ -46,10 +46,10 @@ func converse(t *testing.T, rows int, opts ask.Options, steps ...string) (*ask.C
 
 func TestAnswersCarryTheirEvidence(t *testing.T) {
 	for want, steps := range map[string][]string{
-		"true [{b::text [$1.50 $2.50 $3.50]   }] []":                          {`query {"query":"b::text"}`, `query {"query":"b::text"}`, `answer {"text":" "}`, `answer {"text":"3, from $1.50."}`},
-		"true [{li:last-child a::attr(href) [https://shop.example/3]   }] []": {`answer {"text":"too early"}`, `query {"query":"li:last-child a::attr(href)"}`, `answer {"text":"There."}`},
-		"false [{h1 []   }] [no query backs this answer":                      {`query {"query":"h1"}`, `answer {"text":"Mugs"}`},
-		"worked out or made up: 9.99]":                                        {`query {"query":"b"}`, `answer {"text":"$9.99 or $2.50"}`},
+		"true [{b::text [$1.50 $2.50 $3.50]    }] []":                          {`query {"query":"b::text"}`, `query {"query":"b::text"}`, `answer {"text":" "}`, `answer {"text":"3, from $1.50."}`},
+		"true [{li:last-child a::attr(href) [https://shop.example/3]    }] []": {`answer {"text":"too early"}`, `query {"query":"li:last-child a::attr(href)"}`, `answer {"text":"There."}`},
+		"false [{h1 []    }] [no query backs this answer":                      {`query {"query":"h1"}`, `answer {"text":"Mugs"}`},
+		"worked out or made up: 9.99]":                                         {`query {"query":"b"}`, `answer {"text":"$9.99 or $2.50"}`},
 	} {
 		c, _ := converse(t, 3, ask.Options{}, steps...)
 		answer, err := c.Ask(t.Context(), "What?")
@@ -97,5 +97,27 @@ func TestPromptsCanBeReplaced(t *testing.T) {
 	c, policy := converse(t, 3, ask.Options{Prompts: prompts})
 	if _, err := c.Ask(t.Context(), "What?"); !errors.Is(err, agent.ErrGaveUp) || !strings.Contains(policy.last.System, "Only use CSS SELECTORS.") {
 		t.Errorf("got %v, with the system message %q", err, policy.last.System)
+	}
+}
+
+func TestUnreadValuesAreWarnedOf(t *testing.T) {
+	const first = `query {"query":"b"}`
+	readOn := []string{first}
+	for skip := 50; skip < 150; skip += 50 {
+		readOn = append(readOn, fmt.Sprintf(`query {"query":"b","skip":%d}`, skip))
+	}
+	for _, test := range []struct {
+		steps []string
+		warns bool
+	}{
+		{[]string{first, `answer {"text":"$1.50"}`}, true},
+		{[]string{first, `answer {"text":"There are 150."}`}, false},
+		{append(readOn, `answer {"text":"$1.50"}`), false},
+	} {
+		c, _ := converse(t, 150, ask.Options{}, test.steps...)
+		answer, err := c.Ask(t.Context(), "What?")
+		if err != nil || strings.Contains(fmt.Sprint(answer.Warnings), "of the 150 values of b") != test.warns || answer.Language != "CSS selectors" {
+			t.Errorf("%s: got %q in %s, %v", test.steps, answer.Warnings, answer.Language, err)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -25,13 +26,20 @@ var (
 // judge says what code can tell about the text: whether any values stand behind
 // it, whether they are all there are, and whether its numbers and names are among them.
 func (a *Answer) judge() {
-	a.Backed = slices.ContainsFunc(a.Queries, func(q Query) bool { return len(q.Values) > 0 })
+	a.Backed = slices.ContainsFunc(a.Queries, Query.backs)
 	if !a.Backed {
-		a.Warnings = append(a.Warnings, "no query backs this answer: none found a value")
+		why := "none found a value"
+		for _, q := range a.Queries {
+			why = cmp.Or(q.Void, why)
+		}
+		a.Warnings = append(a.Warnings, "no query backs this answer: "+why)
 		return
 	}
 	evidence, asked := []string{a.Question}, []string{}
 	for _, q := range a.Queries {
+		if q.Void != "" {
+			continue
+		}
 		evidence = append(append(evidence, strconv.Itoa(len(q.Values)), q.Partial), q.Values...)
 		if len(q.Values) > 0 {
 			asked = append(asked, q.Query) // A name that was searched for and found need not be returned too.
@@ -45,6 +53,9 @@ func (a *Answer) judge() {
 	}
 	if unknown := unknownNames(a.Text, append(evidence, asked...)); len(unknown) > 0 {
 		a.Warnings = append(a.Warnings, "no query returned these names, so they may be made up: "+strings.Join(unknown, ", "))
+	}
+	if misread := a.misreadRow(); misread != "" {
+		a.Warnings = append(a.Warnings, misread)
 	}
 }
 
@@ -67,14 +78,18 @@ func unknownNumbers(text string, evidence []string) (unknown []string) {
 		}
 	}
 	for _, number := range numbers().FindAllString(text, -1) {
-		said, decimals, ok := amount(number)
-		const slack = 1.000001 // for binary fractions
-		rounds := func(exact float64) bool { return math.Abs(exact-said) <= slack*math.Pow10(-decimals)/2 }
-		if !known[number] && (!ok || !slices.ContainsFunc(amounts, rounds)) && !slices.Contains(unknown, number) {
+		if !known[number] && !slices.ContainsFunc(amounts, roundsTo(number)) && !slices.Contains(unknown, number) {
 			unknown = append(unknown, number)
 		}
 	}
 	return unknown
+}
+
+// roundsTo returns a test of whether a value may be written as the number.
+func roundsTo(number string) func(float64) bool {
+	const slack = 1.000001 // for binary fractions
+	said, decimals, ok := amount(number)
+	return func(exact float64) bool { return ok && math.Abs(exact-said) <= slack*math.Pow10(-decimals)/2 }
 }
 
 // amount reads 1,204.50 and 12,5. It fails for a number so long that a float would take it for its neighbour.

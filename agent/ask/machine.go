@@ -34,6 +34,8 @@ type run struct {
 	source Source
 	budget int // of one observation
 	answer Answer
+	// seen has, for each query, the places of the values that the policy was shown.
+	seen map[string]map[int]bool
 	// unreached says why the source cannot be queried at all.
 	unreached error
 }
@@ -68,11 +70,32 @@ func (r *run) query(ctx context.Context, args queryArgs) (agent.Outcome, error) 
 	if q.Partial != "" {
 		caveat = tokens.Truncate("\nThis is not all: "+q.Partial, r.budget/3)
 	}
-	if len(q.Values) > 0 {
+	if q.Void != "" {
+		caveat += "\nThis settles nothing: " + q.Void + ". Try another query, from the schema."
+	} else if len(q.Values) > 0 {
 		caveat += "\nIf this settles the question, now give the answer."
 	}
-	observe := func() string { return listValues(q.Values, args.Skip, r.budget-tokens.Count(caveat)) + caveat }
-	return agent.Outcome{Next: queried, Observe: observe}, ctx.Err()
+	skip := min(max(args.Skip, 0), len(q.Values))
+	list, shown := listValues(q.Values, skip, r.budget-tokens.Count(caveat))
+	if r.seen[q.Query] == nil {
+		r.seen[q.Query] = map[int]bool{}
+	}
+	for n := range shown {
+		r.seen[q.Query][skip+n] = true
+	}
+	return agent.Outcome{Next: queried, Observe: agent.Text(list + caveat)}, ctx.Err()
+}
+
+// unread warns of each result that the policy read only in part, unless the answer is just its count.
+func (r *run) unread() (warnings []string) {
+	said := numbers().FindAllString(r.answer.Text, -1)
+	for _, q := range r.answer.Queries {
+		isCount := len(said) == 1 && roundsTo(said[0])(float64(len(q.Values)))
+		if seen := len(r.seen[q.Query]); q.backs() && seen < len(q.Values) && !isCount {
+			warnings = append(warnings, fmt.Sprintf("the answer may rest on a part of the data: the model saw %d of the %d values of %s", seen, len(q.Values), q.Query))
+		}
+	}
+	return warnings
 }
 
 func (r *run) conclude(_ context.Context, args answerArgs) (agent.Outcome, error) {
@@ -82,12 +105,11 @@ func (r *run) conclude(_ context.Context, args answerArgs) (agent.Outcome, error
 	return agent.Outcome{Next: answered}, nil
 }
 
-// listValues shows as many values as fit the budget, each quoted on a line.
-func listValues(values []string, skip, budget int) string {
+// listValues shows as many values as fit the budget, each quoted on a line, and says how many.
+func listValues(values []string, skip, budget int) (list string, shown int) {
 	if len(values) == 0 {
-		return "Values found: 0. Try another query, from the schema."
+		return "Values found: 0. Try another query, from the schema.", 0
 	}
-	skip = min(max(skip, 0), len(values))
 	rest := values[skip:]
 	// Few values may be long, many must be short, and quoting takes room too.
 	const mostSharing = 8
@@ -108,5 +130,6 @@ func listValues(values []string, skip, budget int) string {
 		return b.String()
 	}
 	// Escapes can swell one value beyond the budget, which must not stall the reading.
-	return tokens.Truncate(render(max(tokens.Most(len(rest), budget, render), min(len(rest), 1))), budget)
+	shown = max(tokens.Most(len(rest), budget, render), min(len(rest), 1))
+	return tokens.Truncate(render(shown), budget), shown
 }

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,6 +17,9 @@ import (
 	"github.com/cssleuth/cssleuth/recipe"
 	"github.com/cssleuth/cssleuth/views"
 )
+
+// PageLanguage is the language of the queries on a [Page].
+const PageLanguage = "CSS selectors"
 
 // Page returns a page as a source. A query is a CSS selector and finds the text
 // of each match, or with the ending ::attr(NAME) an attribute. Matches with
@@ -41,6 +45,32 @@ func partsOf(p *page.Page, way string) []part {
 	}
 	return parts
 }
+
+// Warnings tells of the frames whose content the page does not hold.
+func (s pageSource) Warnings() []string {
+	missing := 0
+	for _, part := range partsOf(s.page, "") {
+		loaded := maps.Collect(part.page.Inner())
+		for n := range part.page.Root().Descendants() {
+			if (n.Data == "iframe" || n.Data == "frame") && loaded[n] == nil && showsDocument(part.page, n) {
+				missing++
+			}
+		}
+	}
+	if missing == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("frames that were not loaded, so no query reached them: %d. Have the page rendered from its URL, or ask about the frame's own address", missing)}
+}
+
+// showsDocument is false for a blank frame, and for an unseen one such as a tracker's.
+func showsDocument(p *page.Page, frame *html.Node) bool {
+	src, width := strings.ToLower(strings.TrimSpace(page.Attr(frame, "src"))), page.Attr(frame, "width")
+	return src != "" && !strings.HasPrefix(src, "about:") && !strings.HasPrefix(src, "javascript:") && !p.Hides(frame) && width != "0" && width != "1"
+}
+
+// sqlQuery matches SQL, which may be a valid selector too, and would find nothing.
+var sqlQuery = lazy.Regexp(`(?is)^\s*select\s[^"']*\sfrom\s`)
 
 const intoHost = ">>>"
 
@@ -94,10 +124,13 @@ func (s pageSource) Schema(_ context.Context, budget int) (Schema, error) {
 		fmt.Fprintf(&inner, "\n%d more kinds of frame or shadow root are not shown. A selector matches in them too.\n", rest)
 	}
 	outline := views.Outline(s.page, max(budget-tokens.Count(inner.String()), 1)) + inner.String()
-	return Schema{Language: "CSS selectors", Outline: outline}, nil
+	return Schema{Language: PageLanguage, Outline: outline}, nil
 }
 
 func (s pageSource) Query(_ context.Context, query string) ([]string, error) {
+	if sqlQuery().MatchString(query) {
+		return nil, errors.New("this is SQL, and the source was read as a page: write a CSS selector, or give a table a name that ends in .csv or .json")
+	}
 	css, attribute := splitQuery(query)
 	hosts, css := splitHosts(css)
 	values, size := []string{}, 0

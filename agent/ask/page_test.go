@@ -39,3 +39,19 @@ func TestQueriesReachFramesAndShadowRoots(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAPageCannotAnswerIsTold(t *testing.T) {
+	p, err := page.Parse([]byte(`<iframe src=a.html></iframe><iframe src=b.html srcdoc="<iframe src=c.html></iframe>"></iframe>
+		<iframe src=about:blank></iframe><iframe src=t.html hidden></iframe><select><option>from</select>`), page.Origin{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := ask.Doubts(ask.Page(p)); len(got) != 1 || !strings.Contains(got[0], "no query reached them: 2.") {
+		t.Errorf("got the warnings %q", got)
+	}
+	for query, refused := range map[string]bool{"SELECT * FROM records": true, `select option:contains(" from ")`: false} {
+		if _, err := ask.Page(p).Query(t.Context(), query); (err != nil) != refused {
+			t.Errorf("%s: got %v", query, err)
+		}
+	}
+}

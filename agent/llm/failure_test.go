@@ -22,6 +22,7 @@ func TestPassingFailures(t *testing.T) {
 		"200 HTML":      {llmtest.Body(200, "<html>"), "", llm.ErrUnreachable},
 		"no choices":    {llmtest.Body(200, `{"choices":[]}`), "", llm.ErrUnreachable},
 		"truncated":     {llmtest.Truncated(`{"thinking":"Well`), "cut off", llm.ErrBadAnswer},
+		"cut-off draft": {llmtest.Truncated(`I could say {"action":"select","args":{"css":"p"}}, but`), "cut off", llm.ErrBadAnswer},
 		"broken JSON":   {llmtest.Call(`{"thinking":"","action":select}`), "broken JSON", llm.ErrBadAnswer},
 		"prose":         {llmtest.Text("Try li."), "prose", llm.ErrBadAnswer},
 		"illegal":       {llmtest.Action("result", nil), "not allowed", llm.ErrLoop},

@@ -91,8 +91,10 @@ func (c *Client) transcribe(turn agent.Turn, steps []pastStep, actions menu) (*t
 func parseChoice(got answer) (chosen choice, problem error) {
 	start := strings.IndexByte(got.Text, '{')
 	err := json.NewDecoder(strings.NewReader(got.Text[max(start, 0):])).Decode(&chosen)
+	// After prose, an object in an unfinished answer may be a draft that the rest would have changed.
+	draft := got.Truncated && !strings.HasPrefix(strings.TrimSpace(got.Text), "{")
 	switch {
-	case err == nil && chosen.Action != "":
+	case err == nil && chosen.Action != "" && !draft:
 		return chosen, nil
 	case got.Truncated:
 		return chosen, errors.New("it was cut off for being too long")

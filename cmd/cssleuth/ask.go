@@ -141,7 +141,7 @@ func formatAnswer(answer ask.Answer) string {
 	for _, q := range answer.Queries {
 		outcome := fmt.Sprintf("%d found", len(q.Values))
 		if q.Error != "" {
-			outcome = "failed: " + terminal.Line(q.Error)
+			outcome = "failed: " + terminal.Line(strings.Join(strings.Fields(q.Error), " "))
 		}
 		fmt.Fprintf(&b, "  query: %s (%s)\n", terminal.Line(q.Query), outcome)
 		if q.Curl != "" {

@@ -176,3 +176,16 @@ func TestCurlRunsAndHoldsNoSecret(t *testing.T) {
 		t.Errorf("%s gave %q, %v", q.Curl, got, err)
 	}
 }
+
+func TestARoundListIsDoubted(t *testing.T) {
+	hundred := "[" + strings.Repeat("1,", 99) + "1]"
+	for body, want := range map[string]bool{hundred: true, "[1]": false, `{"next": null, "a": ` + hundred + "}": false, `{"total": 100, "a": ` + hundred + "}": false} {
+		s := serve(t, load.Session{}, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
+		if _, err := s.Query(t.Context(), "/pets"); err != nil || (len(s.Warnings()) == 1) != want {
+			t.Errorf("%.20s: got %q, %v", body, s.Warnings(), err)
+		}
+	}
+	if got := Doubt(load.Reply{Body: "a,b"}, 1000); !strings.Contains(got, "exactly 1000 rows") {
+		t.Errorf("got %q for CSV", got)
+	}
+}

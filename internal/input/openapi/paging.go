@@ -40,6 +40,8 @@ type paging struct {
 	items, total int64
 	pages        int64
 	hasList      bool
+	// tellsEnd is true if the answer has a place for a sign of more, so that none means the end.
+	tellsEnd bool
 }
 
 func readPaging(reply load.Reply) (p paging) {
@@ -66,7 +68,9 @@ func (p *paging) read(at gjson.Result, depth int) {
 	}
 	for key, value := range at.ForEach {
 		number, _ := strconv.ParseInt(value.Raw, 10, 64)
-		switch name := letters(key.Str); {
+		name := letters(key.Str)
+		p.tellsEnd = p.tellsEnd || nextName().MatchString(name) || moreName().MatchString(name)
+		switch {
 		case name == "columns": // They name the cells of a row, and are no items.
 		case nextName().MatchString(name):
 			if value.IsObject() {
@@ -87,8 +91,25 @@ func (p *paging) read(at gjson.Result, depth int) {
 	}
 }
 
-// Partial says why a reply is not the whole of a list, or nothing.
-func Partial(reply load.Reply) string { return readPaging(reply).partial(operation{}, nil) }
+// Doubt says why a reply with so many rows may not be the whole table, or nothing.
+func Doubt(reply load.Reply, rows int) string {
+	p := readPaging(reply)
+	if rows > 0 { // The rows of CSV are a list too.
+		p.items, p.hasList = int64(rows), true
+	}
+	if partial := p.partial(operation{}, nil); partial != "" {
+		return "the table is only a part of the data, since " + partial
+	}
+	if p.mayBeCapped() {
+		return fmt.Sprintf("the table has exactly %d rows and no sign of its end, so the server may have left out more", p.items)
+	}
+	return ""
+}
+
+// mayBeCapped reports whether a list has a length at which servers stop, and nothing says that it ends there.
+func (p paging) mayBeCapped() bool {
+	return p.items > 0 && (p.items%100 == 0 || p.items == 50 || p.items == 250) && p.total == 0 && p.pages == 0 && !p.tellsEnd
+}
 
 // partial says why the answer is not the whole list, or nothing.
 func (p paging) partial(op operation, asked url.Values) string {

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/cssleuth/cssleuth/agent/ask"
@@ -16,6 +17,9 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
 	"github.com/cssleuth/cssleuth/internal/load"
 )
+
+// Language is that of the queries.
+const Language = "HTTP GET requests"
 
 const largestAnswer = 8 << 20
 
@@ -28,6 +32,7 @@ type Source struct {
 	operations []operation
 	others     []string
 	offered    map[string]bool // the parameters of the API's own links to next pages
+	doubts     []string
 }
 
 // Read returns the API that a document describes. home is the document's address, or "".
@@ -51,7 +56,7 @@ func (s *Source) Origin() string { return browser.Origin(s.server.String()) }
 
 // Schema lists the operations.
 func (s *Source) Schema(_ context.Context, budget int) (ask.Schema, error) {
-	return ask.Schema{Language: "HTTP GET requests", Outline: s.Loader.Conceal(outline(s.operations, budget))}, nil
+	return ask.Schema{Language: Language, Outline: s.Loader.Conceal(outline(s.operations, budget))}, nil
 }
 
 // Query returns the values of [Source.Report].
@@ -96,8 +101,17 @@ func (s *Source) Report(ctx context.Context, query string) (q ask.Query, err err
 	}
 	p.next = s.Loader.Conceal(p.next)
 	q.Partial = p.partial(op, address.Query())
+	if q.Partial == "" && p.mayBeCapped() {
+		doubt := fmt.Sprintf("%s gave exactly %d items and no sign of their end, so the API may have left out more", target, p.items)
+		if !slices.Contains(s.doubts, doubt) {
+			s.doubts = append(s.doubts, doubt)
+		}
+	}
 	return q, nil
 }
+
+// Warnings returns the reasons to doubt the lists that requests have got.
+func (s *Source) Warnings() []string { return s.doubts }
 
 // checkRedirect holds a redirect to the rules of a query, but for the parameters that the API adds.
 func (s *Source) checkRedirect(address string) error {

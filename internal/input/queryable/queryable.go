@@ -27,9 +27,10 @@ const headSize = 64 << 10
 
 // Data is an open source.
 type Data struct {
-	Source  ask.Source
-	Notices []string
-	Close   func() error
+	Source   ask.Source
+	Language string
+	Notices  []string
+	Close    func() error
 }
 
 // A PageOpener loads a source as a page, with notices.
@@ -68,7 +69,7 @@ func Open(ctx context.Context, source load.Source, options load.Options, openPag
 	if pageErr != nil {
 		return nil, pageErr
 	}
-	return &Data{ask.Page(p), notices, func() error { return nil }}, nil
+	return &Data{ask.Page(p), ask.PageLanguage, notices, func() error { return nil }}, nil
 }
 
 // mayBeData reports whether a page is only a text, as a browser shows one.
@@ -76,7 +77,7 @@ func mayBeData(p *page.Page) bool {
 	for _, n := range p.Elements() {
 		if !slices.Contains([]string{"html", "head", "meta", "body", "pre"}, n.Data) && page.Attr(n, "class") != "json-formatter-container" {
 			text := page.Text(p.Root()) // A description in JSON may have markup in it.
-			return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "openapi:") || strings.HasPrefix(text, "swagger:")
+			return strings.HasPrefix(strings.TrimLeft(text, "[ "), "{") || strings.HasPrefix(text, "openapi:") || strings.HasPrefix(text, "swagger:")
 		}
 	}
 	return true
@@ -123,9 +124,9 @@ func (o *opener) remote(ctx context.Context) (*Data, error) {
 		reply.Body = o.loader.Conceal(reply.Body)
 	}
 	data, err := o.read(ctx, []byte(reply.Body), reply.URL)
-	if data != nil && !o.keepsLoader {
-		if partial := openapi.Partial(reply); partial != "" {
-			data.Notices = append(data.Notices, "the table is only a part of the data, since "+o.loader.Redact(partial))
+	if data != nil {
+		if table, ok := data.Source.(*tables.Source); ok {
+			table.Doubt(o.loader.Redact(openapi.Doubt(reply, table.Records())))
 		}
 	}
 	return data, err
@@ -158,7 +159,7 @@ func (o *opener) tables(source *tables.Source, err error) (*Data, error) {
 	if err != nil {
 		return nil, fault.Wrap(fault.ErrInput, err)
 	}
-	return &Data{Source: source, Close: source.Close}, nil
+	return &Data{Source: source, Language: tables.Language, Close: source.Close}, nil
 }
 
 func (o *opener) api(ctx context.Context, document []byte, home string) (*Data, error) {
@@ -169,7 +170,7 @@ func (o *opener) api(ctx context.Context, document []byte, home string) (*Data, 
 	if err != nil {
 		return nil, fault.Errorf(fault.ErrInput, "%s: %w", o.source.String(), err)
 	}
-	data := &Data{Source: api, Close: func() error { o.loader.Close(); return nil }}
+	data := &Data{Source: api, Language: openapi.Language, Close: func() error { o.loader.Close(); return nil }}
 	session := o.loader.Session
 	// A site's document is not the user's word on where credentials may go.
 	if o.source.Remote() && api.Origin() != browser.Origin(o.source.URL) && api.Origin() != browser.Origin(session.Origin) {

@@ -36,6 +36,11 @@ type conn struct {
 
 type columnName struct{ table, name string }
 
+// sql fills in a statement, whose first argument is the column and second the table.
+func (c columnName) sql(format string, more ...any) string {
+	return fmt.Sprintf(format, append([]any{sqlite3.QuoteIdentifier(c.name), sqlite3.QuoteIdentifier(c.table)}, more...)...)
+}
+
 // locate finds the database. A write-ahead log that lacks its index is read in a
 // copy, because SQLite would put a new index into the user's folder.
 func (s *Source) locate(path string) (err error) {

@@ -18,14 +18,15 @@ import (
 type textGuard struct {
 	db    *conn
 	doubt func(string)
+	// columns are those that the query reads.
+	columns []columnName
 	// converted has the columns that the query gives to number or iso_date.
 	converted []profile
 }
 
 // check refuses a statement whose result would be wrong for that reason.
 func (g *textGuard) check(statement *sqlite3.Stmt, query []token) error {
-	const sampleSize = 2000
-	for _, c := range slices.Clone(g.db.used) {
+	for _, c := range g.columns {
 		var results []string
 		for i := range statement.ColumnCount() {
 			if statement.ColumnTableName(i) == c.table && statement.ColumnOriginName(i) == c.name {
@@ -37,7 +38,7 @@ func (g *textGuard) check(statement *sqlite3.Stmt, query []token) error {
 			continue
 		}
 		table, column := sqlite3.QuoteIdentifier(c.table), sqlite3.QuoteIdentifier(c.name)
-		texts, err := g.db.texts(fmt.Sprintf(`SELECT substr(%s, 1, 200) FROM %s WHERE typeof(%[1]s) = 'text' LIMIT %[3]d`, column, table, sampleSize))
+		texts, err := g.db.sampleTexts(c)
 		if err != nil {
 			return err
 		}
@@ -47,11 +48,17 @@ func (g *textGuard) check(statement *sqlite3.Stmt, query []token) error {
 		}
 		p, name := profileOf(c.name, texts, decimalPoint), g.db.spelled(c.name)[0]
 		// In a column of numbers, a text such as '' counts as 0 and as greater than any of them.
-		amongNumbers := uses&ordered != 0 && g.db.number(fmt.Sprintf(`SELECT 1 FROM %s WHERE typeof(%s) IN ('integer', 'real') LIMIT 1`, table, column)) > 0
+		amongNumbers := uses&(ordered|calculated) != 0 && g.db.number(fmt.Sprintf(`SELECT 1 FROM %s WHERE typeof(%s) IN ('integer', 'real') LIMIT 1`, table, column)) > 0
 		switch {
 		case uses == converted, p.kind == isoDates, uses == dated && p.kind != otherDates:
 		case p.kind == otherDates:
 			return fmt.Errorf("%s holds dates as text, such as %s, which do not sort by time. Write iso_date(%[1]s) in place of %[1]s", name, p.example())
+		case p.kind == versions && uses&calculated != 0:
+			return fmt.Errorf("%s holds labels, such as %s, in which 1.10 is not 1.1. Compare it with a text in quotes, or if they are amounts write number(%[1]s)", name, p.example())
+		case p.kind == versions:
+			g.doubt(name + " holds labels such as versions, which were sorted as text, so 1.10 comes before 1.9")
+		case uses&calculated != 0 && !amongNumbers && p.kind == words && !slices.ContainsFunc(texts, hasDigit):
+			return fmt.Errorf("%s holds words, such as %s, and no numbers. Use another column, or count(%[1]s) to count them", name, p.example())
 		case uses&calculated != 0 && p.kind != codes, p.kind == amounts, amongNumbers:
 			return fmt.Errorf("%s holds text, such as %s, so the result would be wrong. Write number(%[1]s) in place of %[1]s", name, p.example())
 		}
@@ -62,7 +69,14 @@ func (g *textGuard) check(statement *sqlite3.Stmt, query []token) error {
 			}
 		}
 	}
-	return nil
+	return g.checkFilters(query)
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// sampleTexts returns the starts of a column's first texts.
+func (db *conn) sampleTexts(c columnName) ([]string, error) {
+	return db.texts(c.sql(`SELECT substr(%[1]s, 1, 200) FROM %[2]s WHERE typeof(%[1]s) = 'text' LIMIT 2000`))
 }
 
 // checkCurrency looks at the column that extract writes beside one of money.
@@ -109,7 +123,7 @@ func (g *textGuard) convert(function, kind, text string) any {
 	value := readers[0].Value(text)
 	switch {
 	case value != nil || typed.IsNull(text):
-	case strings.ContainsFunc(text, unicode.IsDigit):
+	case hasDigit(text):
 		g.doubt(function + "() could not read some texts that have digits, so they were left out as NULL")
 	default:
 		g.doubt(function + "() found no digits in some texts, so they were left out as NULL")

@@ -14,8 +14,9 @@ import (
 type textKind int
 
 const (
-	words textKind = iota
-	codes          // digits that count nothing
+	words    textKind = iota
+	codes             // digits that count nothing
+	versions          // such as 1.9 and 1.10
 	amounts
 	isoDates
 	otherDates
@@ -87,6 +88,9 @@ func profileOf(name string, texts []string, likelyFormat string) profile {
 	if len(p.texts) == 0 {
 		p.texts = texts
 	}
+	if p.kind == amounts && areVersions(name, p.texts) {
+		p.kind = versions
+	}
 	if p.kind == isoDates && votes[otherDates] > 0 {
 		p.kind = otherDates
 	}
@@ -100,6 +104,31 @@ func profileOf(name string, texts []string, likelyFormat string) profile {
 	}
 	p.readAmounts(name, likelyFormat)
 	return p
+}
+
+var (
+	// twoParts leaves out 9.00 and 1.05, which only an amount would be.
+	twoParts    = lazy.Regexp(`^\d+\.(0|[1-9]\d*)$`)
+	amountName  = lazy.Regexp(`(?i)price|cost|amount|total|fee|weight|rating|score`)
+	versionName = lazy.Regexp(`(?i)(^|[^a-z])(ver|version|release|revision|section|chapter|clause)$`)
+)
+
+// areVersions reports whether texts such as 1.10 are labels, whose last zero counts.
+// The evidence is the column's name, or that 1.1 is there too.
+func areVersions(name string, texts []string) bool {
+	if amountName().MatchString(name) || slices.ContainsFunc(texts, func(text string) bool { return !twoParts().MatchString(text) }) {
+		return false
+	}
+	spellings := map[string]string{}
+	for _, text := range texts {
+		number := strings.TrimRight(text, "0")
+		other, seen := spellings[number]
+		if seen && other != text || versionName().MatchString(name) && number != text && !strings.HasSuffix(number, ".") {
+			return true
+		}
+		spellings[number] = text
+	}
+	return false
 }
 
 func (p *profile) readAmounts(name, likelyFormat string) {

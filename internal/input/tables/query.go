@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/cssleuth/cssleuth/agent/ask"
 )
 
 const (
@@ -23,24 +25,85 @@ const (
 
 var errNotSelect = errors.New("the data can only be read: write one SELECT statement")
 
-// Query runs one SELECT statement, and returns each row as "maker=Acme, avg=12.5".
-// A result beyond the limits is an error, so that a part never passes for the whole.
+// Query returns the values of [Source.Report].
 func (s *Source) Query(ctx context.Context, query string) ([]string, error) {
-	return reading(ctx, s, func(db *conn) ([]string, error) {
-		guard := &textGuard{db: db, doubt: s.doubt}
+	q, err := s.Report(ctx, query)
+	return q.Values, err
+}
+
+// Report runs one SELECT statement, and returns each row as "maker=Acme, avg=12.5".
+// A result beyond the limits is an error, so that a part never passes for the whole.
+func (s *Source) Report(ctx context.Context, query string) (ask.Query, error) {
+	return reading(ctx, s, func(db *conn) (q ask.Query, err error) {
+		guard := &textGuard{db: db, doubt: s.Doubt}
 		if err := guard.addFunctions(); err != nil {
-			return nil, err
+			return q, err
 		}
 		statement, err := db.prepareOne(query)
 		if err != nil {
-			return nil, err
+			return q, err
 		}
 		defer statement.Close()
-		if err := guard.check(statement, tokenize(query)); err != nil {
-			return nil, err
+		parts := tokenize(query)
+		guard.columns = slices.Clone(db.used)
+		if err := guard.check(statement, parts); err != nil {
+			return q, err
 		}
-		return resultRows(statement)
+		names := make([]string, statement.ColumnCount())
+		for i := range names {
+			names[i] = statement.ColumnName(i)
+		}
+		if sorted := withNullsLast(query, parts); sorted != query {
+			if statement, err = db.prepareOne(sorted); err != nil {
+				return q, err
+			}
+			defer statement.Close()
+		}
+		var filled bool
+		switch q.Values, filled, err = resultRows(statement, names); {
+		case len(q.Values) == 0:
+		case !db.readsData(parts, guard.columns):
+			q.Void = "the query reads nothing from a table"
+		case !filled:
+			q.Void = "the result is only NULL, so no row had a value"
+		}
+		return q, err
 	})
+}
+
+// readsData is false for a query that only returns what is written in it.
+func (db *conn) readsData(query []token, columns []columnName) bool {
+	tables, _ := db.texts(`SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')`) // The query has just read the schema.
+	named := slices.ContainsFunc(tables, func(table string) bool { return mentions(query, table) })
+	counts := slices.ContainsFunc(query, func(t token) bool { return t.is("count sum total exists") })
+	return named && counts || slices.ContainsFunc(columns, func(c columnName) bool { return !among("json_each json_tree", c.table) }) ||
+		slices.ContainsFunc(query, func(t token) bool { return t.is("sqlite_schema sqlite_master pragma_table_info pragma_table_list") })
+}
+
+// withNullsLast keeps a row without a value from passing for the least, as it would in SQLite's order.
+func withNullsLast(sql string, query []token) string {
+	var b strings.Builder
+	copied := 0
+	sorting := []bool{false} // for each open bracket
+	for i := 0; i <= len(query); i++ {
+		here, before, in := tokenAt(query, i), tokenAt(query, i-1), &sorting[len(sorting)-1]
+		frame := here.is("rows range groups") && (tokenAt(query, i+1).is("between unbounded current") || tokenAt(query, i+1).isNumber())
+		if *in && (i == len(query) || frame || here.is(", ) ; limit")) {
+			if *in = here.is(","); !before.is("desc") && !tokenAt(query, i-2).is("nulls") {
+				b.WriteString(sql[copied:before.end] + " NULLS LAST")
+				copied = before.end
+			}
+		}
+		switch {
+		case here.is("by") && before.is("order"):
+			*in = true
+		case here.is("("):
+			sorting = append(sorting, false)
+		case here.is(")") && len(sorting) > 1:
+			sorting = sorting[:len(sorting)-1]
+		}
+	}
+	return b.String() + sql[copied:]
 }
 
 func (db *conn) prepareOne(query string) (*sqlite3.Stmt, error) {
@@ -94,25 +157,27 @@ func (db *conn) explained(err error, query []token) error {
 	return errors.New(message)
 }
 
-func resultRows(statement *sqlite3.Stmt) ([]string, error) {
+// resultRows also reports whether any value is not NULL.
+func resultRows(statement *sqlite3.Stmt, names []string) (rows []string, filled bool, err error) {
 	rows, size := []string{}, 0
 	cells := make([]string, statement.ColumnCount())
 	for statement.Step() {
 		if len(rows) == maxRows {
-			return nil, fmt.Errorf("the result has more than %d rows, so none is shown: use COUNT(*), GROUP BY, WHERE or LIMIT", maxRows)
+			return nil, false, fmt.Errorf("the result has more than %d rows, so none is shown: use COUNT(*), GROUP BY, WHERE or LIMIT", maxRows)
 		}
 		for i := range cells {
-			cells[i] = statement.ColumnName(i) + "=" + cell(statement, i)
+			filled = filled || statement.ColumnType(i) != sqlite3.NULL
+			cells[i] = names[i] + "=" + cell(statement, i)
 		}
 		rows = append(rows, strings.Join(cells, ", "))
 		if size += len(rows[len(rows)-1]); size > maxResult {
-			return nil, fmt.Errorf("the result is larger than %d MB, so none is shown: select fewer rows or columns", maxResult>>20)
+			return nil, false, fmt.Errorf("the result is larger than %d MB, so none is shown: select fewer rows or columns", maxResult>>20)
 		}
 	}
 	if err := statement.Err(); errors.Is(err, sqlite3.ERROR) {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "sqlite3: SQL logic error: "))
+		return nil, false, errors.New(strings.TrimPrefix(err.Error(), "sqlite3: SQL logic error: "))
 	}
-	return rows, statement.Err()
+	return rows, filled, statement.Err()
 }
 
 // cell writes a value, with quotes only where a text could be taken for something else.

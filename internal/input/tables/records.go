@@ -81,7 +81,7 @@ func (s *Source) store(ctx context.Context, t *sheet) (err error) {
 			return ctx.Err()
 		}
 	}
-	s.notes = t.notes
+	s.notes, s.records = t.notes, len(t.rows)
 
 	defer recoverMemory(&err, errors.New("a record is too large"))
 	memdb.Create(s.memory, nil)
@@ -171,7 +171,7 @@ func (t *sheet) typedValues(name string, texts []string) (values []any, remark s
 	}
 	percentages := len(slices.DeleteFunc(slices.Clone(p.texts), func(text string) bool { return !strings.Contains(text, "%") }))
 	switch {
-	case p.kind == isoDates, len(p.currencies) > 1, percentages > 0 && percentages < len(p.texts):
+	case p.kind == isoDates, p.kind == versions, len(p.currencies) > 1, percentages > 0 && percentages < len(p.texts):
 		return nil, ""
 	case len(p.currencies) == 1:
 		remark = "in " + p.currencies[0]

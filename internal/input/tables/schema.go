@@ -27,6 +27,9 @@ type column struct {
 	samples                []string
 }
 
+// Language is that of the queries.
+const Language = "SQL (SQLite)"
+
 const mostSamples = 3
 
 // secretName matches the columns whose values no model is sent unasked.
@@ -64,7 +67,7 @@ func (s *Source) Schema(ctx context.Context, budget int) (ask.Schema, error) {
 		}
 		return head + abridged(db.spelled(names...), first, budget-tokens.Count(head)), nil
 	})
-	return ask.Schema{Language: "SQL (SQLite)", Outline: tokens.Truncate(outline, budget)}, err
+	return ask.Schema{Language: Language, Outline: tokens.Truncate(outline, budget)}, err
 }
 
 // abridged names as many tables as it can, and then describes the first few.

@@ -20,7 +20,9 @@ import (
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/vfs/memdb"
 
+	"github.com/cssleuth/cssleuth/internal/base/lazy"
 	"github.com/cssleuth/cssleuth/internal/base/textfile"
+	"github.com/cssleuth/cssleuth/internal/input"
 )
 
 const (
@@ -40,6 +42,8 @@ type Source struct {
 	remarks map[string]string
 	// notes are about the whole file.
 	notes []string
+	// records is the number of rows in a text file.
+	records int
 
 	mu sync.Mutex
 	// doubts are about the columns that queries have used.
@@ -55,7 +59,26 @@ func Recognise(name string, head []byte) bool {
 	if hasExtension(name, "json") {
 		return !strings.Contains(text, `"openapi"`) && !strings.Contains(text, `"swagger"`)
 	}
-	return hasExtension(name, databaseExtensions+" csv tsv tab "+jsonExtensions)
+	return hasExtension(name, databaseExtensions+" csv tsv tab "+jsonExtensions) ||
+		!hasExtension(name, "html htm xhtml mhtml mht") && looksLikeRecords(strings.TrimLeft(string(head), "\ufeff \t\r\n"))
+}
+
+var (
+	jsonRecords = lazy.Regexp(`^(\[\s*)?\{\s*"`)
+	markup      = lazy.Regexp(`<[a-zA-Z!?/]`)
+)
+
+// looksLikeRecords reports whether a text starts with JSON objects, or with a header and rows of its length.
+func looksLikeRecords(text string) bool {
+	if jsonRecords().MatchString(text) {
+		return true
+	}
+	lines, _ := readLines(text, bestSeparator(text, input.Separators), sampleLines) // With an error it has no rows.
+	if len(lines) < 2 || len(lines[0].cells) < 2 || slices.ContainsFunc(lines[0].cells, markup().MatchString) {
+		return false
+	}
+	even := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return len(l.cells) != len(lines[0].cells) })
+	return len(even)*3 > len(lines)*2
 }
 
 const (
@@ -169,7 +192,11 @@ func (s *Source) Warnings() []string {
 	return slices.Concat(s.notes, s.doubts)
 }
 
-func (s *Source) doubt(text string) {
+// Records returns the number of rows in a file of CSV or JSON, and 0 for a database.
+func (s *Source) Records() int { return s.records }
+
+// Doubt adds a warning.
+func (s *Source) Doubt(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if text != "" && !slices.Contains(s.notes, text) && !slices.Contains(s.doubts, text) {

@@ -160,7 +160,7 @@ func TestTextIsNotTakenForNumbers(t *testing.T) {
 		"name FROM records WHERE 9 < price", "price * 2 FROM records", "sum(CAST(replace(price, '£', '') AS REAL)) FROM records",
 		"rank() OVER (ORDER BY price) FROM records", "name FROM records WHERE price BETWEEN 1 AND 20", "name FROM costs ORDER BY cost",
 		"replace(price, '£', '') AS p FROM records ORDER BY p", "trim(price) AS price FROM records ORDER BY price", "name FROM records WHERE (price) > 5",
-		"avg(stock) FROM records", "max(stock) FROM records", "sum(maker) FROM records", "sum(CASE WHEN maker = 'Acme' THEN price END) FROM records",
+		"avg(stock) FROM records", "max(stock) FROM records", "sum(CASE WHEN maker = 'Acme' THEN price END) FROM records",
 	} {
 		expect(t, s, "SELECT "+query, "error: Write number(")
 	}
@@ -168,6 +168,7 @@ func TestTextIsNotTakenForNumbers(t *testing.T) {
 		"SELECT maker, avg(number(price)) AS price FROM records GROUP BY maker ORDER BY price", "maker=Bolt, price=10 | maker=Acme, price=606.75",
 		"SELECT name, price FROM records ORDER BY number(price) LIMIT 2", "name=Mug, price=£9.00 | name='Jug, tall', price=£10.00",
 		"SELECT count(price) n, sum(price LIKE '£1%') m, sum(maker = 'Acme') o FROM records WHERE price <> '' ORDER BY name", "n=3, m=2, o=2",
+		"SELECT sum(maker) FROM records", "error: holds words",
 		"SELECT avg(number(stock)) a FROM records", "a=4",
 		`SELECT min("order") o FROM records`, "o=002",
 		"SELECT strftime('%Y', added) FROM records", "error: Write iso_date(added)",
@@ -237,6 +238,8 @@ func TestTextFiles(t *testing.T) {
 		{"a.csv", "name,price,zip,n\nUrn,\"£1,204.50\",01234,1e-05\nMug,£9,98765,2\nJug,,,n/a\n", "name=Urn, price=1204.5, zip=01234, n=0.00001 | name=Mug, price=9, zip=98765, n=2 | name=Jug, price=NULL, zip=NULL, n=NULL", ""},
 		{"a.csv", "\ufeffPrices, 2024\r\n\r\nname;price;day\r\nUrn;1.204,50;13.02.2024\r\nMug;9,00;01.03.2024\r\nTotal;1.213,50;\r\n", "name=Urn, price=1204.5, day=2024-02-13 | name=Mug, price=9, day=2024-03-01", "above the header that were left out: 1 line 6"},
 		{"a.csv", "name;stock\nUrn;1.200\nMug;3\n", "name=Urn, stock=1200 | name=Mug, stock=3", `"1.200" was read as 1200`},
+		{"page", "a,ver,price,b\n1.10,2.10,1.10,1.10\n1.1,2.9,1.1,1.25\n", "a=1.10, ver=2.10, price=1.1, b=1.1 | a=1.1, ver=2.9, price=1.1, b=1.25", ""},
+		{"page", `[{"a": "<b>"}]`, "a=<b>", ""},
 		{"a.jsonl", `{"a":1.5}` + "\n" + `{"a":"n/a"}`, "a=1.5 | a=NULL", ""},
 		{"a.tsv", "a\tA\t\n£1\t1.204\t01/02/2024\n$2\t3\t03/04/2024\n", "a=£1, A_2=1.204, column3=01/02/2024 | a=$2, A_2=3, column3=03/04/2024", "nothing settles the decimal mark"},
 		{"-", "source,status,name,change\na,ok,'=Urn,'+5\nb,\"error\",,\nc,suspect,Mug,-2\n", "source=a, status=ok, name==Urn, change=5 | source=c, status=suspect, name=Mug, change=-2", "failed and were left out: 1 records whose status is not ok"},

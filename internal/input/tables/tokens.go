@@ -12,19 +12,23 @@ import (
 type token struct {
 	text   string
 	quoted bool
+	// written is the token as the query has it, and end the offset after it.
+	written string
+	end     int
 }
 
 var tokenPattern = lazy.Regexp(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'(?:[^']|'')*'|"(?:[^"]|"")*"|` + "`[^`]*`" +
 	`|\[[^\]]*\]|\d+\.\d*|[\w$[:^ascii:]]+|->>?|<>|!=|[<>=]=|\|\||\S`)
 
 func tokenize(sql string) (tokens []token) {
-	for _, text := range tokenPattern().FindAllString(strings.ToLower(sql), -1) {
-		switch {
+	for _, at := range tokenPattern().FindAllStringIndex(sql, -1) {
+		written := sql[at[0]:at[1]]
+		switch text := strings.ToLower(written); {
 		case strings.HasPrefix(text, "--"), strings.HasPrefix(text, "/*"):
 		case len(text) > 1 && strings.ContainsAny(text[:1], "\"`["):
-			tokens = append(tokens, token{strings.ReplaceAll(text[1:len(text)-1], `""`, `"`), true})
+			tokens = append(tokens, token{strings.ReplaceAll(text[1:len(text)-1], `""`, `"`), true, written, at[1]})
 		default:
-			tokens = append(tokens, token{text: text})
+			tokens = append(tokens, token{text, false, written, at[1]})
 		}
 	}
 	return tokens
@@ -36,6 +40,8 @@ func (t token) is(words string) bool { return !t.quoted && among(words, t.text) 
 func (t token) isNumber() bool {
 	return !t.quoted && t.text != "" && unicode.IsDigit(rune(t.text[0]))
 }
+
+func (t token) isString() bool { return !t.quoted && len(t.text) > 1 && t.text[0] == '\'' }
 
 func (t token) isWord() bool {
 	return t.quoted || t.text != "" && !t.isNumber() && isWordRune(rune(t.text[0]))
@@ -94,11 +100,14 @@ func usesOf(query []token, name string, results []string) use {
 	return t.uses
 }
 
-func (t *trace) at(i int) token {
-	if i < 0 || i >= len(t.query) {
+func (t *trace) at(i int) token { return tokenAt(t.query, i) }
+
+// tokenAt returns an empty token beyond the ends of a query.
+func tokenAt(query []token, i int) token {
+	if i < 0 || i >= len(query) {
 		return token{}
 	}
-	return t.query[i]
+	return query[i]
 }
 
 func (t *trace) walk(results []string) {
@@ -131,15 +140,16 @@ func (t *trace) walk(results []string) {
 	}
 }
 
+const (
+	arithmetic = "+ - * / %"
+	equality   = "= == <> != in"
+	comparison = "< <= > >= between"
+	keywords   = "from where group order limit having and or not is isnull notnull in like glob between then when else end " +
+		"asc desc collate union except intersect join left inner cross on nulls"
+)
+
 // meet looks at what stands around the tokens from first to last, which give the column's text.
 func (t *trace) meet(in *scope, first, last int) {
-	const (
-		arithmetic = "+ - * / %"
-		equality   = "= == <> != in"
-		comparison = "< <= > >= between"
-		keywords   = "from where group order limit having and or not is isnull notnull in like glob between then when else end " +
-			"asc desc collate union except intersect join left inner cross on nulls"
-	)
 	before, after, other := t.at(first-1), t.at(last+1), t.at(last+2)
 	if other.is("( -") {
 		other = t.at(last + 3)

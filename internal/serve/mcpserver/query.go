@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -44,10 +45,10 @@ func (s *server) query(ctx context.Context, in queryInput) (queried, error) {
 		return queried{}, err
 	}
 	defer func() { _ = data.Close() }() // Nothing was written.
-	answer := queried{Notices: data.Notices()}
+	answer := queried{Language: data.Language(), Notices: data.Notices()}
 	if strings.TrimSpace(in.Query) == "" {
 		schema, err := data.Source().Schema(ctx, in.tokens())
-		answer.Language, answer.Schema = schema.Language, tokens.Truncate(schema.Outline, in.tokens())
+		answer.Schema = tokens.Truncate(schema.Outline, in.tokens())
 		return answer, err
 	}
 	q, err := ask.Run(ctx, data.Source(), in.Query)
@@ -66,8 +67,8 @@ func (s *server) query(ctx context.Context, in queryInput) (queried, error) {
 		answer.NextOffset = offset + fit
 	}
 	answer.Notices = append(answer.Notices, ask.Doubts(data.Source())...)
-	if q.Partial != "" {
-		answer.Notices = append(answer.Notices, q.Partial)
+	if caveat := cmp.Or(q.Partial, q.Void); caveat != "" {
+		answer.Notices = append(answer.Notices, caveat)
 	}
 	return answer, nil
 }

@@ -51,7 +51,8 @@ func TestAsk(t *testing.T) {
 		fmt.Fprint(w, `[{"price": 4}]`)
 	}))
 	defer paged.Close()
-	c.result("/v1/ask", object{"source": object{"url": paged.URL + "/shop.json"}, "question": "SELECT price FROM records"}, "price=4", "1 items of 40")
+	c.result("/v1/ask", object{"source": object{"url": paged.URL + "/shop.json"}, "question": "SELECT price FROM records"}, "price=4", `"warnings":["the table is only a part`, "1 items of 40")
+	c.result("/v1/ask", object{"source": object{"url": paged.URL + "/shop"}, "static": true, "question": "SELECT price FROM records"}, "price=4", `"language":"SQL (SQLite)"`)
 
 	c = start(t, New(Config{}))
 	c.problem(c.post("/v1/ask", object{"source": table, "question": "What?"}), http.StatusBadRequest, "input", "language model")

@@ -144,6 +144,7 @@ class Answer(_Noticed):
     question: str
     answer: str
     by: str
+    language: str
     backed: bool
     queries: list[dict[str, Any]]
     warnings: list[str]
