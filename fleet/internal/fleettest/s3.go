@@ -73,13 +73,18 @@ func seaweed(t testing.TB, weed string, port int, secret string) *exec.Cmd {
 		"-filer", "-filer.localSocket=filer.sock",
 		"-s3", "-s3.config=s3.json", "-s3.localSocket=s3.sock", "-s3.port.iceberg=0", fmt.Sprintf("-s3.port=%d", port))
 	for _, flag := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"} {
-		cmd.Args = append(cmd.Args, fmt.Sprintf("-%s=%d", flag, FreePort(t)))
+		port := FreePort(t)
+		cmd.Args = append(cmd.Args, fmt.Sprintf("-%s=%d", flag, port))
+		if service, ok := strings.CutSuffix(flag, ".port.grpc"); ok { // no flag moves these sockets
+			t.Cleanup(func() { _ = os.Remove(fmt.Sprintf("/tmp/seaweedfs-%s-grpc-%d.sock", service, port)) })
+		}
 	}
-	cmd.Dir, cmd.Env = folder, []string{"HOME=" + folder, "TMPDIR=" + folder}
+	cmd.Dir, cmd.Env = folder, []string{"HOME=" + folder, "TMPDIR=" + folder, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}
 	return cmd
 }
 
-// makeBucket writes an object too, since the gateway answers before there is a volume to write to.
+// makeBucket waits until writes are served. SeaweedFS takes the first at once, and
+// then holds back the next until it is 15 seconds old.
 func makeBucket(ctx context.Context, address, secret string) error {
 	c, err := minio.New(address, &minio.Options{Creds: credentials.NewStaticV4(accessKey, secret, ""), Region: region, MaxRetries: 1})
 	if err != nil {
@@ -90,6 +95,10 @@ func makeBucket(ctx context.Context, address, secret string) error {
 			return err
 		}
 	}
-	_, err = c.PutObject(ctx, bucket, "ready", strings.NewReader("yes"), 3, minio.PutObjectOptions{})
-	return err
+	for range 2 {
+		if _, err := c.PutObject(ctx, bucket, "ready", strings.NewReader("yes"), 3, minio.PutObjectOptions{}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

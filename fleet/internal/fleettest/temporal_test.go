@@ -2,6 +2,8 @@ package fleettest_test
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/fleet/internal/connect"
 	"github.com/cssleuth/cssleuth/fleet/internal/fleettest"
+	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
 func TestAWorkflowOutlivesARestart(t *testing.T) {
@@ -19,9 +22,12 @@ func TestAWorkflowOutlivesARestart(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if _, err := connect.Local(ctx, server.Address, "absent"); !errors.Is(err, fault.ErrUnreachable) || !strings.Contains(err.Error(), `no namespace "absent"`) {
+		t.Errorf("got %v, want a missing namespace", err)
+	}
 	server.Stop()
-	if _, err := connect.Local(ctx, server.Address, ""); err == nil {
-		t.Error("the stopped server answers")
+	if _, err := connect.Local(ctx, server.Address, ""); !errors.Is(err, fault.ErrUnreachable) || !strings.Contains(err.Error(), "nothing listens there; start a server") {
+		t.Errorf("got %v, want a server that is away", err)
 	}
 	server.Restart()
 	if _, err := server.Client().DescribeWorkflowExecution(ctx, run.GetID(), run.GetRunID()); err != nil {

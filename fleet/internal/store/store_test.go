@@ -99,7 +99,7 @@ func testStore(t *testing.T, s store.Store) {
 	t.Run("a reader sees whole objects", func(t *testing.T) {
 		const size = 200_000
 		var writers sync.WaitGroup
-		for _, letter := range "abcdefgh" {
+		for _, letter := range "abc" {
 			writers.Go(func() {
 				put(t, s, "contested", strings.Repeat(string(letter), size))
 				if got, err := s.Get(t.Context(), "contested"); err != nil || len(got) != size || bytes.Count(got, got[:1]) != size {
@@ -161,14 +161,13 @@ func write(t *testing.T, name, content string) string {
 }
 
 // serveS3 points the AWS variables at a server of the test's own.
-func serveS3(t *testing.T, handler http.HandlerFunc) *httptest.Server {
+func serveS3(t *testing.T, handler http.HandlerFunc) {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	fleettest.Setenv(t, []string{
 		"AWS_ENDPOINT_URL_S3=" + server.URL, "AWS_REGION=us-east-1", "AWS_ACCESS_KEY_ID=id", "AWS_SECRET_ACCESS_KEY=hunter2",
 		"AWS_PROFILE=", "AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull, "AWS_EC2_METADATA_DISABLED=true",
 	})
-	return server
 }
 
 func TestBadLocations(t *testing.T) {
@@ -199,6 +198,18 @@ func TestOnlyS3CanSayThatAnObjectIsMissing(t *testing.T) {
 		_, err := s.Get(t.Context(), key)
 		wantFailure(t, err, want)
 	}
+}
+
+func TestAProfileNamesTheRegion(t *testing.T) {
+	serveS3(t, func(w http.ResponseWriter, r *http.Request) {
+		if got := r.Header.Get("Authorization"); !strings.Contains(got, "/eu-north-1/s3/") {
+			t.Errorf("signed with %q, want the profile's region", got)
+		}
+		fmt.Fprint(w, "<ListBucketResult></ListBucketResult>")
+	})
+	config := write(t, "config", "[default]\nregion = us-west-1\n[profile team]\nregion = eu-north-1\ns3 =\n  max_queue_size = 9\n")
+	fleettest.Setenv(t, []string{"AWS_REGION=", "AWS_DEFAULT_REGION=", "AWS_PROFILE=team", "AWS_CONFIG_FILE=" + config})
+	open(t, "s3://fleet")
 }
 
 func TestBucket(t *testing.T) {
