@@ -154,7 +154,7 @@ func (p *pass) Wait(ctx context.Context, patience time.Duration) error {
 	}
 	for ctx.Err() == nil {
 		now := time.Now()
-		pause := h.free.Sub(now)
+		pause := h.pace(now).Pause
 		if pause-g.term > patience { // A pause grows by the time that reports of it take.
 			p.dequeue()
 			return &crawl.PauseError{Origin: p.origin, Length: pause}
