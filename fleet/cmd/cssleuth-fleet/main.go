@@ -24,6 +24,7 @@ the pages or the browser could not be reached.`,
   cssleuth-fleet extract shop.yaml --from urls.txt -o shop.csv`,
 	})
 	root.AddCommand(
+		newDevCommand(),
 		newWorkerCommand(),
 		newExtractCommand(),
 		newAttachCommand(),
