@@ -140,9 +140,8 @@ func checkLive(ctx context.Context, pages *load.Loader, file fixtures.File) fixt
 
 func (p CheckPage) check(ctx context.Context, pages *load.Loader, file fixtures.File) fixtures.Result {
 	r := file.Recipe
-	found := extract.Source(ctx, pages, r, p.Source.internal())
+	found := crawl.Single(ctx, pages, followLimits(r), p.Source.internal())
 	if len(r.Follow) > 0 {
-		crawl.Follow(ctx, pages, followLimits(r), p.Source.internal(), found)
 		r = new(*r)
 		r.Fields, r.Follow = r.AllFields(), nil
 	}

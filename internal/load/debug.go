@@ -54,6 +54,9 @@ func (d *Document) matchesOn(p *page.Page) (nodes []*html.Node) {
 // LeaveEvidence writes what Screenshot and Debug ask for of a loaded document, and
 // returns notices about that.
 func (l *Loader) LeaveEvidence(ctx context.Context, d *Document, failed func() bool) (notices []string) {
+	if observe, ok := ctx.Value(observerKey{}).(Observer); ok {
+		observe(l, d, failed)
+	}
 	if l.Begin(d.Source); l.wantsScreenshot(d) && !l.screenshotTaken.Swap(true) {
 		if err := l.saveScreenshot(ctx, d); err != nil {
 			notices = append(notices, fmt.Sprintf("no screenshot was saved: %v", err))
