@@ -30,6 +30,7 @@ the pages or the browser could not be reached.`,
 		newAttachCommand(),
 		newStatusCommand(),
 		newCancelCommand(),
+		newWatchCommand(),
 	)
 	return root
 }

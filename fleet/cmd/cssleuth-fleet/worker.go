@@ -16,6 +16,7 @@ import (
 	"github.com/cssleuth/cssleuth/fleet/internal/hosts"
 	"github.com/cssleuth/cssleuth/fleet/internal/job"
 	"github.com/cssleuth/cssleuth/fleet/internal/machine"
+	"github.com/cssleuth/cssleuth/fleet/internal/watch"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 	"github.com/cssleuth/cssleuth/internal/serve/cli"
 )
@@ -92,6 +93,7 @@ func (w *workerCommand) serve(ctx context.Context, cmd *cobra.Command, temporal 
 	options.OnFatalError = func(err error) { fatal <- err }
 	tasks := worker.New(temporal, w.TaskQueue, options)
 	hosts.Register(tasks)
+	watch.Register(tasks, m)
 	defer job.Register(tasks, m)()
 	if err = tasks.Start(); err == nil {
 		cli.Tell(cmd, "working on the task queue %q", w.TaskQueue)
