@@ -158,13 +158,13 @@ func (d *devCommand) announce(cmd *cobra.Command, address string) {
 	if !d.headless {
 		cli.Tell(cmd, "its web UI is at http://%s", devserver.Address(d.server.UIPort))
 	}
-	next := "cssleuth-fleet extract RECIPE --from urls.txt -o out.csv --temporal " + address
+	next := []string{"cssleuth-fleet extract RECIPE --from urls.txt -o out.csv --temporal", address}
 	for _, name := range []string{"namespace", "task-queue", "store"} {
 		if flag := cmd.Flags().Lookup(name); flag.Changed {
-			next += " --" + name + " " + shellWord(flag.Value.String())
+			next = append(next, "--"+name, shellWord(flag.Value.String()))
 		}
 	}
-	cli.Tell(cmd, "try, from this folder: %s", next)
+	cli.Tell(cmd, "try, from this folder: %s", strings.Join(next, " "))
 }
 
 func shellWord(text string) string {

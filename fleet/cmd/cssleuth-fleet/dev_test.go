@@ -72,7 +72,7 @@ func TestDevKeepsItsJobsAndEndsItsServer(t *testing.T) {
 	}
 
 	dev, port = f.dev("--store", "my store", "--namespace", "team")
-	if _, err := dial(port).DescribeWorkflowExecution(ctx, run.GetID(), run.GetRunID()); err != nil {
+	if _, err := dial(port).DescribeWorkflow(ctx, run.GetID(), run.GetRunID()); err != nil {
 		t.Errorf("the workflow did not outlive the restart: %v", err)
 	}
 	if runtime.GOOS == "linux" {

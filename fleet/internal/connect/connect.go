@@ -110,7 +110,8 @@ func explain(err error, options client.Options) string {
 	case has("does not look like a TLS handshake"):
 		return "it does not speak TLS, which an API key or a TLS setting turns on; pass --tls=false"
 	case has("x509:"):
-		return "its certificate is not accepted (" + detail[strings.Index(detail, "x509:"):] + "); check --tls-ca-path and --tls-server-name"
+		_, reason, _ := strings.Cut(detail, "x509: ")
+		return "its certificate is not accepted (" + reason + "); check --tls-ca-path and --tls-server-name"
 	case has("refused"):
 		return "nothing listens there" + start
 	case has("produced zero addresses"), has("no such host"):

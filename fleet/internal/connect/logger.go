@@ -67,15 +67,15 @@ func (l *logger) word(message string, pairs []any) string {
 	case strings.Contains(message, "usage for heartbeat"), strings.HasPrefix(message, "ShutdownWorker"):
 		return ""
 	case code == codes.Unavailable, code == codes.DeadlineExceeded:
-		return "Temporal at " + l.address + " does not answer; the work goes on when it is back"
+		return "Temporal at " + l.address + " does not answer; trying again"
 	}
-	line := strings.TrimRight(message, ".: ")
+	parts := []string{strings.TrimRight(message, ".: ")}
 	for _, key := range []string{"WorkflowType", "ActivityType", "Error", "PanicError"} {
 		if value := tags[key]; value != nil {
-			line += fmt.Sprintf(": %v", value)
+			parts = append(parts, fmt.Sprint(value))
 		}
 	}
-	return line
+	return strings.Join(parts, ": ")
 }
 
 func (l *logger) show(line string) {

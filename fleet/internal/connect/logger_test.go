@@ -30,7 +30,7 @@ func TestTheLoggerShowsWhatAUserCanActOnOnce(t *testing.T) {
 	now = now.Add(time.Hour)
 	l.Warn("Failed to poll for task.", "Error", serviceerror.NewUnavailable("connection refused"))
 
-	const away = "warning: Temporal at server:7233 does not answer; the work goes on when it is back\n"
+	const away = "warning: Temporal at server:7233 does not answer; trying again\n"
 	if want := away + `warning: Activity error: Fetch: disk\x1b[2J full` + "\n" + away; out.String() != want {
 		t.Errorf("got\n%swant\n%s", &out, want)
 	}

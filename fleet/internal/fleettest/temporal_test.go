@@ -30,7 +30,7 @@ func TestAWorkflowOutlivesARestart(t *testing.T) {
 		t.Errorf("got %v, want a server that is away", err)
 	}
 	server.Restart()
-	if _, err := server.Client().DescribeWorkflowExecution(ctx, run.GetID(), run.GetRunID()); err != nil {
+	if _, err := server.Client().DescribeWorkflow(ctx, run.GetID(), run.GetRunID()); err != nil {
 		t.Error(err)
 	}
 }
