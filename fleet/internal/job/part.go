@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/cssleuth/cssleuth"
+	"github.com/cssleuth/cssleuth/internal/base/netguard"
 	"github.com/cssleuth/cssleuth/internal/base/typed"
 	"github.com/cssleuth/cssleuth/internal/format/output"
 	"github.com/cssleuth/cssleuth/internal/load"
@@ -53,6 +54,9 @@ func read(ctx context.Context, request cssleuth.BatchRequest, sources []cssleuth
 		}
 		if load.FailsEveryPage(found.Err) {
 			return nil, found.Err
+		}
+		if errors.Is(found.Err, netguard.ErrForbidden) {
+			found.Error += "; to load it, start the workers with --allow"
 		}
 		p := page{Status: string(found.Status), Records: len(found.Records), More: found.More}
 		if p.JSON, err = found.MarshalJSON(); err != nil {
