@@ -230,7 +230,7 @@ func (c *watchCommand) printStates(cmd *cobra.Command, w *watch.Watch) error {
 func formatState(state watch.State) string {
 	lines := []string{fmt.Sprintf("%s: %s", state.Status, state.Recipe)}
 	if !state.Checked.IsZero() {
-		lines[0] += fmt.Sprintf(" (checked %s, so since %s)", state.Checked.Local().Format(time.DateTime), state.Since.Local().Format(time.DateTime))
+		lines[0] += fmt.Sprintf(" (checked %s, unchanged since %s)", state.Checked.Local().Format(time.DateTime), state.Since.Local().Format(time.DateTime))
 	}
 	if state.Status != watch.OK {
 		lines = append(lines, state.Notices...)

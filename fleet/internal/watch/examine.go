@@ -33,6 +33,8 @@ type finding struct {
 	// pages has what was seen, by the link field that led there. The recipe's own is under "".
 	pages  map[string]seenPage
 	repair *repair
+	// redact takes the secrets of the check out of a text.
+	redact func(string) string
 }
 
 type seenPage struct {
@@ -72,7 +74,9 @@ func examine(ctx context.Context, name string, b *bundle, options cssleuth.LoadO
 	if f.status == Broken {
 		var notices []string
 		f.repair, notices = propose(ctx, name, b.Recipe, cssleuth.RepairRequest{Recipe: r, RecipePath: file, LoadOptions: options}, f.pages)
-		f.notices = append(f.notices, notices...)
+		if f.notices = append(f.notices, notices...); f.repair != nil {
+			f.repair.diff = f.redact(f.repair.diff) // Its context may be an address with a key.
+		}
 	}
 	for i, notice := range f.notices {
 		f.notices[i] = strings.ReplaceAll(notice, filepath.Dir(file)+string(filepath.Separator), "")
@@ -104,7 +108,7 @@ func check(ctx context.Context, file string, r *recipe.Recipe, options cssleuth.
 			}
 		}
 	}
-	f := &finding{check: result.Status, url: load.Masked(result.Page), notices: append(result.Details(), o.unsaved...), pages: o.pages}
+	f := &finding{check: result.Status, url: load.Masked(result.Page), notices: append(result.Details(), o.unsaved...), pages: o.pages, redact: o.redact}
 	if f.status = o.status(result); f.status == Broken {
 		f.fields = o.brokenFields(result)
 	}

@@ -110,6 +110,22 @@ func TestSecretsStayOutOfAFinding(t *testing.T) {
 	}
 }
 
+func TestADiffLacksTheKeyInARecipesAddress(t *testing.T) {
+	const key = "s3cr3t-Value-0815"
+	s := newSite(t)
+	s.show("/item", `<title>Kettle</title><h1>Kettle</h1><p>Code: <b class="code">KT-102</b></p>`)
+	file := filepath.Join(t.TempDir(), "shop.yaml")
+	write(t, file, "version: 1\nurl: "+s.URL+"/item?api_key="+key+"\nfields:\n  sku:\n    selector: .sku\n"+
+		"    remembered: {values: [KT-102], title: Kettle, path: 'p > b.sku', label: 'Code:'}\n")
+	f := examineFile(t, file, static)
+	if f.repair == nil {
+		t.Fatal(f.notices)
+	}
+	if told := f.url + f.repair.diff; strings.Contains(told, key) || !strings.Contains(f.repair.diff, "/item") || !strings.Contains(string(f.repair.file), key) {
+		t.Errorf("the key belongs in the proposal alone, but this is told:\n%s", told)
+	}
+}
+
 func TestABundleIsUnpackedWithinItsFolder(t *testing.T) {
 	folder := t.TempDir()
 	b := &bundle{Recipe: []byte("recipe"), Fixtures: map[string][]byte{"../../pages/a.html": []byte("page")}}

@@ -42,11 +42,12 @@ const pageToken = "k3J9x0Qm7Zt2Lw8Rb5Vn"
 
 // shop is a list whose prices begin at a number, and whose parts have these classes.
 func shop(name, price string, from int) string {
-	page := `<html><head><title>Kettles</title><meta name="csrf-token" content="` + pageToken + `"></head><body><h1>Kettles</h1><ul>`
+	var page strings.Builder
+	fmt.Fprintf(&page, `<html><head><title>Kettles</title><meta name="csrf-token" content=%q></head><body><h1>Kettles</h1><ul>`, pageToken)
 	for i, product := range []string{"Steel kettle", "Glass teapot", "Copper pot", "Travel kettle"} {
-		page += fmt.Sprintf(`<li class="product"><h2 class=%q>%s</h2><span class=%q>£%d.50</span><a href="/item/%d">More</a></li>`, name, product, price, from+i, i)
+		fmt.Fprintf(&page, `<li class="product"><h2 class=%q>%s</h2><span class=%q>£%d.50</span><a href="/item/%d">More</a></li>`, name, product, price, from+i, i)
 	}
-	return page + "</ul></body></html>"
+	return page.String() + "</ul></body></html>"
 }
 
 // A site serves pages that a test can change. A path without one is answered with 503.
