@@ -353,8 +353,14 @@ func (p *passage) returnToStart(ctx context.Context, s *signedIn) error {
 // signIn takes the login's steps in a tab, and shares the session that they open.
 func (p *passage) signIn(ctx context.Context, s *signedIn, tab *browser.Tab, mayBeIn bool) error {
 	filling, _ := splitLogin(p.steps)
+	if p.interrupted.Load() { // The browser may be in already, and plain requests must be too.
+		if _, err := p.keepSession(ctx, tab); err != nil {
+			return err
+		}
+	}
+	first := tab.Page() // A step that fails leaves none.
 	err := tab.Act(ctx, p.steps[:filling], nil)
-	if errors.Is(err, browser.ErrStep) && mayBeIn && (p.current.Load() != nil || obstacle.PasswordForm(tab.Page()) == "") {
+	if errors.Is(err, browser.ErrStep) && mayBeIn && (p.current.Load() != nil || obstacle.PasswordForm(first) == "") {
 		err = errNoForm
 	}
 	if err != nil {
@@ -373,11 +379,17 @@ func (p *passage) signIn(ctx context.Context, s *signedIn, tab *browser.Tab, may
 		}
 		return p.fail("the form is still there after it was sent")
 	}
+	stored, err := p.keepSession(ctx, tab)
+	s.tabOnly = !stored
+	return err
+}
+
+// keepSession shares a tab's cookies with plain requests, and reports whether it has stored anything.
+func (p *passage) keepSession(ctx context.Context, tab *browser.Tab) (bool, error) {
 	cookies, stored, err := p.l.chromium.KeepSession(ctx, tab)
 	const shortestToken = 16 // A shorter value may be the user's name, which pages show.
 	p.l.secrets.addStored(browser.Options{Cookies: slices.DeleteFunc(cookies, func(c *http.Cookie) bool { return len(c.Value) < shortestToken })})
-	s.tabOnly = !stored
-	return err
+	return stored, err
 }
 
 // rawBehindLogin asks for a page again without the browser, which also shows whether

@@ -19,9 +19,11 @@ const (
 	taskTimeout = 5 * time.Second
 )
 
+var registration = workflow.RegisterOptions{Name: workflowName}
+
 // Register lets a worker keep the ledger.
 func Register(registry worker.Registry) {
-	registry.RegisterWorkflowWithOptions(keepLedger, workflow.RegisterOptions{Name: workflowName})
+	registry.RegisterWorkflowWithOptions(keepLedger, registration)
 }
 
 func workflowID(taskQueue string) string { return "cssleuth-hosts-" + taskQueue }
