@@ -2,9 +2,12 @@ package hosts
 
 import (
 	"context"
-	"log/slog"
+	"fmt"
+	"os"
 	"slices"
 	"time"
+
+	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
 const (
@@ -52,9 +55,6 @@ func (g *Gate) keepLeases(ctx context.Context) {
 		cancel()
 		if err == nil {
 			g.settle(r, sent, grants)
-			if warned {
-				slog.Info("the ledger of hosts answers again")
-			}
 			failingSince, rest, warned = time.Time{}, leastGap, false
 			sleep(ctx, leastGap-time.Since(sent))
 			continue
@@ -64,7 +64,7 @@ func (g *Gate) keepLeases(ctx context.Context) {
 		}
 		if !warned && ctx.Err() == nil && time.Since(failingSince) >= g.trust() {
 			warned = true
-			slog.Warn("the ledger of hosts does not answer, so pages wait: check the Temporal server", "error", err)
+			fmt.Fprintln(os.Stderr, "warning: hosts cannot be leased, so pages wait until Temporal answers:", terminal.Line(err.Error()))
 		}
 		rest = min(2*rest, g.renewal())
 		sleep(ctx, rest)

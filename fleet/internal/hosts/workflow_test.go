@@ -46,6 +46,11 @@ func startWorker(t *testing.T) (context.Context, client.Client) {
 	t.Cleanup(w.Stop)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
+	t.Cleanup(func() {
+		limited, cancel := context.WithTimeout(context.Background(), time.Minute)
+		defer cancel()
+		_ = c.TerminateWorkflow(limited, workflowID(t.Name()), "", "") // For -count. It may have ended.
+	})
 	return ctx, c
 }
 
@@ -197,7 +202,9 @@ func TestTheLedgerContinuesAsNewAndEndsWhenIdle(t *testing.T) {
 		t.Errorf("the first worker has %v", grants)
 	}
 	tell(report{Worker: "second"})
-	tell(report{Worker: "first", GiveBack: []pace{{origin, time.Second}}})
+	for range limit + 1 { // so that the last run has no timer for the long terms
+		tell(report{Worker: "first", GiveBack: []pace{{origin, time.Second}}})
+	}
 	if err := c.GetWorkflow(ctx, workflowID(t.Name()), "").Get(ctx, nil); err != nil {
 		t.Fatal(err)
 	}
