@@ -16,7 +16,7 @@ const socksFailure = "net::ERR_SOCKS_CONNECTION_FAILED"
 
 // newProcess prepares a process, with a proxy that leads to the options' Dial.
 func newProcess(options Options) (*process, error) {
-	p := &process{options: options}
+	p := &process{options: options, idle: make(chan *window, mostIdle)}
 	if options.Dial == nil {
 		return p, nil
 	}

@@ -148,7 +148,6 @@ func launch(options Options, offline bool) (*process, error) {
 // start connects in the background to the Chromium that allocate stands for.
 func (p *process) start(allocate func(context.Context) (context.Context, context.CancelFunc), failure func(cause string) error) {
 	p.started, p.blank = make(chan struct{}), make(chan target.ID, 1)
-	p.idle = make(chan *window, mostIdle)
 	life, end := context.WithCancelCause(context.Background())
 	allocator, reap := allocate(life)
 	silent := func(string, ...any) {}

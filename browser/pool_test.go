@@ -11,13 +11,20 @@ import (
 )
 
 func TestAWindowIsReusedAndKnowsNothingOfItsLastPage(t *testing.T) {
+	chromium(t)
+	b := browser.New(browser.Options{}) // the shared one has idle windows of other tests
+	defer b.Close()
+	checkReuse(t, b)
+	guest := b.Guest(browser.Options{})
+	defer guest.Close()
+	checkReuse(t, guest)
+}
+
+func checkReuse(t *testing.T, b *browser.Browser) {
 	site := serve(t, `<p></p><script>
 		document.querySelector("p").textContent = "found:" + (sessionStorage.left ?? "") + window.name + (window.left ?? "")
 		sessionStorage.left = window.name = window.left = "something"
 	</script>`)
-	chromium(t)
-	b := browser.New(browser.Options{}) // the shared one has idle windows of other tests
-	defer b.Close()
 	tabs := map[string]bool{}
 	request := browser.Request{URL: site, Inspect: func(_ context.Context, tab *browser.Tab) error {
 		tabs[tab.ID()] = true
