@@ -20,7 +20,9 @@ import (
 
 // A sourceList is the sources of a run: the arguments, then the lines of --from.
 type sourceList struct {
-	known []cssleuth.Source
+	args []cssleuth.Source
+	// lines are those of a file.
+	lines packedLines
 	// pipe has further lines, which are read as they come. It may be nil.
 	pipe *os.File
 	from string
@@ -42,7 +44,7 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 	}
 	list := &sourceList{from: from}
 	for _, arg := range args {
-		list.known = append(list.known, cssleuth.ParseSource(arg))
+		list.args = append(list.args, cssleuth.ParseSource(arg))
 	}
 	if list.sitemap = cssleuth.ParseSource(from).URL != ""; from == "" || list.sitemap {
 		return list, nil
@@ -69,9 +71,20 @@ func newSourceList(args []string, from string) (*sourceList, error) {
 		if err != nil {
 			return nil, list.failure(err)
 		}
-		list.known = append(list.known, listedSource(line, !slices.Contains([]string{"-", "/dev/stdin", "/dev/fd/0"}, from)))
+		list.lines.add(line)
 	}
 	return list, nil
+}
+
+// known yields the sources that are neither in a pipe nor in a sitemap.
+func (l *sourceList) known(yield func(cssleuth.Source) bool) {
+	for _, source := range l.args {
+		if !yield(source) {
+			return
+		}
+	}
+	named := !slices.Contains([]string{"-", "/dev/stdin", "/dev/fd/0"}, l.from)
+	l.lines.all(func(line string) bool { return yield(listedSource(line, named)) })
 }
 
 // takeParameters lets a run with parameters start at the recipe's own address, and
@@ -82,16 +95,16 @@ func (l *sourceList) takeParameters(cmd *cobra.Command, request *cssleuth.BatchR
 	}
 	r := request.Recipe
 	switch {
-	case len(l.known) > 0 || l.from != "":
+	case len(l.args) > 0 || l.from != "":
 	case r.URL == "":
 		return UsageError(cmd, "the recipe has no url: give a SOURCE")
 	case load.Session(request.Session).HasCredentials() && request.Session.Origin == "":
 		return UsageError(cmd, "the recipe chooses the site here: give a SOURCE, or the --origin that the headers or the password are for")
 	default:
-		l.known = []cssleuth.Source{{Name: r.URL, URL: r.URL}}
+		l.args = []cssleuth.Source{{Name: r.URL, URL: r.URL}}
 	}
 	declared := map[string]string{}
-	for _, source := range l.known {
+	for source := range l.known {
 		for _, name := range placeholder.Names(source.URL) {
 			declared[name] = ""
 		}
@@ -119,7 +132,7 @@ func (l *sourceList) failure(err error) error {
 // isBatch is false for a single URL, which is a visit like one in a browser.
 func (l *sourceList) isBatch() bool {
 	urls := 0
-	for _, source := range l.known {
+	for _, source := range l.args {
 		if source.URL != "" {
 			urls++
 		}
@@ -132,13 +145,15 @@ func (l *sourceList) total() int {
 	if l.pipe != nil || l.sitemap {
 		return 0
 	}
-	return len(l.known) * max(len(l.runs), 1)
+	return (len(l.args) + l.lines.count) * max(len(l.runs), 1)
 }
 
 func (l *sourceList) paths() []string {
 	paths := []string{l.from, l.table}
-	for _, source := range l.known {
-		paths = append(paths, source.Path())
+	for source := range l.known {
+		if path := source.Path(); path != "" {
+			paths = append(paths, path)
+		}
 	}
 	return paths
 }
@@ -149,7 +164,7 @@ func (l *sourceList) all(ctx context.Context) iter.Seq2[cssleuth.Source, error] 
 		yieldRuns := func(source cssleuth.Source) bool {
 			return !slices.ContainsFunc(l.runsOf(source), func(run cssleuth.Source) bool { return !yield(run, nil) })
 		}
-		for _, source := range l.known {
+		for source := range l.known {
 			if !yieldRuns(source) {
 				return
 			}
