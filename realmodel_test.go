@@ -118,6 +118,7 @@ func (s *modelScore) add(t *testing.T, c corpus.Case, policy discover.Policy, cl
 // TestRealModelAnswers reports which questions a model gets right, and asserts that no answer comes without a query.
 func TestRealModelAnswers(t *testing.T) {
 	const table, page = "testdata/ask/shop.csv", "fixtures/pages/shop/kettles.html"
+	const mugs, league = "fixtures/pages/shop/mugs.html", "fixtures/pages/table/league.html"
 	questions := []struct{ source, question, want string }{
 		{table, "Which maker is cheapest on average?", "Birch"},
 		{table, "How many products does Corvo make?", `\b(2|[Tt]wo)\b`},
@@ -128,6 +129,13 @@ func TestRealModelAnswers(t *testing.T) {
 		{page, "What does the Glass teapot cost?", `18\.5`},
 		{page, "What is the page's heading?", "Kettles"},
 		{page, "Which kettle is the cheapest?", "Travel"},
+		// The prompts were not tuned on these.
+		{table, "What does the Tea cosy cost?", `12\.4`},
+		{table, "Which product has the most stock?", "strainer"},
+		{table, "How many products cost more than 20?", `\b(3|[Tt]hree)\b`},
+		{mugs, "Which mug is sold out?", "Clay"},
+		{mugs, "What does the Tin mug cost?", `\b6\b`},
+		{league, "How many points has Otter Point?", `\b27\b`},
 	}
 	client := realModel(t)
 	var right, silent int
