@@ -74,10 +74,10 @@ func (w *workerCommand) serve(ctx context.Context, cmd *cobra.Command, temporal 
 		w.config.Store = w.store
 	}
 	gate := hosts.NewGate(temporal, w.TaskQueue)
+	defer gate.Close()
 	w.config.Gate = gate
 	m, err := machine.New(w.config)
 	if err != nil {
-		gate.Close()
 		return err
 	}
 	defer func() { _ = m.Close() }() // The process is ending.
@@ -86,7 +86,6 @@ func (w *workerCommand) serve(ctx context.Context, cmd *cobra.Command, temporal 
 	}
 	options, optionsErr := machine.WorkerOptions(w.concurrency)
 	if err = errors.Join(err, optionsErr, w.serveMetrics(ctx, cmd, m.Metrics.Handler())); err != nil {
-		gate.Close()
 		return err
 	}
 	fatal := make(chan error, 1)
@@ -101,9 +100,9 @@ func (w *workerCommand) serve(ctx context.Context, cmd *cobra.Command, temporal 
 		case <-ctx.Done():
 		case err = <-fatal:
 		}
+		gate.Close() // Giving its hosts back may need this very worker.
 		tasks.Stop()
 	}
-	gate.Close()
 	if err != nil {
 		return fault.Errorf(fault.ErrUnreachable, "the worker cannot go on: %w", err)
 	}

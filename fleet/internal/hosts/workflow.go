@@ -14,7 +14,7 @@ const (
 	workflowName = "hosts"
 	updateName   = "report"
 	// reportsPerRun is well under Temporal's 2,000 updates, and keeps a replay short.
-	reportsPerRun = 500
+	reportsPerRun = 100
 	// taskTimeout bounds how long the ledger stalls when the worker that runs it is killed.
 	taskTimeout = 5 * time.Second
 )

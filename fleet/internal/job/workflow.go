@@ -16,8 +16,8 @@ const (
 	laneWorkflow = "cssleuth.lane"
 	partActivity = "cssleuth.read"
 
-	// partsPerRun keeps a lane's history near 300 events, of the 51,200 that Temporal allows.
-	partsPerRun = 50
+	// partsPerRun keeps a lane's history near 130 events, of the 51,200 that Temporal allows.
+	partsPerRun = 20
 )
 
 // A Lane is the parts of some hosts, which are read in turn.
