@@ -87,8 +87,8 @@ func (c *Client) List(ctx context.Context) (jobs []*Job, err error) {
 		}
 		for _, info := range found.GetExecutions() {
 			j, err := c.open(ctx, info)
-			if err != nil {
-				return nil, err
+			if err != nil { // One store that is out of reach does not hide the other jobs.
+				j.Problem = err.Error()
 			}
 			jobs = append(jobs, j)
 		}
@@ -96,6 +96,7 @@ func (c *Client) List(ctx context.Context) (jobs []*Job, err error) {
 	return jobs, nil
 }
 
+// open returns what Temporal knows of a job even with an error, which is the store's.
 func (c *Client) open(ctx context.Context, info *history.WorkflowExecutionInfo) (*Job, error) {
 	j := &Job{client: c, run: info.GetExecution().GetRunId(), queue: info.GetTaskQueue()}
 	j.ID, j.State, j.Started = info.GetExecution().GetWorkflowId(), stateOf(info), info.GetStartTime().AsTime()
@@ -108,13 +109,13 @@ func (c *Client) open(ctx context.Context, info *history.WorkflowExecutionInfo) 
 		j.store, err = store.Open(ctx, place.Store)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the job %s: %w", j.ID, err)
+		return j, fmt.Errorf("the job %s: %w", j.ID, err)
 	}
 	s, err := j.folder.spec(ctx)
 	if err == nil {
 		j.spec, j.Total, j.Stored = s, s.Sources, place.Store+"/"+place.Folder
 	} else if !isMissing(err) {
-		return nil, fmt.Errorf("the job %s: %w", j.ID, err)
+		return j, fmt.Errorf("the job %s: %w", j.ID, err)
 	}
 	return j, nil
 }
@@ -135,10 +136,13 @@ func stateOf(info *history.WorkflowExecutionInfo) string {
 // Examine fills in how far the job is, and what stops it. It needs no worker.
 func (j *Job) Examine(ctx context.Context) (err error) {
 	switch {
+	case j.Problem != "":
 	case j.State == Failed:
 		j.Problem = j.failure(ctx).Error()
 	case j.State == Running && !j.hasWorker(ctx):
 		j.Problem = j.lacksWorker()
+	case j.State == Running && j.spec == nil:
+		j.Problem = fmt.Sprintf("how far it is cannot be told, since it is not in %s: give its --store", j.store)
 	}
 	if j.spec != nil {
 		j.Done, err = j.counts(ctx)
