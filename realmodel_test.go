@@ -129,7 +129,6 @@ func TestRealModelAnswers(t *testing.T) {
 		{page, "What does the Glass teapot cost?", `18\.5`},
 		{page, "What is the page's heading?", "Kettles"},
 		{page, "Which kettle is the cheapest?", "Travel"},
-		// The prompts were not tuned on these.
 		{table, "What does the Tea cosy cost?", `12\.4`},
 		{table, "Which product has the most stock?", "strainer"},
 		{table, "How many products cost more than 20?", `\b(3|[Tt]hree)\b`},
@@ -148,11 +147,11 @@ func TestRealModelAnswers(t *testing.T) {
 			t.Errorf("%s: an answer without a query", q.question)
 		}
 		t.Logf("%+v", *answer)
-		if regexp.MustCompile(q.want).MatchString(answer.Text) {
+		if answer.Backed && regexp.MustCompile(q.want).MatchString(answer.Text) {
 			right++
 		} else if answer.Text != "" && len(answer.Warnings) == 0 {
 			silent++
 		}
 	}
-	t.Logf("of %d questions, %d right and %d wrong without a warning; %+v", len(questions), right, silent, client.Usage())
+	t.Logf("of %d questions, %d right and backed, and %d wrong without a warning; %+v", len(questions), right, silent, client.Usage())
 }

@@ -74,10 +74,12 @@ var builtinPrompts = sync.OnceValues(func() (*prompt.Document, error) { return p
 // A Conversation is a series of questions about one source. It is not safe
 // for concurrent use.
 type Conversation struct {
-	source  Source
-	policy  agent.Policy
-	opts    Options
-	schema  *Schema
+	source Source
+	policy agent.Policy
+	opts   Options
+	schema *Schema
+	// ready are queries to choose from, for a model that cannot write its own.
+	ready   []string
 	earlier []string
 }
 
@@ -105,7 +107,7 @@ func (c *Conversation) Ask(ctx context.Context, question string) (Answer, error)
 		return r.answer, err
 	}
 	r.answer.Language = c.schema.Language
-	machine, err := r.machine(texts)
+	machine, err := r.machine(texts, c.ready)
 	if err != nil {
 		return r.answer, err
 	}
@@ -123,7 +125,7 @@ func (c *Conversation) Ask(ctx context.Context, question string) (Answer, error)
 
 // prompts are the rendered sections for one question.
 type prompts struct {
-	system, task, query, answer string
+	system, task, query, read, answer string
 }
 
 func (c *Conversation) render(ctx context.Context, question string) (prompts, error) {
@@ -136,6 +138,9 @@ func (c *Conversation) render(ctx context.Context, question string) (prompts, er
 		}
 		schema.Outline = tokens.Truncate(schema.Outline, budget)
 		c.schema = &schema
+		if p, ok := c.source.(pageSource); ok {
+			c.ready = p.readyQueries(ctx)
+		}
 	}
 	builtin, err := builtinPrompts()
 	if err != nil {
@@ -147,6 +152,7 @@ func (c *Conversation) render(ctx context.Context, question string) (prompts, er
 		"schema":   c.schema.Outline,
 		"earlier":  latest(tokens.Most(len(c.earlier), c.opts.ContextTokens/earlierShare, latest)),
 		"question": question,
+		"ready":    strings.Join(c.ready, "\n"),
 	}
 	doc := builtin.With(c.opts.Prompts)
 	section := func(name string) (text string) {
@@ -155,6 +161,6 @@ func (c *Conversation) render(ctx context.Context, question string) (prompts, er
 		}
 		return text
 	}
-	p = prompts{section("ask system"), section("ask task"), section("ask query action"), section("ask answer action")}
+	p = prompts{section("ask system"), section("ask task"), section("ask query action"), section("ask read action"), section("ask answer action")}
 	return p, err
 }

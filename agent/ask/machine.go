@@ -40,13 +40,18 @@ type run struct {
 	unreached error
 }
 
-func (r *run) machine(p prompts) (*agent.Machine, error) {
+func (r *run) machine(p prompts, ready []string) (*agent.Machine, error) {
 	query := agent.NewAction("query", p.query, r.query, queried, agent.Stay)
 	answer := agent.NewAction("answer", p.answer, r.conclude, answered, agent.Stay)
+	queries := []agent.Action{query}
+	if len(ready) > 0 {
+		read := agent.NewAction("read", p.read, r.query, queried, agent.Stay).Offer("query", ready...)
+		queries = []agent.Action{read, query}
+	}
 	return agent.NewBuilder(p.system).
 		Start(asked).
-		State(asked, query).
-		State(queried, answer, query). // a small model takes what it reads first
+		State(asked, queries...).
+		State(queried, append([]agent.Action{answer}, queries...)...). // a small model takes what it reads first
 		End(answered).
 		Build()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/cssleuth/cssleuth/internal/base/lazy"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 	"github.com/cssleuth/cssleuth/internal/base/tokens"
+	"github.com/cssleuth/cssleuth/internal/synth/repeats"
 	"github.com/cssleuth/cssleuth/page"
 	"github.com/cssleuth/cssleuth/recipe"
 	"github.com/cssleuth/cssleuth/views"
@@ -125,6 +126,16 @@ func (s pageSource) Schema(_ context.Context, budget int) (Schema, error) {
 	}
 	outline := views.Outline(s.page, max(budget-tokens.Count(inner.String()), 1)) + inner.String()
 	return Schema{Language: PageLanguage, Outline: outline}, nil
+}
+
+// readyQueries find the page's main lists, item by item, then its headings and all its text.
+func (s pageSource) readyQueries(ctx context.Context) (queries []string) {
+	const mostLists = 4
+	lists := repeats.Find(ctx, s.page)
+	for _, list := range lists[:min(len(lists), mostLists)] {
+		queries = append(queries, list.Selector)
+	}
+	return append(queries, "h1, h2", "body")
 }
 
 func (s pageSource) Query(_ context.Context, query string) ([]string, error) {

@@ -23,17 +23,18 @@ func repetition(steps []pastStep) (repeats int, stuck bool) {
 	return repeats, repeats >= patience && stale >= patience
 }
 
-// untried leaves out the actions without arguments that were taken after the same state and
-// observation before, once a step has come back: they would lead round the same circle.
+// untried leaves out the actions that were taken after the same state and observation before, once
+// a step has come back: they would lead round the same circle. One with arguments gets another chance.
 func (m menu) untried(steps []pastStep) menu {
-	if repeats, _ := repetition(steps); repeats == 0 {
+	repeats, _ := repetition(steps)
+	if repeats == 0 {
 		return m
 	}
 	last := steps[len(steps)-1]
 	left := slices.DeleteFunc(slices.Clone(m), func(o option) bool {
 		for i, next := range steps[1:] {
 			if next.Action == o.name && steps[i].From == last.From && steps[i].call() == last.call() && steps[i].Observation == last.Observation {
-				return len(o.args.Properties) == 0
+				return len(o.args.Properties) == 0 || repeats > 1
 			}
 		}
 		return false

@@ -4,9 +4,9 @@ package main
 // prompts.md files, which each agent embeds for itself.
 func promptSections() []string {
 	return []string{
-		"ask system", "ask css", "ask http", "ask task", "ask query action", "ask answer action",
-		"discover system", "discover caution", "discover task", "discover describe system", "discover describe task",
-		"llm system", "llm choose", "llm folded", "llm repeating", "llm again",
+		"ask system", "ask css", "ask http", "ask task", "ask query action", "ask read action", "ask answer action", "ask sql",
+		"discover system", "discover example", "discover caution", "discover task", "discover describe system", "discover describe task",
+		"llm system", "llm actions", "llm choose", "llm folded", "llm repeating", "llm again",
 		"llm describe system", "llm describe",
 		"maze system", "maze task", "maze look action", "maze move action", "maze solver brief",
 		"solver system", "solver language", "solver submit", "solver rejected", "solver accepted",
