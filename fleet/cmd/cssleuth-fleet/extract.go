@@ -39,6 +39,7 @@ the output and the exit code are those of "cssleuth extract".
 The job goes on if this command is stopped. Run the same command again to attach to it.`
 	cmd.Example = `  cssleuth-fleet extract shop.yaml --from urls.txt -o shop.csv --temporal temporal.example:7233`
 	cmd.Flags().Lookup("concurrency").Usage = "load up to `N` of this job's URLs at once on each worker"
+	cmd.Flags().Lookup("browser").Usage = "`path` of Chromium or Chrome for saved files; workers have their own"
 	for _, name := range machine.LocalFlags {
 		cmd.Flags().Lookup(name).Hidden = true // They are refused with a reason.
 	}

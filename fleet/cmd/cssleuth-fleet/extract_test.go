@@ -229,7 +229,7 @@ func TestAJobOutlastsItsClientUntilItIsCancelled(t *testing.T) {
 	s.expectItems(t, f.read("items.csv"), 50)
 
 	letGo()
-	f.expect(0, "of 71 sources", append(extract, "--resume")...) // A CSV's last source is read again.
+	f.expect(0, "sources to read: 71", append(extract, "--resume")...) // A CSV's last source is read again.
 	s.expectItems(t, f.read("items.csv"), 120)
 	f.expect(2, "written and removed", "attach", status.ID)
 }

@@ -133,7 +133,7 @@ func (c *watchCommand) run(cmd *cobra.Command, args []string) (err error) {
 	case !isNew && c.name == "" && w.Folder != folder:
 		return fmt.Errorf("the watch %s is of %s: if you mean that one, add --name %[1]s, and otherwise another --name", w.Name, w.Folder)
 	case c.list:
-		return c.printStates(cmd, w)
+		return c.printStates(cmd, w, path)
 	case c.stop:
 		if err = w.Stop(cmd.Context()); err == nil {
 			cli.Tell(cmd, "stopped the watch %s", w.Name)
@@ -201,7 +201,7 @@ func (c *watchCommand) acceptProposal(cmd *cobra.Command, w *watch.Watch, path s
 	return err
 }
 
-func (c *watchCommand) printStates(cmd *cobra.Command, w *watch.Watch) error {
+func (c *watchCommand) printStates(cmd *cobra.Command, w *watch.Watch, path string) error {
 	states, err := w.States(cmd.Context())
 	if err != nil {
 		return err
@@ -210,9 +210,12 @@ func (c *watchCommand) printStates(cmd *cobra.Command, w *watch.Watch) error {
 	if w.Failure != "" {
 		cli.Tell(cmd, "notice: the last run failed: %s", w.Failure)
 	}
+	doubts := w.Doubts(cmd.Context(), path, states)
+	cli.TellEach(cmd, "notice", doubts)
 	if c.json {
 		return output.JSON(cmd.OutOrStdout(), map[string]any{
 			"watch": w.Name, "every_seconds": w.Every.Seconds(), "next": w.Next, "running": w.Running, "paused": w.Paused, "failure": w.Failure, "recipes": states,
+			"notices": append([]string{}, doubts...),
 		})
 	}
 	var text strings.Builder

@@ -55,5 +55,11 @@ func TestWatchFromBreakToRecovery(t *testing.T) {
 	if recovery := next(); recovery.Status != watch.OK || !strings.Contains(f.read(folder+"/shop.yaml"), ".code") {
 		t.Errorf("once accepted, the recipe is %s:\n%s", recovery.Status, f.read(folder+"/shop.yaml"))
 	}
+	if listed := f.expect(0, "shop.yaml", "watch", folder, "--list"); strings.Contains(listed.notes, "notice") {
+		t.Errorf("got %s", listed.notes)
+	}
+	f.write(folder+"/shop.yaml", f.read(folder+"/shop.yaml")+"# edited\n")
+	f.expect(0, "shop.yaml is not as the watch has it", "watch", folder, "--list")
+	f.expect(0, "no longer hold: static", "watch", folder, "--timeout", "20s", "--webhook-env", "HOOK")
 	f.expect(0, "stopped", "watch", folder, "--stop")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os/exec"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -69,6 +70,9 @@ func (w *workerCommand) addFlags(cmd *cobra.Command) {
 func (w *workerCommand) serve(ctx context.Context, cmd *cobra.Command, temporal client.Client) error {
 	if w.concurrency < 1 {
 		return cli.UsageError(cmd, "--concurrency must be 1 or more")
+	}
+	if _, err := exec.LookPath(w.config.Browser); err != nil && w.config.Browser != "" {
+		return fault.Errorf(fault.ErrBrowser, "--browser: %w; give the path of Chromium or Chrome", err)
 	}
 	if cmd.Flags().Changed("store") {
 		w.config.Store = w.store

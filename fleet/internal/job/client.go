@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -70,6 +71,7 @@ func (c *Client) start(ctx context.Context, run cli.Run) (j *Job, skipped int, e
 	if s.Sources == 0 {
 		return nil, 0, planned.remove(ctx)
 	}
+	c.tellOfOthers(ctx, run.Writing, id)
 	place := Place{c.Store.String(), planned.path}
 	started, err := c.Temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID: id, TaskQueue: c.TaskQueue, Memo: map[string]any{placeMemo: place}, WorkflowExecutionErrorWhenAlreadyStarted: true,
@@ -79,8 +81,19 @@ func (c *Client) start(ctx context.Context, run cli.Run) (j *Job, skipped int, e
 	} else if err != nil { // It may have started all the same, so its sources stay.
 		return nil, 0, unreachable(err)
 	}
-	run.Tell("started the job %s, of %d sources", id, s.Sources)
+	run.Tell("started the job %s; sources to read: %d", id, s.Sources)
 	return &Job{Status: Status{ID: id, State: Running}, client: c, run: started.GetRunID(), queue: c.TaskQueue, folder: planned, spec: s}, 0, nil
+}
+
+// tellOfOthers names the running jobs of the same recipe, such as one that was left before an edit.
+func (c *Client) tellOfOthers(ctx context.Context, w *cli.Writing, id string) {
+	running, _ := c.list(ctx, "=", mostRunning) // The new job does not depend on them.
+	name := id[:strings.LastIndex(id, "-")+1]
+	for _, info := range running {
+		if other := info.GetExecution().GetWorkflowId(); other != id && strings.HasPrefix(other, name) {
+			w.Tell("notice: the job %s is running too; if it is not wanted, cancel it", other)
+		}
+	}
 }
 
 // serves fails if the job lacks the results of a source after so many.

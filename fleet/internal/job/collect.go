@@ -38,8 +38,9 @@ func (j *Job) collect(ctx context.Context, w *cli.Writing, skipped int) iter.Seq
 	return func(yield func(cli.Result, error) bool) {
 		c := &collector{Job: j, writing: w, looked: time.Now(), reported: time.Now()}
 		w.Completed = func() { c.clearAway(ctx) }
-		err := c.each(ctx, skipped, func(result cli.Result) bool { return yield(result, nil) })
-		if ctx.Err() != nil && j.State == Running {
+		taken := true
+		err := c.each(ctx, skipped, func(result cli.Result) bool { taken = yield(result, nil); return taken })
+		if (ctx.Err() != nil || !taken) && j.State == Running {
 			w.Tell("the job %s goes on: run this command again to attach, or end it with cssleuth-fleet cancel %s", j.ID, j.ID)
 		}
 		if err != nil {

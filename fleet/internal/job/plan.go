@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -72,6 +73,9 @@ func plan(ctx context.Context, in store.Store, run cli.Run) (id string, f folder
 	}
 	f = folder{in, "jobs/" + strings.ToLower(rand.Text())}
 	p := &planner{folder: f, spec: s, local: r, digest: sha256.New(), laneOf: map[string]int{}}
+	if len(r.Recipe.Follow) == 0 && r.Pages == 1 { // Files then lead to no site, so this computer needs no secret.
+		p.local.Session.HeaderEnv, p.local.Session.BasicAuthEnv, p.local.Session.CookieFile, p.local.Session.ProxyAuthEnv = nil, "", "", ""
+	}
 	output, _ := filepath.Abs(run.Path) // At worst, it tells fewer commands apart.
 	if err = json.NewEncoder(p.digest).Encode([]any{s, in.String(), output}); err != nil {
 		return "", f, nil, err
@@ -86,7 +90,7 @@ func plan(ctx context.Context, in store.Store, run cli.Run) (id string, f folder
 	if err != nil {
 		return "", f, nil, errors.Join(err, f.remove(ctx))
 	}
-	return fmt.Sprintf("%.40s-%x", plainName(s.Name), p.digest.Sum(nil)[:6]), f, s, nil
+	return fmt.Sprintf("%.40s-%x", plainName(strings.TrimSuffix(s.Name, filepath.Ext(s.Name))), p.digest.Sum(nil)[:6]), f, s, nil
 }
 
 // plainName is fit to be typed, and for a query of workflows.
@@ -100,7 +104,7 @@ func plainName(name string) string {
 }
 
 func (p *planner) add(ctx context.Context, next cssleuth.Source, written bool) error {
-	_, _ = fmt.Fprintf(p.digest, "%q %q\n", next.Name, next.URL)
+	_, _ = fmt.Fprintf(p.digest, "%q %q %s\n", next.Name, next.URL, edition(next))
 	if written {
 		p.spec.Skipped++
 		return nil
@@ -121,6 +125,20 @@ func (p *planner) add(ctx context.Context, next cssleuth.Source, written bool) e
 		return p.flush(ctx, lane)
 	}
 	return nil
+}
+
+// edition tells a file from what it was before an edit. Standard input is new each time.
+func edition(s cssleuth.Source) string {
+	if s.Path() == "" && s.URL == "" {
+		return rand.Text()
+	}
+	if s.Path() == "" {
+		return ""
+	}
+	if info, err := os.Stat(s.Path()); err == nil {
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	return ""
 }
 
 // lane keeps a host's sources together, so that no two workers wait for one host.

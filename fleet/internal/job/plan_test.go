@@ -3,6 +3,8 @@ package job
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,7 +24,10 @@ func planned(t *testing.T, address func(int) string, n int) *collector {
 	_, f, s, err := plan(t.Context(), in, cli.Run{
 		Writing: new(cli.Writing), Request: cssleuth.BatchRequest{Recipe: r, Pages: 1, Concurrency: 8, PerHost: 64},
 		Sources: func(yield func(cssleuth.Source, bool) bool) error {
-			for i := 0; i < n && yield(cssleuth.FromURL(address(i)), false); i++ {
+			for i := range n {
+				if !yield(cssleuth.FromURL(address(i)), false) {
+					break
+				}
 			}
 			return nil
 		},
@@ -61,6 +66,20 @@ func TestManyHostsComeBackInOrder(t *testing.T) {
 	})
 	if err != nil || i != n || len(c.spec.Lanes) != mostLanes {
 		t.Errorf("got %d results from %d lanes, and %v", i, len(c.spec.Lanes), err)
+	}
+}
+
+func TestAnEditedFileIsAnotherEdition(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "saved.html")
+	editions := map[string]bool{}
+	for _, content := range []string{"<h1>Old", "<h1>Newer"} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		editions[edition(cssleuth.FromFile(path))], editions[edition(cssleuth.FromFile(path))] = true, true
+	}
+	if piped := cssleuth.ParseSource("-"); len(editions) != 2 || edition(piped) == edition(cssleuth.ParseSource("-")) {
+		t.Errorf("got %v, and for standard input %q", editions, edition(piped))
 	}
 }
 

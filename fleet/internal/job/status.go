@@ -65,35 +65,41 @@ func (c *Client) Find(ctx context.Context, id string) (*Job, error) {
 func (c *Client) describe(ctx context.Context, id, run string) (*history.WorkflowExecutionInfo, error) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	found, err := c.Temporal.DescribeWorkflowExecution(ctx, id, run)
-	if _, missing := errors.AsType[*serviceerror.NotFound](err); missing || err == nil && found.GetWorkflowExecutionInfo().GetType().GetName() != jobWorkflow {
+	found, err := c.Temporal.DescribeWorkflow(ctx, id, run)
+	if _, missing := errors.AsType[*serviceerror.NotFound](err); missing || err == nil && found.RawResponse.GetWorkflowExecutionInfo().GetType().GetName() != jobWorkflow {
 		return nil, fmt.Errorf("%w %s: cssleuth-fleet status lists them", errNoJob, id)
 	}
-	return found.GetWorkflowExecutionInfo(), unreachable(err)
+	if err != nil {
+		return nil, unreachable(err)
+	}
+	return found.RawResponse.GetWorkflowExecutionInfo(), nil
 }
 
 // List returns the running jobs and the latest others, in Temporal's order.
 func (c *Client) List(ctx context.Context) (jobs []*Job, err error) {
-	const mostRunning, mostEnded = 1000, 10
-	for _, part := range []struct {
-		test string
-		most int32
-	}{{"=", mostRunning}, {"!=", mostEnded}} {
-		found, err := c.Temporal.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{
-			PageSize: part.most, Query: fmt.Sprintf("WorkflowType = %q AND TaskQueue = %q AND ExecutionStatus %s 'Running'", jobWorkflow, c.TaskQueue, part.test),
-		})
-		if err != nil {
-			return nil, unreachable(err)
-		}
-		for _, info := range found.GetExecutions() {
-			j, err := c.open(ctx, info)
-			if err != nil { // One store that is out of reach does not hide the other jobs.
-				j.Problem = err.Error()
-			}
-			jobs = append(jobs, j)
-		}
+	running, err := c.list(ctx, "=", mostRunning)
+	if err != nil {
+		return nil, err
 	}
-	return jobs, nil
+	ended, err := c.list(ctx, "!=", mostEnded)
+	for _, info := range append(running, ended...) {
+		j, err := c.open(ctx, info)
+		if err != nil { // One store that is out of reach does not hide the other jobs.
+			j.Problem = err.Error()
+		}
+		jobs = append(jobs, j)
+	}
+	return jobs, err
+}
+
+const mostRunning, mostEnded = 1000, 10
+
+// list returns the task queue's jobs whose status is, or is not, that of running.
+func (c *Client) list(ctx context.Context, is string, most int32) ([]*history.WorkflowExecutionInfo, error) {
+	found, err := c.Temporal.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{
+		PageSize: most, Query: fmt.Sprintf("WorkflowType = %q AND TaskQueue = %q AND ExecutionStatus %s 'Running'", jobWorkflow, c.TaskQueue, is),
+	})
+	return found.GetExecutions(), unreachable(err)
 }
 
 // open returns what Temporal knows of a job even with an error, which is the store's.

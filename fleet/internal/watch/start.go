@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cssleuth/cssleuth/fixtures"
+	"github.com/cssleuth/cssleuth/fleet/internal/machine"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
 )
 
@@ -44,6 +47,9 @@ func (w *Watch) Start(ctx context.Context, path string, settings Settings) (*Sta
 	if started.Notices, err = w.vet(ctx, p); err != nil {
 		return nil, err
 	}
+	if dropped := droppedOptions(old.Options, settings.Options); len(dropped) > 0 {
+		started.Notices = append(started.Notices, "these options were not given again, and no longer hold: "+strings.Join(dropped, ", "))
+	}
 	for _, file := range files {
 		e, notices, err := arch.add(ctx, recipeName(path, file.Path), file, old)
 		if err != nil {
@@ -73,6 +79,43 @@ func (w *Watch) Start(ctx context.Context, path string, settings Settings) (*Sta
 	return started, arch.prune(ctx, old, p)
 }
 
+func droppedOptions(old, now machine.Options) (names []string) {
+	keysOf := func(o machine.Options) (set map[string]any) {
+		data, _ := json.Marshal(o) // It is plain data, of which JSON leaves out what is not set.
+		_ = json.Unmarshal(data, &set)
+		return set
+	}
+	kept := keysOf(now)
+	for _, name := range slices.Sorted(maps.Keys(keysOf(old))) {
+		if kept[name] == nil {
+			names = append(names, strings.ReplaceAll(name, "_", "-"))
+		}
+	}
+	return names
+}
+
+// Doubts says why the states may not be those of the recipes at a path today. The path may be empty.
+func (w *Watch) Doubts(ctx context.Context, path string, states []State) (doubts []string) {
+	const missedRuns = 3
+	if i := slices.IndexFunc(states, func(s State) bool {
+		return !s.Checked.IsZero() && s.Status != Skipped && time.Since(s.Checked) > missedRuns*w.Every
+	}); i >= 0 {
+		doubts = append(doubts, fmt.Sprintf("checks are overdue, as that of %s is: see that a worker runs on the task queue %s", states[i].Recipe, w.TaskQueue))
+	}
+	p, err := w.plan(ctx)
+	if err != nil || path == "" {
+		return doubts
+	}
+	files, _ := fixtures.Find(path) // The folder may be on another computer.
+	for _, file := range files {
+		name := recipeName(path, file.Path)
+		if e, _, _ := entryOf(name, file); p.find(name) == nil || p.find(name).Bundle != e.Bundle {
+			doubts = append(doubts, name+" is not as the watch has it: start the watch again to check it as it is now")
+		}
+	}
+	return doubts
+}
+
 func (p *plan) find(name string) *entry {
 	if at := slices.IndexFunc(p.Recipes, func(e entry) bool { return e.Name == name }); at >= 0 {
 		return &p.Recipes[at]
@@ -95,6 +138,15 @@ func recipeName(path, file string) string {
 
 // add stores a recipe, unless the old plan has it as it is.
 func (a archive) add(ctx context.Context, name string, file fixtures.File, old *plan) (e entry, notices []string, err error) {
+	e, data, notices := entryOf(name, file)
+	if known := old.find(name); data != nil && (known == nil || known.Bundle != e.Bundle) {
+		err = a.store.Put(ctx, a.key(bundleKey(e.Bundle)), data)
+	}
+	return e, notices, err
+}
+
+// entryOf returns a recipe's entry in a plan, and its bundle if it can be watched.
+func entryOf(name string, file fixtures.File) (e entry, data []byte, notices []string) {
 	var b *bundle
 	if file.Err == nil {
 		b, notices, file.Err = pack(file)
@@ -105,14 +157,10 @@ func (a archive) add(ctx context.Context, name string, file fixtures.File, old *
 	case file.Recipe.URL == "":
 		e = entry{Name: name, Status: Skipped, Reason: "it has no url to load: add one to the recipe"}
 	default:
-		data, _ := json.Marshal(b) // It is only bytes.
-		e = entry{Name: name, Bundle: digest(data)}
-		if known := old.find(name); known == nil || known.Bundle != e.Bundle {
-			err = a.store.Put(ctx, a.key(bundleKey(e.Bundle)), data)
-		}
-		return e, notices, err
+		data, _ = json.Marshal(b) // It is only bytes.
+		return entry{Name: name, Bundle: digest(data)}, data, notices
 	}
-	return e, []string{fmt.Sprintf("%s is not watched: %s", name, e.Reason)}, nil
+	return e, nil, []string{fmt.Sprintf("%s is not watched: %s", name, e.Reason)}
 }
 
 // prune deletes what only the old plan needed.

@@ -153,6 +153,12 @@ func TestRecipesFailApart(t *testing.T) {
 	r.expect("after the update", OK)
 	found := must(Find(r.ctx, r.client, r.Name))
 	overlap := must(r.handle(r.ctx).Describe(r.ctx)).Schedule.Policy.Overlap
+	checked := func(ago time.Duration) []string {
+		return found.Doubts(r.ctx, "", []State{{Recipe: "a.yaml", Checked: time.Now().Add(-ago)}})
+	}
+	if recent, late := checked(3*time.Hour), checked(7*time.Hour); len(recent) != 0 || len(late) != 1 {
+		t.Errorf("of overdue checks, got %q and %q", recent, late)
+	}
 	if states := must(found.States(r.ctx)); len(states) != 6 || found.Every != 2*time.Hour || overlap != enums.SCHEDULE_OVERLAP_POLICY_SKIP {
 		t.Errorf("the watch has %d recipes, every %v, with the overlap %v", len(states), found.Every, overlap)
 	}

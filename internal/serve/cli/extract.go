@@ -6,7 +6,6 @@ import (
 	"errors"
 	"iter"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -126,7 +125,7 @@ func (e *extractCommand) request(cmd *cobra.Command, args []string) (request css
 	case e.rule != recipe.Rule{}:
 		err = UsageError(cmd, "--attribute, --read and the like go with --selector; a recipe has its own")
 	default:
-		e.name = strings.TrimSuffix(filepath.Base(recipePath), filepath.Ext(recipePath))
+		e.name = filepath.Base(recipePath)
 		if request.Recipe, err = recipe.Load(recipePath); err != nil {
 			err = OrSwapped(cmd, append([]string{recipePath}, args...), err)
 		}

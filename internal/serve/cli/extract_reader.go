@@ -15,7 +15,7 @@ type Reader func(context.Context, Run) iter.Seq2[Result, error]
 // A Run is what the extract command was asked for.
 type Run struct {
 	*Writing
-	// Name is that of the recipe's file, without its ending, or empty for a selector.
+	// Name is that of the recipe's file, or empty for a selector.
 	Name string
 	// Request has all but the sources.
 	Request cssleuth.BatchRequest

@@ -29,9 +29,12 @@ func AddLoadFlags(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
 // A TimeoutFlag is a positive duration, in seconds if it has no unit.
 type TimeoutFlag time.Duration
 
-func (t *TimeoutFlag) Type() string   { return "duration" }
+// Type names the value in a help text.
+func (t *TimeoutFlag) Type() string { return "duration" }
+
 func (t *TimeoutFlag) String() string { return time.Duration(*t).String() }
 
+// Set takes the flag's text.
 func (t *TimeoutFlag) Set(text string) error {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
@@ -71,9 +74,12 @@ func CompleteWith(cmd *cobra.Command, flag string, words ...string) {
 // An EachFlag calls a function for each use of a flag, in command-line order.
 type EachFlag func(string)
 
-func (EachFlag) Type() string   { return "string" }
+// Type names the value in a help text.
+func (EachFlag) Type() string { return "string" }
+
 func (EachFlag) String() string { return "" }
 
+// Set takes one use of the flag.
 func (f EachFlag) Set(text string) error {
 	f(text)
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/cssleuth/cssleuth"
 )
 
+// AddSessionFlags adds the flags that say who loads pages, and by what way.
 func AddSessionFlags(cmd *cobra.Command, s *cssleuth.Session) {
 	flags := cmd.Flags()
 	flags.Var(pairFlag{&s.Headers, ":", `"Name: value"`}, "header", "send this `header`, as \"Name: value\" (repeatable)")
@@ -33,6 +34,7 @@ func AddEvidenceFlags(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
 	cmd.Flags().StringVar(&opts.Screenshot, "screenshot", "", "save a PNG of the first page, with the matches outlined, to this `file`")
 }
 
+// AddDebugFlag adds the flag that saves the pages that fail.
 func AddDebugFlag(cmd *cobra.Command, opts *cssleuth.LoadOptions) {
 	cmd.Flags().StringVar(&opts.Debug, "debug", "", "save each page that fails, and its screenshot, in this `folder`")
 }
