@@ -52,6 +52,8 @@ func TestAMisreadRowIsWarnedOf(t *testing.T) {
 		{sorted, "Second cheapest?", "Mug, tall.", ""},
 		{sorted, "What does Urn 9 cost?", "Urn 9 costs 12.4.", ""},
 		{sorted, "Cheapest?", "The Mug, at £9.00.", "Mug and 9.00, which are from different rows"},
+		{"SELECT * FROM t WHERE stock = 0", "Which are sold out?", "Urn 9.", "names 1 of the 3 rows"},
+		{"SELECT * FROM t WHERE stock = 0", "Which makers have some sold out?", "Acme and Bolt.", ""},
 		{unsorted, "Dearest?", "Urn 9, at £12.40.", ""},
 	} {
 		a := Answer{Language: "SQL (SQLite)", Question: test[1], Text: test[2], Queries: []Query{{Query: test[0], Values: rows}}}

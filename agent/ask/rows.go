@@ -17,6 +17,7 @@ var (
 	amountCell = lazy.Regexp(`^[^\pL\d]*(\d[\d.,]*)[^\pL\d]*$`)
 	bracketed  = lazy.Regexp(`\([^()]*\)`)
 	orderBy    = lazy.Regexp(`(?i)\border\s+by\b`)
+	where      = lazy.Regexp(`(?i)\b(where|having)\b`)
 	laterRank  = lazy.Regexp(`(?i)\b(second|third|fourth|fifth|next|runner|median|middle|\d+(nd|rd|th))\b`)
 )
 
@@ -61,6 +62,9 @@ func (a *Answer) misreadRow() string {
 			}
 		}
 	}
+	if named := rowsNamed(names, settled); named > 0 && named < len(last.Values) && where().MatchString(last.Query) && !isSorted(last.Query) {
+		return fmt.Sprintf("the answer may be short: it names %d of the %d rows that the query picked", named, len(last.Values))
+	}
 	for _, name := range names {
 		for _, figure := range figures {
 			if slices.ContainsFunc(name.rows, func(row int) bool { return slices.Contains(figure.rows, row) }) {
@@ -72,6 +76,19 @@ func (a *Answer) misreadRow() string {
 		return ""
 	}
 	return fmt.Sprintf("the answer has %s and %s, which are from different rows", names[0].text, figures[0].text)
+}
+
+// rowsNamed counts the rows of the names that the question did not have already.
+func rowsNamed(names []mention, question string) int {
+	rows := map[int]bool{}
+	for _, name := range names {
+		for _, row := range name.rows {
+			if !hasWords(question, strings.ToLower(name.text)) {
+				rows[row] = true
+			}
+		}
+	}
+	return len(rows)
 }
 
 // isSorted reports whether a query's own result is, and not only an inner one.
