@@ -42,9 +42,16 @@ func TestBacktrackingIsNotTakenForALoop(t *testing.T) {
 	}
 }
 
-func TestACircleIsEnded(t *testing.T) {
+const roundabout = "..\n.S\n#.\n#E"
+
+func TestAModelThatKeepsToItsSchemaLeavesACircle(t *testing.T) {
 	policy, _ := scripted(t, llmtest.Func(func(r llmtest.Request) llmtest.Reply { return llmtest.Action(r.Actions[0], nil) }))
-	result := walk(t, parse(t, "..\n.S\n#.\n#E"), policy, Options{MaxSteps: 50}, Lost)
+	walk(t, parse(t, roundabout), policy, Options{MaxSteps: 50}, Solved)
+}
+
+func TestACircleIsEnded(t *testing.T) {
+	policy, _ := scripted(t, llmtest.Action("look", nil), llmtest.Action("north", nil))
+	result := walk(t, parse(t, roundabout), policy, Options{MaxSteps: 50}, Lost)
 	if !strings.Contains(result.Reason, "circles") {
 		t.Error(result.Reason)
 	}
