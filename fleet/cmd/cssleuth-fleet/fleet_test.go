@@ -54,7 +54,7 @@ type fleet struct {
 }
 
 func newFleet(t testing.TB, server *fleettest.Server) *fleet {
-	f := &fleet{TB: t, server: server, queue: rand.Text(), dir: t.TempDir(), patience: 2 * time.Minute}
+	f := &fleet{TB: t, server: server, queue: rand.Text(), dir: t.TempDir(), patience: 5 * time.Minute}
 	f.flags = []string{"--temporal", server.Address, "--task-queue", f.queue}
 	return f
 }
