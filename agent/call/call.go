@@ -13,6 +13,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 )
 
 // Func is a call that may be slow or fail. A policy's Decide method is one.
@@ -45,7 +47,7 @@ func RateLimit[In, Out any](f Func[In, Out], interval time.Duration) Func[In, Ou
 		case <-ctx.Done():
 			return out, ctx.Err()
 		case at := <-next:
-			if err := sleep(ctx, time.Until(at)); err != nil {
+			if err := stop.Sleep(ctx, time.Until(at)); err != nil {
 				next <- at
 				return out, err
 			}
@@ -89,14 +91,4 @@ func Fallback[In, Out any](first, second Func[In, Out], notify func(error)) Func
 		}
 		return out, err
 	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	if d > 0 {
-		select {
-		case <-ctx.Done():
-		case <-time.After(d):
-		}
-	}
-	return ctx.Err()
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"time"
+
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 )
 
 // throttledFactor makes the default waits outlast a quota that is counted by the minute.
@@ -44,7 +46,7 @@ func Retry[In, Out any](f Func[In, Out], backoff Backoff) Func[In, Out] {
 				advice.wait = min(throttledFactor*time.Duration(attempt)*pause, longest)
 			}
 			jittered := time.Duration(float64(pause) * (1 - rand.Float64()/4))
-			if stopped := sleep(ctx, max(jittered, advice.wait)); stopped != nil {
+			if stopped := stop.Sleep(ctx, max(jittered, advice.wait)); stopped != nil {
 				return out, fmt.Errorf("%w while waiting to retry: %w", stopped, err)
 			}
 			pause = min(2*pause, longest)

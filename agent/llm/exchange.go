@@ -132,7 +132,7 @@ func (q question) put(d dialect) (r request, err error) {
 			return r, err
 		}
 	}
-	if d.mode != modeSchema || !d.local { // a local server makes it a grammar, not text
+	if !d.hasGrammar() { // a local server makes it a grammar, not text
 		r.size = tokens.Count(string(r.schema))
 	}
 	if r.messages, err = q.fit(d.promptTokens() - r.size); err != nil {

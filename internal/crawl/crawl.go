@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cssleuth/cssleuth/browser"
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 )
 
 // Options are the limits of a run.
@@ -90,7 +91,7 @@ func (v *Visit) Run(ctx context.Context, next func() string, load func() error) 
 		if !again {
 			return tries.explain(err)
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := stop.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 )
 
 // longestWait is the longest pause that a host can ask for. Beyond it, its pages fail.
@@ -35,7 +37,7 @@ func (h *host) turn(ctx context.Context, delay time.Duration, slots semaphore, s
 		if wait > patience {
 			return &PauseError{h.origin, wait}
 		}
-		if err := sleep(ctx, wait); err != nil {
+		if err := stop.Sleep(ctx, wait); err != nil {
 			return err
 		}
 		if err := s.wait(ctx, patience); err != nil {
@@ -90,13 +92,3 @@ func (s semaphore) acquire(ctx context.Context) error {
 }
 
 func (s semaphore) release() { <-s }
-
-func sleep(ctx context.Context, length time.Duration) error {
-	if length > 0 {
-		select {
-		case <-time.After(length):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err()
-}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cssleuth/cssleuth/browser"
 	"github.com/cssleuth/cssleuth/internal/base/fault"
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/internal/base/weburl"
 )
 
@@ -82,7 +83,7 @@ func requestTarget(address *url.URL) string {
 func (c *Crawl) readRobots(ctx context.Context, r *robots, address string) {
 	status, body, err := c.opts.GetRobots(ctx, address)
 	for retry := 1; retry <= c.opts.Retries && (transient(status) || brokeOff(err) || err != nil && retry == 1 && !r.asked); retry++ {
-		if sleep(ctx, c.backoff(retry)) != nil {
+		if stop.Sleep(ctx, c.backoff(retry)) != nil {
 			break
 		}
 		status, body, err = c.opts.GetRobots(ctx, address)

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/history/v1"
 	"go.temporal.io/api/workflowservice/v1"
 
@@ -183,16 +182,8 @@ func (f *fleet) histories() map[string]*history.History {
 			f.Fatal(err)
 		}
 		for _, info := range listed.GetExecutions() {
-			run, h := info.GetExecution(), new(history.History)
-			events := f.server.Client().GetWorkflowHistory(f.Context(), run.GetWorkflowId(), run.GetRunId(), false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT)
-			for events.HasNext() {
-				event, err := events.Next()
-				if err != nil {
-					f.Fatal(err)
-				}
-				h.Events = append(h.Events, event)
-			}
-			all[info.GetType().GetName()+" "+run.GetRunId()] = h
+			run := info.GetExecution()
+			all[info.GetType().GetName()+" "+run.GetRunId()] = fleettest.History(f, f.server.Client(), run.GetWorkflowId(), run.GetRunId())
 		}
 		if request.NextPageToken = listed.GetNextPageToken(); request.NextPageToken == nil {
 			return all

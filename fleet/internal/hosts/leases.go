@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/internal/base/terminal"
 )
 
@@ -56,7 +57,7 @@ func (g *Gate) keepLeases(ctx context.Context) {
 		if err == nil {
 			g.settle(r, sent, grants)
 			failingSince, rest, warned = time.Time{}, leastGap, false
-			sleep(ctx, leastGap-time.Since(sent))
+			_ = stop.Sleep(ctx, leastGap-time.Since(sent))
 			continue
 		}
 		if failingSince.IsZero() {
@@ -67,7 +68,7 @@ func (g *Gate) keepLeases(ctx context.Context) {
 			fmt.Fprintln(os.Stderr, "warning: hosts cannot be leased, so pages wait until Temporal answers:", terminal.Line(err.Error()))
 		}
 		rest = min(2*rest, g.renewal())
-		sleep(ctx, rest)
+		_ = stop.Sleep(ctx, rest)
 	}
 }
 
@@ -77,7 +78,7 @@ func (g *Gate) awaitDue(ctx context.Context, sent time.Time, poll time.Duration)
 		var due <-chan time.Time
 		if at, ok := g.nextReport(sent, poll); ok {
 			if !at.After(time.Now()) {
-				sleep(ctx, gathering)
+				_ = stop.Sleep(ctx, gathering)
 				break
 			}
 			due = time.After(time.Until(at))
@@ -212,12 +213,5 @@ func (g *Gate) farewell() {
 		ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
 		defer cancel()
 		_, _ = g.exchange(ctx, r) // If it fails, the leases expire.
-	}
-}
-
-func sleep(ctx context.Context, length time.Duration) {
-	select {
-	case <-time.After(length):
-	case <-ctx.Done():
 	}
 }

@@ -14,14 +14,13 @@ import (
 	"testing"
 	"time"
 
-	"go.temporal.io/api/enums/v1"
-	"go.temporal.io/api/history/v1"
 	"go.temporal.io/api/temporalproto"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 
 	"github.com/cssleuth/cssleuth"
 	"github.com/cssleuth/cssleuth/fleet/internal/fleettest"
+	"github.com/cssleuth/cssleuth/internal/base/stop"
 	"github.com/cssleuth/cssleuth/internal/crawl"
 	"github.com/cssleuth/cssleuth/recipe"
 )
@@ -186,7 +185,7 @@ func TestTheLedgerContinuesAsNewAndEndsWhenIdle(t *testing.T) {
 			} else if ctx.Err() != nil {
 				t.Fatal(err)
 			}
-			sleep(ctx, leastGap)
+			_ = stop.Sleep(ctx, leastGap)
 		}
 	}
 	note := func() { runs = append(runs, c.GetWorkflow(ctx, workflowID(t.Name()), "").GetRunID()) }
@@ -212,25 +211,17 @@ func TestTheLedgerContinuesAsNewAndEndsWhenIdle(t *testing.T) {
 		t.Error("the ledger had one run")
 	}
 	if *record {
-		store(ctx, t, c, runs[0], "testdata/continued.json")
-		store(ctx, t, c, runs[1], "testdata/ended.json")
+		store(t, c, runs[0], "testdata/continued.json")
+		store(t, c, runs[1], "testdata/ended.json")
 	}
 	if grants := tell(report{Worker: "third", Term: time.Hour, Want: host}); len(grants) != 1 {
 		t.Errorf("the next ledger granted %v", grants)
 	}
 }
 
-func store(ctx context.Context, t *testing.T, c client.Client, run, path string) {
+func store(t *testing.T, c client.Client, run, path string) {
 	t.Helper()
-	var h history.History
-	for events := c.GetWorkflowHistory(ctx, workflowID(t.Name()), run, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
-		event, err := events.Next()
-		if err != nil {
-			t.Fatal(err)
-		}
-		h.Events = append(h.Events, event)
-	}
-	data, err := temporalproto.CustomJSONMarshalOptions{Indent: " "}.Marshal(&h)
+	data, err := temporalproto.CustomJSONMarshalOptions{Indent: " "}.Marshal(fleettest.History(t, c, workflowID(t.Name()), run))
 	if err != nil {
 		t.Fatal(err)
 	}

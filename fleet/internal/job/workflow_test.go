@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/history/v1"
 	"go.temporal.io/api/temporalproto"
 	"go.temporal.io/sdk/activity"
@@ -59,28 +58,16 @@ func TestALongLaneContinuesAsNew(t *testing.T) {
 	if err != nil || total.Sources != partsPerRun+3 {
 		t.Fatalf("got %+v, %v", total, err)
 	}
-	last := historyOf(t, temporal, "job/jobs/a/0", "")
+	last := fleettest.History(t, temporal, "job/jobs/a/0", "")
 	first := last.GetEvents()[0].GetWorkflowExecutionStartedEventAttributes().GetContinuedExecutionRunId()
 	if first == "" {
 		t.Fatal("the lane had one run")
 	}
 	if *save != "" {
-		saveHistory(t, "job", historyOf(t, temporal, "job", ""))
-		saveHistory(t, "lane-first", historyOf(t, temporal, "job/jobs/a/0", first))
+		saveHistory(t, "job", fleettest.History(t, temporal, "job", ""))
+		saveHistory(t, "lane-first", fleettest.History(t, temporal, "job/jobs/a/0", first))
 		saveHistory(t, "lane-last", last)
 	}
-}
-
-func historyOf(t *testing.T, temporal client.Client, id, run string) *history.History {
-	h := new(history.History)
-	for events := temporal.GetWorkflowHistory(t.Context(), id, run, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
-		event, err := events.Next()
-		if err != nil {
-			t.Fatal(err)
-		}
-		h.Events = append(h.Events, event)
-	}
-	return h
 }
 
 func saveHistory(t *testing.T, name string, h *history.History) {

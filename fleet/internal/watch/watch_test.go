@@ -20,6 +20,8 @@ import (
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
+
+	"github.com/cssleuth/cssleuth/fleet/internal/fleettest"
 )
 
 var recordTo = flag.String("record", "", "write the histories of TestRecipesFailApart to testdata, under names that begin so")
@@ -206,10 +208,7 @@ func TestStoredHistoriesReplay(t *testing.T) {
 func (r *rig) histories() (all []*history.History) {
 	for _, round := range r.rounds {
 		for run := round.FirstExecutionRunID; run != ""; {
-			h := new(history.History)
-			for events := r.client.GetWorkflowHistory(r.ctx, round.WorkflowID, run, false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
-				h.Events = append(h.Events, must(events.Next()))
-			}
+			h := fleettest.History(r.t, r.client, round.WorkflowID, run)
 			all, run = append(all, h), h.Events[len(h.Events)-1].GetWorkflowExecutionContinuedAsNewEventAttributes().GetNewExecutionRunId()
 		}
 	}
